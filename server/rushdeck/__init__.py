@@ -1,0 +1,1 @@
+"""A competitive solitaire server."""
