@@ -1,0 +1,30 @@
+"""Field types that several messages share, with their bounds."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+MAX_EVENTS = 5000
+"""A seat's game ends with this event."""
+
+Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
+Strength: TypeAlias = Literal["easy", "medium", "hard"]
+RaceKind: TypeAlias = Literal["custom", "daily", "match"]
+RaceStatus: TypeAlias = Literal["waiting", "running", "finished", "cancelled"]
+SeatKind: TypeAlias = Literal["player", "bot", "ghost"]
+SeatStatus: TypeAlias = Literal["waiting", "playing", "won", "lost", "resigned", "timed_out"]
+
+SeatCount: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
+SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=99)]
+MoveNumber: TypeAlias = Annotated[
+    int, Meta(ge=1, le=2**31 - 1, description="The number this move will have in the seat's log.")
+]
+MoveText: TypeAlias = Annotated[str, Meta(examples=["d", "w>f", "t3>t7x4"])]
+VariantId: TypeAlias = Annotated[str, Meta(examples=["double-gold-rush", "thieves-rush"])]
+
+
+class PageQuery(Struct, kw_only=True):
+    """`cursor` is the `next` of the page before."""
+
+    limit: Annotated[int, Meta(ge=1, le=200)] = 50
+    cursor: str | None = None

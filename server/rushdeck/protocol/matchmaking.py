@@ -1,0 +1,14 @@
+"""Asking the server for rivals."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from rushdeck.protocol.fields import VariantId
+
+
+class MatchRequest(Struct):
+    """Only a race of two is rated."""
+
+    variant: VariantId
+    seats: Annotated[int, Meta(ge=2, le=100)] = 2
