@@ -1,0 +1,96 @@
+"""The browser game: one page at `/`, and its files under a path that names their content."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from string import Template
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+WEB_ROOT = Path(__file__).parent.parent / "web"
+
+# Not `mimetypes`: on Windows it reads the registry, which may call a module text/plain.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".woff2": "font/woff2",
+}
+CONTENT_SECURITY_POLICY = "; ".join(
+    [
+        "default-src 'none'",
+        "script-src 'self'",
+        "style-src 'self'",
+        "img-src 'self'",
+        "font-src 'self'",
+        "connect-src 'self'",
+        "base-uri 'none'",
+        "form-action 'none'",
+        "frame-ancestors 'none'",
+        "require-trusted-types-for 'script'",
+    ]
+)
+SECURITY_HEADERS = {
+    "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+FOR_GOOD = "public, max-age=31536000, immutable"
+
+
+class Site:
+    """The files, read once. A request's path is only ever a key here, never a path on disk."""
+
+    def __init__(self, root: Path) -> None:
+        self._files = {
+            path.relative_to(root).as_posix(): (path.read_bytes(), MEDIA_TYPES[path.suffix])
+            for path in sorted(root.rglob("*"))
+            if path.suffix in MEDIA_TYPES
+        }
+        digest = sha256()
+        for name, (content, _) in self._files.items():
+            digest.update(name.encode() + content)
+        self._version = digest.hexdigest()[:12]
+
+        static = f"static/{self._version}"
+        # Naming every module up front spares a round trip for each level of imports.
+        preloads = "\n".join(
+            f'<link rel="modulepreload" href="{static}/{name}">'
+            for name in self._files
+            if name.endswith(".js")
+        )
+        template = Template((root / "index.html").read_text(encoding="utf-8"))
+        self._page = template.substitute(static=static, preloads=preloads)
+
+    async def page(self, request: Request) -> Response:
+        return _respond(self._page, "text/html", "no-cache")
+
+    async def file(self, request: Request) -> Response:
+        found = self._files.get(request.path_params["name"])
+        if found is None:
+            raise HTTPException(404)
+        # During an upgrade, one release's page may ask another's process. That must not be kept.
+        current = request.path_params["version"] == self._version
+        return _respond(*found, FOR_GOOD if current else "no-store")
+
+
+def _respond(content: str | bytes, media_type: str, caching: str) -> Response:
+    headers = {**SECURITY_HEADERS, "Cache-Control": caching}
+    return Response(content, media_type=media_type, headers=headers)
+
+
+@cache
+def _site() -> Site:
+    return Site(WEB_ROOT)
+
+
+def routes() -> list[BaseRoute]:
+    site = _site()
+    return [
+        Route("/", site.page, include_in_schema=False),
+        Route("/static/{version}/{name:path}", site.file, include_in_schema=False),
+    ]
