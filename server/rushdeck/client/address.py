@@ -1,0 +1,74 @@
+"""A server's address, as people type it."""
+
+from dataclasses import dataclass
+from functools import cache
+from ipaddress import ip_address
+from ssl import SSLContext
+from typing import Self
+from urllib.parse import quote
+
+import httpx
+
+from rushdeck.client.errors import BadAddress
+
+DEFAULT_SERVER = "http://127.0.0.1:8000"
+API_PREFIX = "/api/v1"
+
+
+@dataclass(frozen=True)
+class Address:
+    base_url: str
+    """Scheme, host and any path prefix, with no slash at the end."""
+    is_loopback: bool
+
+    @classmethod
+    def parse(cls, typed: str) -> Self:
+        """Forgives a missing scheme, a closing slash and a closing `/api/v1`."""
+        url = parse_url(typed)
+        prefix = url.raw_path.decode().partition("?")[0].rstrip("/").removesuffix(API_PREFIX)
+        return cls(f"{url.scheme}://{url.netloc.decode()}{prefix}", is_loopback(url.host))
+
+    def api_url(self, *segments: object) -> str:
+        path = "/".join(quote(str(segment), safe="", errors="replace") for segment in segments)
+        return f"{self.base_url}{API_PREFIX}/{path}"
+
+    def socket_url(self, race_id: str) -> str:
+        return "ws" + self.api_url("races", race_id, "ws").removeprefix("http")
+
+
+def parse_url(typed: str) -> httpx.URL:
+    """With no scheme, a host by name is taken to use TLS, so that no token travels bare."""
+    text = typed.strip()
+    try:
+        url = httpx.URL(text if "://" in text else f"http://{text}")
+        host = url.host
+    except (httpx.InvalidURL, UnicodeError) as error:
+        raise BadAddress(f"That is not a server's address: {error}") from error
+    if url.userinfo:
+        raise BadAddress("A server's address takes no user name or password.")
+    if url.scheme not in ("http", "https") or not host or not 0 <= (url.port or 0) <= 65535:
+        raise BadAddress(f"{text[:80]!r} is not a server's address, like {DEFAULT_SERVER}.")
+    if "://" not in text and not is_loopback(host) and not _is_ip(host):
+        return httpx.URL(f"https://{text}")
+    return url
+
+
+def is_loopback(host: str) -> bool:
+    if _is_ip(host):
+        # A server that listens on 0.0.0.0 prints that, and people paste it.
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    return host == "localhost" or host.endswith(".localhost")
+
+
+def _is_ip(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+@cache
+def tls_context() -> SSLContext:
+    """Shared, since loading the certificates costs more than all the rest of a client."""
+    return httpx.create_ssl_context()

@@ -1,0 +1,54 @@
+"""Playing a seat by program."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeAlias
+
+from rushdeck.bots import Bot, think_time_s
+from rushdeck.client.connection import Connection
+from rushdeck.client.errors import MoveRejected
+from rushdeck.protocol import Board, ErrorCode, Strength
+from rushdeck.rules import find_variant
+
+Chooser: TypeAlias = Callable[[Board], str | None]
+"""Given the seat's own board, the next move, or None to resign."""
+Pace: TypeAlias = Callable[[str | None], float]
+"""Given the move chosen, the seconds to wait before making it."""
+
+_NOT_THE_CHOOSERS_FAULT = (ErrorCode.GAME_OVER, ErrorCode.OUT_OF_SEQUENCE)
+
+
+async def play_seat(game: Connection, choose: Chooser, *, pace: Pace | None = None) -> None:
+    """Get ready, then play until this seat's game ends. An illegal move raises `MoveRejected`."""
+    me = game.me
+    if me is not None and not me.ready and game.race.status == "waiting":
+        await game.ready()
+    await game.wait_for_start()
+    while game.playing and game.board is not None:
+        n = game.n
+        # In a thread, so that a chooser that thinks for long does not starve the socket.
+        move = await asyncio.to_thread(choose, game.board)
+        if pace is not None:
+            await asyncio.sleep(pace(move))
+        if game.n != n or not game.playing:
+            continue
+        if move is None:
+            await game.resign()
+            return
+        try:
+            await game.move(move)
+        except MoveRejected as rejected:
+            if rejected.code not in _NOT_THE_CHOOSERS_FAULT:
+                raise
+            if rejected.code == ErrorCode.GAME_OVER:
+                await game.wait_until(lambda: not game.playing)
+
+
+async def play_bot(game: Connection, strength: Strength = "medium", *, speed: float = 0) -> None:
+    """Play with one of Rushdeck's own bots. `speed` 1 is a person's pace, and 0 is no pauses."""
+
+    def pace(move: str | None) -> float:
+        return think_time_s(strength, move, f"{game.race.id}:{game.seat}:{game.n}") / speed
+
+    bot = Bot(find_variant(game.race.variant), strength)
+    await play_seat(game, bot.choose, pace=pace if speed else None)

@@ -1,0 +1,37 @@
+"""The one object that a program needs."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Self
+
+from rushdeck.client.boards import BoardRoutes
+from rushdeck.client.connection import Connection
+from rushdeck.client.players import PlayerRoutes
+from rushdeck.client.races import RaceRoutes
+
+
+class Client(RaceRoutes, PlayerRoutes, BoardRoutes):
+    """One player, or nobody, on one server, whose address may have a path prefix.
+
+    `timeout_s` bounds each wait for the network. `patience_s` bounds how long a request or a
+    connection keeps trying through an outage or a rate limit; 0 makes it fail at once.
+    """
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    @asynccontextmanager
+    async def connect(self, race_id: str, *, watch: bool = False) -> AsyncIterator[Connection]:
+        """Follow a race live, in the caller's seat if they have joined it.
+
+        With `watch`, as a spectator even so, which leaves the seat's own socket undisturbed.
+        """
+        connection = Connection(self, race_id, None if watch else self.token)
+        try:
+            await connection.open()
+            yield connection
+        finally:
+            await connection.aclose()

@@ -1,0 +1,211 @@
+"""A live race, over as many sockets as it takes."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+
+import msgspec
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from rushdeck.client.backoff import Backoff
+from rushdeck.client.errors import ApiError, ClientError, Disconnected
+from rushdeck.client.pending import PendingMoves
+from rushdeck.client.races import RaceRoutes
+from rushdeck.client.socket import lasting_failure, open_socket, read_message, was_over_limit
+from rushdeck.client.transport import unreachable
+from rushdeck.client.view import RaceView
+from rushdeck.protocol import (
+    Ack,
+    ClientMessage,
+    ErrorCode,
+    Hello,
+    Race,
+    RaceChanged,
+    Rejected,
+    ServerMessage,
+    State,
+)
+
+MAX_UNREAD_MESSAGES = 10_000
+RESEND_PAUSE_S = 0.5
+OVER_LIMIT_PAUSE_S = 2.0
+
+
+class Connection(RaceView):
+    """Reconnects and resends by itself, and follows a lobby that is merged into another.
+
+    `Client.connect` makes one. Whatever ends it for good is raised by every wait and every move.
+    """
+
+    def __init__(self, routes: RaceRoutes, race_id: str, token: str | None) -> None:
+        self.connected = False
+        """False while a new socket is being sought."""
+        self._routes = routes
+        self._race_id = race_id
+        self._hello = Hello(token and token.strip())
+        self._pending = PendingMoves()
+        self._backoff = Backoff(routes.patience_s)
+        self._unread: deque[ServerMessage] = deque(maxlen=MAX_UNREAD_MESSAGES)
+        self._changed = asyncio.Event()
+        self._has_output = asyncio.Event()
+        self._owes_hello = self._must_pause = self._has_state = False
+        self._failure: ClientError | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        self._task = asyncio.create_task(self._run())
+        await self.wait_until(lambda: self.connected)
+
+    async def aclose(self) -> None:
+        """The seat and its clock go on: this is no resignation."""
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    def move(self, move: str) -> asyncio.Future[Ack]:
+        """Queue a move now; await the result for its `ack`, or for `MoveRejected`.
+
+        Call it several times before awaiting, and the moves go out together.
+        """
+        if self._failure is not None:
+            raise self._failure
+        if self.seat is None:
+            raise ApiError(ErrorCode.NOT_SEATED, "A spectator cannot move. Join, then connect.")
+        answer: asyncio.Future[Ack] = asyncio.get_running_loop().create_future()
+        self._pending.add(self.n, move.encode(errors="replace").decode(), answer)
+        self._has_output.set()
+        return answer
+
+    async def ready(self) -> None:
+        # Over HTTP, where a refusal cannot be mistaken for the answer to something else.
+        await self._routes.ready(self._race_id)
+
+    async def resign(self) -> None:
+        """End this seat's game, once the moves already queued have their answers."""
+        await self.wait_until(lambda: not self._pending)
+        self.apply(RaceChanged(await self._routes.resign(self._race_id)))
+        self._notify()
+
+    async def wait_until(self, holds: Callable[[], object]) -> None:
+        """`holds` is asked again after every message, and whenever `connected` changes."""
+        while not holds():
+            if self._failure is not None:
+                raise self._failure
+            await self._changed.wait()
+
+    async def wait_for_start(self) -> None:
+        def has_begun() -> bool:
+            return self.race.status != "waiting" if self.seat is None else self.board is not None
+
+        await self.wait_until(lambda: self.connected and (has_begun() or self._is_over()))
+        self._check_not_cancelled()
+
+    async def wait_for_finish(self) -> Race:
+        """The race with its final ranks."""
+        await self.wait_until(self._is_over)
+        self._check_not_cancelled()
+        return self.race
+
+    async def __aiter__(self) -> AsyncIterator[ServerMessage]:
+        """Each message from the first `state` to the race's end, for one reader.
+
+        A reader that falls over MAX_UNREAD_MESSAGES behind misses the oldest.
+        """
+        while True:
+            await self.wait_until(lambda: self._unread or self._is_over())
+            if not self._unread:
+                return
+            yield self._unread.popleft()
+
+    def _is_over(self) -> bool:
+        return self.race.status in ("finished", "cancelled") and self.race.moved_to is None
+
+    def _check_not_cancelled(self) -> None:
+        if self.race.status == "cancelled":
+            raise ApiError(ErrorCode.RACE_CANCELLED, ErrorCode.RACE_CANCELLED.meaning)
+
+    def _notify(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def _run(self) -> None:
+        failure: ClientError = Disconnected("The connection was closed.")
+        try:
+            while True:
+                try:
+                    await self._use_one_socket()
+                except (OSError, WebSocketException) as error:
+                    await self._wait_to_reconnect(error)
+        except ClientError as error:
+            failure = error
+        finally:
+            self._failure = failure
+            self._pending.fail(failure)
+            self._notify()
+
+    async def _wait_to_reconnect(self, error: Exception) -> None:
+        if failure := lasting_failure(error):
+            raise failure from error
+        is_there = self._has_state or self._routes.has_answered
+        pause_s = OVER_LIMIT_PAUSE_S if was_over_limit(error) else 0
+        if not (is_there or isinstance(error, ConnectionClosed)) or not (
+            await self._backoff.pause(pause_s)
+        ):
+            raise unreachable(self._routes.address.base_url, error) from error
+
+    async def _use_one_socket(self) -> None:
+        """Returns only when the lobby has moved."""
+        routes = self._routes
+        async with open_socket(routes.address, self._race_id, routes.timeout_s) as socket:
+            self._pending.start_over()
+            self._owes_hello = True
+            self._has_output.set()
+            writer = asyncio.create_task(self._write(socket))
+            try:
+                async with asyncio.timeout(routes.timeout_s):
+                    while not self.connected:
+                        self._receive(await socket.recv())
+                while self.race.moved_to is None:
+                    self._receive(await socket.recv())
+                self._race_id = self.race.moved_to
+            finally:
+                writer.cancel()
+                self.connected = False
+                self._notify()
+
+    async def _write(self, socket: ClientConnection) -> None:
+        while await self._has_output.wait():
+            self._has_output.clear()
+            if self._must_pause:
+                self._must_pause = False
+                await asyncio.sleep(RESEND_PAUSE_S)
+            messages: list[ClientMessage] = [self._hello] if self._owes_hello else []
+            self._owes_hello = False
+            if self.connected:
+                messages += self._pending.take_unsent()
+            try:
+                for message in messages:
+                    await socket.send(msgspec.json.encode(message), text=True)
+            except ConnectionClosed:
+                return  # The reader meets it too, and decides what follows.
+
+    def _receive(self, frame: str | bytes) -> None:
+        message = read_message(frame)
+        if message is None:
+            return
+        if isinstance(message, State):
+            self.connected = self._has_state = True
+            self._backoff.reset()
+        elif not self.connected:
+            return
+        self.apply(message)
+        if isinstance(message, Ack | Rejected) and self._pending.settle(message):
+            self._must_pause = True
+        if isinstance(message, Rejected) and message.state_n >= message.n:
+            # The seat moved on from elsewhere. Only a `hello` lets this socket's numbers follow.
+            self._owes_hello = True
+        if self._pending or self._owes_hello:
+            self._has_output.set()
+        self._unread.append(message)
+        self._notify()

@@ -1,0 +1,69 @@
+"""Moves that have no final answer yet, and which of them to send. No I/O.
+
+The server answers every move, in order, and gives a stored move its first `ack` again. So after
+any doubt it is safe to send them all once more, oldest first.
+"""
+
+from asyncio import Future
+from collections import deque
+from itertools import islice
+
+from rushdeck.client.errors import ClientError, MoveRejected
+from rushdeck.protocol import Ack, ErrorCode, MakeMove, Rejected
+
+MAX_UNANSWERED = 200
+_PASSING = (ErrorCode.RATE_LIMITED, ErrorCode.UNAVAILABLE)
+
+
+class PendingMoves:
+    def __init__(self) -> None:
+        self._moves: deque[tuple[MakeMove, Future[Ack]]] = deque()
+        self._sent = 0
+        self._void = 0
+        """Answers still to come for moves that were sent behind a rejected one."""
+
+    def __len__(self) -> int:
+        return len(self._moves)
+
+    def add(self, board_n: int, move: str, answer: Future[Ack]) -> None:
+        """Queue a move behind the others, or else on the board after event `board_n`."""
+        last_n = self._moves[-1][0].n if self._moves else board_n
+        self._moves.append((MakeMove(last_n + 1, move), answer))
+
+    def take_unsent(self) -> list[MakeMove]:
+        if self._void:
+            return []
+        moves = [move for move, _ in islice(self._moves, self._sent, MAX_UNANSWERED)]
+        self._sent += len(moves)
+        return moves
+
+    def start_over(self) -> None:
+        """The socket is a new one: nothing has been sent on it."""
+        self._sent = self._void = 0
+
+    def settle(self, answer: Ack | Rejected) -> bool:
+        """Take the server's next answer. True means: wait a while before sending more."""
+        if self._void:
+            self._void -= 1
+            return False
+        if not self._sent or answer.n != self._moves[0][0].n:
+            return False
+        if isinstance(answer, Ack):
+            self._sent -= 1
+            _, future = self._moves.popleft()
+            if not future.done():
+                future.set_result(answer)
+            return False
+        self._sent, self._void = 0, self._sent - 1
+        if answer.code in _PASSING:
+            return True
+        self.fail(MoveRejected(answer))
+        return False
+
+    def fail(self, error: ClientError) -> None:
+        while self._moves:
+            _, future = self._moves.popleft()
+            if not future.done():
+                future.set_exception(error)
+                # Callers stop at the first failure; asyncio would log each of the rest as lost.
+                future.exception()

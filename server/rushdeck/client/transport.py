@@ -1,0 +1,164 @@
+"""HTTP requests: the token, decoding, errors, and trying again where that is safe."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+import httpx
+import msgspec
+
+from rushdeck.client.address import DEFAULT_SERVER, Address, is_loopback, tls_context
+from rushdeck.client.backoff import Backoff
+from rushdeck.client.errors import ApiError, BadAnswer, ClientError, Unreachable
+from rushdeck.protocol import ErrorBody, ErrorCode
+
+T = TypeVar("T")
+Path = tuple[object, ...]
+Query = Mapping[str, str | int | bool | None]
+
+_GATEWAY_TROUBLE = (502, 503, 504)
+
+
+def http_client(url: httpx.URL, timeout_s: float) -> httpx.AsyncClient:
+    """Follows the system's proxy settings, except to this machine, which no proxy can reach."""
+    direct = httpx.AsyncHTTPTransport(verify=tls_context()) if is_loopback(url.host) else None
+    return httpx.AsyncClient(transport=direct, verify=tls_context(), timeout=timeout_s)
+
+
+class Transport:
+    def __init__(
+        self,
+        server: str = DEFAULT_SERVER,
+        token: str | None = None,
+        *,
+        timeout_s: float = 30,
+        patience_s: float = 60,
+    ) -> None:
+        self.address = Address.parse(server)
+        self.token = token
+        self.timeout_s = timeout_s
+        self.patience_s = patience_s
+        self._http = http_client(httpx.URL(self.address.base_url), timeout_s)
+        self.has_answered = False
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def _get(self, answer: type[T], *path: object, **query: str | int | bool | None) -> T:
+        async with self._request("GET", path, query=query, repeatable=True) as response:
+            return decode(await response.aread(), answer)
+
+    async def _send(
+        self, method: str, path: Path, answer: type[T], body: object = None, *, repeatable: bool
+    ) -> T:
+        async with self._request(method, path, body=body, repeatable=repeatable) as response:
+            return decode(await response.aread(), answer)
+
+    async def _lines(self, answer: type[T], *path: object) -> AsyncIterator[T]:
+        async with self._request("GET", path, repeatable=True, stream=True) as response:
+            # httpx's own line reader also breaks at U+2028, which JSON leaves bare in a string.
+            line = bytearray()
+            async for chunk in response.aiter_bytes():
+                *ends, rest = chunk.split(b"\n")
+                for end in ends:
+                    yield decode(bytes(line) + end, answer)
+                    line.clear()
+                line += rest
+            if line:
+                raise BadAnswer("The download was cut off in the middle of a line.")
+
+    @asynccontextmanager
+    async def _request(
+        self,
+        method: str,
+        path: Path,
+        *,
+        repeatable: bool,
+        body: object = None,
+        query: Query | None = None,
+        stream: bool = False,
+    ) -> AsyncIterator[httpx.Response]:
+        """`repeatable` says that doing it twice is harmless, so a lost answer may be asked for."""
+        request = self._http.build_request(
+            method,
+            self.address.api_url(*path),
+            params={name: value for name, value in (query or {}).items() if value is not None},
+            content=None if body is None else _encode(body),
+            headers=self._headers(has_body=body is not None),
+        )
+        try:
+            response = await self._send_patiently(request, repeatable=repeatable, stream=stream)
+            try:
+                yield response
+            finally:
+                await response.aclose()
+        except httpx.RequestError as error:
+            raise unreachable(self.address.base_url, error) from error
+
+    async def _send_patiently(
+        self, request: httpx.Request, *, repeatable: bool, stream: bool
+    ) -> httpx.Response:
+        backoff = Backoff(self.patience_s)
+        while True:
+            try:
+                response = await self._http.send(request, stream=stream)
+            except httpx.TransportError as error:
+                # A server that has never answered is more likely a wrong address than an outage.
+                harmless = repeatable or isinstance(error, httpx.ConnectError)
+                if self.has_answered and harmless and await backoff.pause():
+                    continue
+                raise
+            self.has_answered = True
+            if response.is_success:
+                return response
+            await response.aread()
+            status = response.status_code
+            passing = status == 429 or (repeatable and status in _GATEWAY_TROUBLE)
+            if not (passing and await backoff.pause(_retry_after_s(response) or 0)):
+                raise failure(response, response.content)
+
+    def _headers(self, *, has_body: bool) -> dict[str, str]:
+        headers = {"Content-Type": "application/json"} if has_body else {}
+        if self.token is not None:
+            token = self.token.strip()
+            if not (token and token.isascii() and token.isprintable()):
+                raise ApiError(ErrorCode.UNAUTHORIZED, "A token is one word of ASCII text.")
+            headers["Authorization"] = f"Bearer {token}"
+        return headers
+
+
+def decode(raw: bytes | str, answer: type[T]) -> T:
+    try:
+        return msgspec.json.decode(raw, type=answer)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadAnswer(f"The answer is not one that a Rushdeck server gives: {error}") from error
+
+
+def failure(response: httpx.Response, body: bytes) -> ClientError:
+    try:
+        error = decode(body, ErrorBody).error
+    except BadAnswer:
+        what = f"{response.url} answered {response.status_code} {response.reason_phrase}"
+        if response.has_redirect_location:
+            return BadAnswer(f"{what}, and points to {response.headers['location']}")
+        if response.status_code in _GATEWAY_TROUBLE:
+            return Unreachable(f"{what}.")
+        return BadAnswer(f"{what}. Is that a Rushdeck server?")
+    return ApiError(error.code, error.message, response.status_code, _retry_after_s(response))
+
+
+def unreachable(url: str, error: Exception) -> Unreachable:
+    cause = "it did not answer in time" if isinstance(error, httpx.TimeoutException) else error
+    return Unreachable(f"Cannot reach {url}: {str(cause).rstrip('.') or 'the connection broke'}.")
+
+
+def _encode(body: object) -> bytes:
+    try:
+        return msgspec.json.encode(body)
+    except UnicodeError as error:
+        raise ApiError(ErrorCode.BAD_REQUEST, "Some text is not valid Unicode.") from error
+
+
+def _retry_after_s(response: httpx.Response) -> int | None:
+    header = response.headers.get("retry-after", "")
+    return int(header) if header.isdecimal() and len(header) < 10 else None

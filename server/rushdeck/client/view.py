@@ -1,0 +1,103 @@
+"""What one socket knows of a race, kept up to date from its messages. No I/O."""
+
+import time
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from rushdeck.protocol import (
+    Ack,
+    Board,
+    Moved,
+    Progress,
+    Race,
+    RaceChanged,
+    Rejected,
+    Seat,
+    ServerMessage,
+    State,
+)
+
+
+class RaceView:
+    """Messages can cross, so nothing here is ever replaced by something older."""
+
+    race: Race
+    """With every seat's progress live. Ranks are as the server last gave them."""
+    seat: int | None
+    """None for a spectator."""
+    n: int
+    board: Board | None
+    """The seat's position after `n` events. None before the start, and for a spectator."""
+    boards: dict[int, Board]
+    """In an open race, the boards of the other seats."""
+
+    @property
+    def me(self) -> Seat | None:
+        return next((seat for seat in self.race.seats if seat.seat == self.seat), None)
+
+    @property
+    def playing(self) -> bool:
+        """Whether this seat can move now."""
+        me = self.me
+        return me is not None and me.status == "playing" and self.board is not None
+
+    @property
+    def now(self) -> datetime:
+        """The server's clock."""
+        return self._server_time + timedelta(seconds=time.monotonic() - self._told_at)
+
+    def apply(self, message: ServerMessage) -> None:
+        match message:
+            case State():
+                self._reset(message)
+            case RaceChanged(race=race):
+                self._take_race(race)
+            case Ack(n=n, board=board) if self.seat is not None:
+                self._take_board(n, board)
+                placed = sum(board.foundations)
+                self._advance([Progress(self.seat, n, message.at_ms, placed, message.status)])
+            case Rejected(state_n=n, board=board):
+                self._take_board(n, board)
+            case Moved(events=events):
+                self._advance(events)
+                self.boards.update({e.seat: e.board for e in events if e.board is not None})
+
+    def _reset(self, state: State) -> None:
+        self.race, self.seat, self.n, self.board = state.race, state.seat, state.n, state.board
+        self.boards = {b.seat: b.board for b in state.boards or () if b.seat != state.seat}
+        self._server_time, self._told_at = state.now, time.monotonic()
+
+    def _take_board(self, n: int, board: Board | None) -> None:
+        if board is not None and n >= self.n:
+            self.n, self.board = n, board
+
+    def _take_race(self, race: Race) -> None:
+        if race.id != self.race.id or race.version < self.race.version:
+            return
+        known = {seat.seat: seat for seat in self.race.seats}
+        self.race = replace(race, seats=[_newer(s, known.get(s.seat, s)) for s in race.seats])
+
+    def _advance(self, events: list[Progress]) -> None:
+        seats = {seat.seat: seat for seat in self.race.seats}
+        for event in events:
+            seat = seats.get(event.seat)
+            if seat is not None and event.n > seat.n:
+                seats[event.seat] = _after(seat, event)
+        self.race = replace(self.race, seats=list(seats.values()))
+
+
+def _newer(told: Seat, known: Seat) -> Seat:
+    if known.n <= told.n:
+        return told
+    return replace(
+        told, n=known.n, status=known.status, foundation=known.foundation, time_ms=known.time_ms
+    )
+
+
+def _after(seat: Seat, event: Progress) -> Seat:
+    # After an undo the true time is an earlier one, which comes with the next `race`.
+    time_ms = seat.time_ms if event.foundation == seat.foundation else event.at_ms
+    return replace(
+        seat, n=event.n, status=event.status, foundation=event.foundation, time_ms=time_ms
+    )
