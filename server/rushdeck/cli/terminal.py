@@ -1,0 +1,96 @@
+"""What the commands that talk to a server share: safe text, standings, and one-line failures."""
+
+import asyncio
+import unicodedata
+from collections.abc import Coroutine
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, TypeVar
+
+import click
+from rich import box
+from rich.console import Console
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from rushdeck.client import ClientError, Connection
+from rushdeck.protocol import Race, Seat
+from rushdeck.rules import DECK_SIZE
+
+T = TypeVar("T")
+
+_UNSAFE_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_JOINERS = "\u200c\u200d"
+
+
+def inert(text: str) -> str:
+    """Text from a server or a file, with nothing left that could steer a terminal."""
+    return "".join(
+        "\ufffd" if unicodedata.category(c) in _UNSAFE_CATEGORIES and c not in _JOINERS else c
+        for c in text
+    )
+
+
+def plain_console(*, stderr: bool = False) -> Console:
+    """One that takes `[b]` and `:cat:` in a name as they stand."""
+    console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if hasattr(console.file, "reconfigure"):
+        console.file.reconfigure(errors="replace")
+    return console
+
+
+def run(command: Coroutine[Any, Any, T]) -> T:
+    try:
+        return asyncio.run(command)
+    except ClientError as error:
+        raise click.ClickException(inert(str(error))) from error
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def clock(time_ms: int) -> str:
+    minutes, rest_ms = divmod(time_ms, 60_000)
+    return f"{minutes}:{rest_ms // 1000:02}.{rest_ms % 1000:03}"
+
+
+def standings(race: Race, *, own_seat: int | None = None, most: int | None = None) -> Table:
+    """The best `most` seats, and one's own wherever it stands."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table.add_column("Rank", justify="right")
+    table.add_column("Player", no_wrap=True)
+    table.add_column("Cards", justify="right")
+    table.add_column("")
+    table.add_column("Time", justify="right")
+    table.add_column("Status", no_wrap=True)
+    ordered = sorted(race.seats, key=lambda seat: (-seat.foundation, seat.time_ms, seat.seat))
+    for place, seat in enumerate(ordered):
+        is_own = seat.seat == own_seat
+        if most is None or place < most or is_own:
+            table.add_row(
+                str(seat.rank) if race.status == "finished" else "",
+                Text(inert(seat.player.name)),
+                str(seat.foundation),
+                ProgressBar(DECK_SIZE, seat.foundation, width=20),
+                clock(seat.time_ms),
+                _status(seat),
+                style="bold" if is_own else None,
+            )
+    return table
+
+
+def live_standings(console: Console, game: Connection) -> AbstractContextManager[object]:
+    """Keeps the standings up to date on a terminal, and leaves nothing behind."""
+    if not console.is_terminal:
+        return nullcontext()
+    return Live(
+        console=console,
+        transient=True,
+        get_renderable=lambda: standings(game.race, own_seat=game.seat, most=10),
+    )
+
+
+def _status(seat: Seat) -> str:
+    return "ready" if seat.status == "waiting" and seat.ready else seat.status.replace("_", " ")

@@ -1,0 +1,120 @@
+"""`rushdeck verify`: check results without trusting the server, and with no database."""
+
+from collections.abc import Iterable
+
+import click
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from rushdeck.cli.sources import is_url, read_chunks
+from rushdeck.cli.terminal import counted, inert, plain_console, run, standings
+from rushdeck.client import Client, ClientError
+from rushdeck.client.address import Address
+from rushdeck.client.links import DayLink, parse_link
+from rushdeck.domain.replay_file import UnreadableReplay, read_replays
+from rushdeck.domain.verify import Fault, verify_replay
+from rushdeck.domain.verify_day import DayAudit
+from rushdeck.protocol import Daily, Entry, Replay
+
+PAGE_ROWS = 200
+UNRANKED_SHOWN = 20
+
+
+@click.command(short_help="Check a replay, or a whole day's leaderboard.")
+@click.argument("source", metavar="FILE_OR_URL")
+def verify(source: str) -> None:
+    """Check a replay: the commitment, every move, numbers and times, statuses, scores and ranks.
+
+    FILE_OR_URL holds one replay or an export of many, and - is standard input. A link to a race
+    checks its replay. A link to a closed daily challenge checks its whole leaderboard.
+
+    Exits 0 if everything holds, and otherwise 1, with the first fault.
+    """
+    link = parse_link(source) if is_url(source) else None
+    try:
+        if isinstance(link, DayLink):
+            run(_verify_day(link))
+            return
+        if link is not None:
+            source = Address.parse(link.server).api_url("races", link.race_id, "replay")
+        _verify_replays(read_replays(read_chunks(source)))
+    except (Fault, UnreadableReplay, ClientError) as error:
+        raise click.ClickException(inert(str(error))) from error
+
+
+def verdict(replay: Replay) -> str:
+    events = sum(len(seat.events) for seat in replay.seats)
+    return inert(
+        f"Verified race {replay.race.id}: {replay.variant}, "
+        f"{counted(len(replay.seats), 'seat')}, {counted(events, 'event')}."
+    )
+
+
+def _verify_replays(replays: Iterable[Replay]) -> None:
+    count = 0
+    with _progress() as progress:
+        task = progress.add_task("Reading", total=None)
+        for replay in replays:
+            count += 1
+            label = f"Race {count:,}, seats"
+            progress.update(task, description=label, completed=0, total=len(replay.seats))
+            try:
+                verify_replay(replay, on_seat=lambda _: progress.advance(task))
+            except Fault as fault:
+                raise Fault(f"Race {replay.race.id[:40]}: {fault}") from fault
+    console = plain_console()
+    if count == 1:
+        console.print(standings(replay.race))
+        console.print(inert(f"Commitment {replay.commitment}"), soft_wrap=True)
+    console.print(verdict(replay) if count == 1 else f"Verified {count:,} races.", soft_wrap=True)
+
+
+async def _verify_day(link: DayLink) -> None:
+    async with Client(link.server) as client:
+        daily = await client.daily(link.variant, link.day)
+        audit = DayAudit(daily)
+        with _progress() as progress:
+            boards = [await _board(client, daily, progress, bots=bots) for bots in (False, True)]
+            rows = sum(len(entries) for entries, _ in boards)
+            task = progress.add_task("Replays", total=rows)
+            async for replay in client.export_day(daily.variant, daily.day):
+                audit.add_replay(replay)
+                progress.advance(task)
+    for entries, total in boards:
+        audit.check_board(entries, total)
+    console = plain_console()
+    if unranked := audit.unranked:
+        ids = " ".join(unranked[:UNRANKED_SHOWN]) + " ..." * (len(unranked) > UNRANKED_SHOWN)
+        console.print(
+            f"Played but on no board, as after a strike, a ban or a deleted account: "
+            f"{counted(len(unranked), 'attempt')}: {inert(ids)}",
+            soft_wrap=True,
+        )
+    console.print(inert(f"Commitment {daily.commitment}"), soft_wrap=True)
+    summary = (
+        f"Verified the leaderboard of {daily.variant} for {daily.day}: {counted(rows, 'row')}."
+    )
+    console.print(inert(summary), soft_wrap=True)
+
+
+async def _board(
+    client: Client, daily: Daily, progress: Progress, *, bots: bool
+) -> tuple[list[Entry], int]:
+    """Every row of one board, and how many the server says that there are."""
+    task = progress.add_task("Bots' rows" if bots else "Rows", total=None)
+    entries: list[Entry] = []
+    cursor = None
+    while True:
+        page = await client.daily_leaderboard(
+            daily.variant, daily.day, limit=PAGE_ROWS, cursor=cursor, bots=bots
+        )
+        entries += page.entries
+        progress.update(task, total=page.total, completed=len(entries))
+        cursor = page.next
+        if cursor is None or not page.entries or len(entries) > page.total:
+            return entries, page.total
+
+
+def _progress() -> Progress:
+    console = plain_console(stderr=True)
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

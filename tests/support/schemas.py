@@ -1,0 +1,39 @@
+"""Checks a socket message against the AsyncAPI document, as a client's generated code would."""
+
+from functools import cache
+
+import jsonschema_rs
+
+from rushdeck.api.specs.asyncapi import asyncapi_document
+
+
+def check_message(message, sender):
+    """Fails unless `sender`, "client" or "server", may send this dict."""
+    validator = _validators(sender).get(message.get("type"))
+    assert validator is not None, f"The {sender} has no such message: {message}"
+    if not validator.is_valid(message):
+        faults = [f"{e.instance_path}: {e.message}" for e in validator.iter_errors(message)]
+        raise AssertionError(f"A {message['type']} message breaks its schema: {faults}")
+    if "code" in message:
+        assert message["code"] in _document()["x-error-codes"], f"Undocumented code: {message}"
+
+
+def validator_of(schema, document):
+    """Stricter than the published schemas, which allow new fields: ours must all be documented."""
+    schemas = {
+        name: {**component, "additionalProperties": False}
+        for name, component in document["components"]["schemas"].items()
+    }
+    root = {**schema, "components": {"schemas": schemas}}
+    return jsonschema_rs.Draft202012Validator(root, validate_formats=True)
+
+
+_document = cache(asyncapi_document)
+
+
+@cache
+def _validators(sender):
+    document = _document()
+    links = document["operations"][f"from_{sender}"]["messages"]
+    messages = [document["components"]["messages"][m["$ref"].split("/")[-1]] for m in links]
+    return {message["name"]: validator_of(message["payload"], document) for message in messages}
