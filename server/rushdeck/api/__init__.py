@@ -1,0 +1,1 @@
+"""Starlette routes and the socket: decode, call, encode."""

@@ -1,0 +1,1 @@
+"""What a player can do, once for both transports, and what the server does by itself."""

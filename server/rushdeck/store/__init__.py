@@ -1,0 +1,1 @@
+"""Tables, the log writer and queries. All SQL is here."""

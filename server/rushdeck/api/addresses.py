@@ -1,0 +1,17 @@
+"""Who a client is, as far as limits go."""
+
+from ipaddress import IPv6Address, IPv6Network
+
+from starlette.requests import HTTPConnection
+
+
+def address_of(connection: HTTPConnection) -> str:
+    """An IPv6 subscriber has a whole /64, so that counts as one address."""
+    host = connection.client.host if connection.client else "unknown"
+    if ":" not in host:
+        return host
+    try:
+        address = IPv6Address(host)
+    except ValueError:
+        return host
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))

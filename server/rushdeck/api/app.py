@@ -1,0 +1,65 @@
+"""The ASGI application."""
+
+from collections import defaultdict
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.types import ASGIApp
+
+from rushdeck.api import site, socket
+from rushdeck.api.endpoint import Endpoint
+from rushdeck.api.operations import Operation
+from rushdeck.api.origins import Origins
+from rushdeck.api.responses import refusal_response
+from rushdeck.api.routes import OPERATIONS
+from rushdeck.protocol import ErrorCode, Refusal
+from rushdeck.service.service import Service
+
+
+def create_app(service: Service, origins: Origins) -> ASGIApp:
+    sockets = socket.SocketEndpoint(service, origins)
+    app = Starlette(
+        routes=[
+            WebSocketRoute(socket.PATH, sockets.serve),
+            WebSocketRoute("/{elsewhere:path}", sockets.serve),
+            *_rest_routes(service),
+            *site.routes(),
+        ],
+        exception_handlers={HTTPException: _no_such_route, Exception: _fault},
+    )
+    app.router.redirect_slashes = False  # Behind a proxy, the redirect would name the wrong place.
+    # Outermost, so that a page on another origin can read failures too.
+    return CORSMiddleware(
+        GZipMiddleware(app, minimum_size=2048, compresslevel=4),
+        allow_origins=origins.cors,
+        allow_methods=["*"],
+        allow_headers=["*"],
+        expose_headers=["ETag", "Retry-After", "Content-Disposition", "X-Request-Id"],
+        max_age=7200,
+    )
+
+
+def _rest_routes(service: Service) -> list[BaseRoute]:
+    by_path: dict[str, list[Operation]] = defaultdict(list)
+    for operation in OPERATIONS:
+        by_path[operation.path].append(operation)
+    return [
+        Route(path, Endpoint(service, operations).serve, methods=[o.method for o in operations])
+        for path, operations in by_path.items()
+    ]
+
+
+async def _no_such_route(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException) and error.status_code == 405:
+        message = f"This route does not take {request.method}."
+        return refusal_response(Refusal(ErrorCode.METHOD_NOT_ALLOWED, message), error.headers)
+    return refusal_response(Refusal(ErrorCode.NOT_FOUND, "There is nothing here. See /docs."))
+
+
+async def _fault(request: Request, error: Exception) -> Response:
+    return refusal_response(Refusal(ErrorCode.INTERNAL, "Something went wrong in the server."))

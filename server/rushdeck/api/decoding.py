@@ -1,0 +1,58 @@
+"""Reading JSON from outside, with refusals that name the cause."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+
+from rushdeck.protocol import ErrorCode, Refusal
+
+T = TypeVar("T")
+
+_STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+_BRACKET = re.compile(rb"[\[\]{}]")
+_LONGEST_CAUSE = 200
+
+
+def decode_json(
+    data: bytes, decoder: msgspec.json.Decoder[T], max_nesting: int, code: ErrorCode
+) -> T:
+    if data.count(b"{") + data.count(b"[") > max_nesting and _depth(data) > max_nesting:
+        raise Refusal(code, f"The JSON is nested more than {max_nesting} deep.")
+    try:
+        return decoder.decode(data)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refusal(code, _sentence(error)) from None
+    except UnicodeDecodeError:
+        raise Refusal(code, "The JSON is not valid UTF-8.") from None
+
+
+def decode_body(data: bytes, decoder: msgspec.json.Decoder[T], max_nesting: int) -> T:
+    """An empty body is an empty object, and a byte order mark, as Windows saves, is skipped."""
+    data = data.removeprefix(b"\xef\xbb\xbf").strip() or b"{}"
+    return decode_json(data, decoder, max_nesting, ErrorCode.BAD_REQUEST)
+
+
+def decode_query(params: Mapping[str, str], shape: type[Any]) -> Any:
+    """A parameter left empty, as in `?status=&cursor=`, counts as not given."""
+    try:
+        return msgspec.convert({k: v for k, v in params.items() if v}, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal(ErrorCode.BAD_REQUEST, _sentence(error)) from None
+
+
+def _depth(data: bytes) -> int:
+    depth = deepest = 0
+    for bracket in _BRACKET.findall(_STRING.sub(b"", data)):
+        depth += 1 if bracket in b"[{" else -1
+        deepest = max(deepest, depth)
+    return deepest
+
+
+def _sentence(error: Exception) -> str:
+    """msgspec's "Expected `int` >= 1 - at `$.seats`" as "seats: Expected `int` >= 1."."""
+    cause, _, place = str(error).rpartition(" - at `$.")
+    if not cause:
+        return f"{place[:_LONGEST_CAUSE]}."
+    return f"{place.rstrip('`')[:_LONGEST_CAUSE]}: {cause[:_LONGEST_CAUSE]}."

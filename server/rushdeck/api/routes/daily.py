@@ -1,0 +1,5 @@
+"""Routes."""
+
+from rushdeck.api.operations import Routes
+
+routes = Routes()

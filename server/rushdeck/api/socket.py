@@ -1,0 +1,66 @@
+"""A race's WebSocket: who may open one, and frames into messages."""
+
+import msgspec
+from starlette.websockets import WebSocket
+
+from rushdeck.api.addresses import address_of
+from rushdeck.api.decoding import decode_json
+from rushdeck.api.operations import PREFIX
+from rushdeck.api.origins import Origins
+from rushdeck.api.wire import EXTENSION, SocketWire
+from rushdeck.protocol import ClientMessage, ErrorCode, Refusal
+from rushdeck.service.service import Service
+from rushdeck.service.session import Session, turn_away
+
+PATH = PREFIX + "/races/{race_id}/ws"
+
+_MESSAGE: msgspec.json.Decoder[ClientMessage] = msgspec.json.Decoder(ClientMessage)
+
+
+class SocketEndpoint:
+    def __init__(self, service: Service, origins: Origins) -> None:
+        self._service, self._origins = service, origins
+
+    async def serve(self, websocket: WebSocket) -> None:
+        service, limits, address = self._service, self._service.core.limits, address_of(websocket)
+        wire: SocketWire = websocket.scope["extensions"][EXTENSION]
+        wire.accept(limits.max_outbox_bytes)  # Even to refuse: only then can a browser see why.
+        try:
+            service.requests.spend(address)
+            if not self._origins.allow_socket(websocket.headers):
+                raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
+            if "race_id" not in websocket.path_params:
+                raise Refusal(ErrorCode.NOT_FOUND, f"The only WebSocket is {PATH}.")
+            session = service.sessions.open(wire, websocket.path_params["race_id"], address)
+        except Refusal as refusal:
+            turn_away(wire, refusal)
+        else:
+            wire.listen(_Frames(session, limits.max_nesting))
+
+
+class _Frames:
+    __slots__ = ("_max_nesting", "_session")
+
+    def __init__(self, session: Session, max_nesting: int) -> None:
+        self._session, self._max_nesting = session, max_nesting
+
+    def on_text(self, data: bytes) -> None:
+        try:
+            message = decode_json(data, _MESSAGE, self._max_nesting, ErrorCode.BAD_MESSAGE)
+        except Refusal as refusal:
+            self._refuse(refusal)
+        else:
+            self._session.receive(message)
+
+    def on_binary(self) -> None:
+        self._refuse(Refusal(ErrorCode.BAD_MESSAGE, "Send JSON in text frames, not binary ones."))
+
+    def on_chatter(self) -> None:
+        self._session.within_rate()
+
+    def on_close(self) -> None:
+        self._session.end()
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._session.within_rate()
+        self._session.refuse(refusal)

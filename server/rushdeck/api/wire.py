@@ -1,0 +1,205 @@
+"""The WebSocket protocol class that uvicorn hands upgraded connections to.
+
+uvicorn's own passes every frame through a queue and a task, and its `send` waits on a stalled
+reader. This one lets the application see the handshake through ASGI, and from then on calls it
+directly. The transport's buffer is the outbox, so an idle socket costs no task at all.
+"""
+
+import asyncio
+import logging
+from collections.abc import MutableMapping
+from typing import Any, Protocol
+from urllib.parse import unquote
+
+from uvicorn.config import Config
+from uvicorn.server import ServerState
+from websockets.frames import Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from rushdeck.protocol import CloseCode
+
+EXTENSION = "rushdeck.wire"
+PING_EVERY_S = 20
+"""A socket that is silent for one such period is pinged, and after another it is dropped."""
+CLOSE_TIMEOUT_S = 10
+
+_QUIET = logging.getLogger(f"{__name__}.frames")
+_QUIET.disabled = True  # Clients' protocol errors get a close code, and are not our faults.
+
+
+class Listener(Protocol):
+    def on_text(self, data: bytes) -> None: ...
+
+    def on_binary(self) -> None: ...
+
+    def on_chatter(self) -> None:
+        """A ping, a pong or a part of a message: nothing to act on, but not free."""
+
+    def on_close(self) -> None: ...
+
+
+class SocketWire(asyncio.Protocol):
+    def __init__(self, config: Config, server_state: ServerState, **_: object) -> None:
+        self._config, self._server = config, server_state
+        self._peer = ServerProtocol(max_size=config.ws_max_size, logger=_QUIET)
+        self._transport: asyncio.Transport
+        self._listener: Listener | None = None
+        self._max_outbox_bytes = 0
+        self._is_open = False
+        self._first_part: Opcode | None = None
+        self._parts = b""
+        self._silent_periods = 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def accept(self, max_outbox_bytes: int) -> None:
+        self._peer.send_response(self._response)
+        del self._response
+        self._write_pending()
+        self._max_outbox_bytes, self._is_open = max_outbox_bytes, True
+        self._after(PING_EVERY_S, self._keep_alive)
+
+    def listen(self, listener: Listener) -> None:
+        self._listener = listener
+        if not self._is_open or self._transport.is_closing():
+            self._end()
+
+    def send(self, frame: bytes) -> None:
+        """Send one text message. It is framed here so that it is never copied or queued twice."""
+        transport, size = self._transport, len(frame)
+        if not self._is_open or transport.is_closing():
+            return
+        if transport.get_write_buffer_size() > self._max_outbox_bytes:
+            self.close(CloseCode.SLOW_READER)
+        elif size < 126:
+            transport.write(b"\x81%c%b" % (size, frame))
+        elif size < 65536:
+            transport.write(b"\x81\x7e%b%b" % (size.to_bytes(2), frame))
+        else:
+            transport.write(b"\x81\x7f%b%b" % (size.to_bytes(8), frame))
+
+    def close(self, code: CloseCode) -> None:
+        if self._is_open:
+            self._peer.send_close(code, code.meaning)
+            self._write_pending()
+            self._end()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = transport  # type: ignore[assignment]
+        self._server.connections.add(self)  # type: ignore[arg-type]
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._server.connections.discard(self)
+        self._end()
+        if self._timer:
+            self._timer.cancel()
+
+    def data_received(self, data: bytes) -> None:
+        peer = self._peer
+        self._silent_periods = 0
+        peer.receive_data(data)
+        for event in peer.events_received():
+            if isinstance(event, Request):
+                self._begin_handshake(event)
+            elif isinstance(event, Frame) and self._listener:
+                self._on_frame(event, self._listener)
+        if peer.writes:
+            self._write_pending()
+            if peer.state is not State.OPEN:
+                self._end()
+            elif self._transport.get_write_buffer_size() > self._max_outbox_bytes:
+                self.close(CloseCode.SLOW_READER)
+        if not self._is_open and len(data) > self._config.ws_max_size * 16:
+            self._transport.pause_reading()  # Still flooding: let it wait for the timeout.
+
+    def shutdown(self) -> None:
+        """Called by uvicorn as it stops."""
+        self.close(CloseCode.RESTARTING)
+        self._after(1, self._transport.abort)
+
+    def retire(self, within: float) -> None:
+        """Called by uvicorn ahead of a shutdown. A WebSocket has no way to pass that on."""
+
+    def _on_frame(self, frame: Frame, listener: Listener) -> None:
+        opcode, data = frame.opcode, bytes(frame.data)
+        if opcode is Opcode.CONT and self._first_part:
+            opcode, data = self._first_part, self._parts + data
+            self._first_part, self._parts = None, b""
+        if not frame.fin:
+            self._first_part, self._parts = opcode, data
+            listener.on_chatter()
+        elif opcode is Opcode.TEXT:
+            listener.on_text(data)
+        elif opcode is Opcode.BINARY:
+            listener.on_binary()
+        else:
+            listener.on_chatter()
+
+    def _begin_handshake(self, request: Request) -> None:
+        self._response = self._peer.accept(request)
+        if self._response.status_code != 101:
+            self._peer.send_response(self._response)
+            return
+        self._after(CLOSE_TIMEOUT_S, self._transport.abort)
+        task = asyncio.create_task(self._config.loaded_app(self._scope(request), _hung_up, _ignore))
+        self._server.tasks.add(task)
+        task.add_done_callback(self._server.tasks.discard)
+
+    def _scope(self, request: Request) -> dict[str, Any]:
+        path, _, query = request.path.partition("?")
+        client = self._transport.get_extra_info("peername")
+        return {
+            "type": "websocket",
+            "scheme": "ws",
+            "client": client[:2] if client else None,
+            "root_path": self._config.root_path,
+            "path": self._config.root_path + unquote(path),
+            "query_string": query.encode(errors="replace"),
+            "headers": [
+                (name.lower().encode(), value.encode("latin-1", "replace"))
+                for name, value in request.headers.raw_items()
+            ],
+            "extensions": {EXTENSION: self},
+        }
+
+    def _write_pending(self) -> None:
+        for data in self._peer.data_to_send():
+            if self._transport.is_closing():
+                return
+            if data:
+                self._transport.write(data)
+            else:
+                # Half-close: closing outright with input unread could reset the last frames away.
+                self._transport.write_eof()
+
+    def _keep_alive(self) -> None:
+        self._silent_periods += 1
+        if self._silent_periods > 2:
+            self._transport.abort()
+            return
+        if self._silent_periods == 2:
+            self._peer.send_ping(b"")
+            self._write_pending()
+        self._after(PING_EVERY_S, self._keep_alive)
+
+    def _end(self) -> None:
+        if self._is_open or self._timer is None:
+            self._is_open = False
+            self._after(CLOSE_TIMEOUT_S, self._transport.abort)
+        listener, self._listener = self._listener, None
+        if listener:
+            listener.on_close()
+
+    def _after(self, delay_s: float, callback: Any) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(delay_s, callback)
+
+
+async def _hung_up() -> MutableMapping[str, Any]:
+    return {"type": "websocket.disconnect"}
+
+
+async def _ignore(message: MutableMapping[str, Any]) -> None:
+    """The application answers through the wire itself."""

@@ -1,0 +1,28 @@
+"""The listening socket. It is bound first, so that a port in use fails before anything is begun."""
+
+import errno
+import os
+import socket
+
+import click
+
+BACKLOG = 4096
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+        return socket.create_server(address, family=family, backlog=BACKLOG)
+    except (socket.gaierror, UnicodeError):
+        cause = "there is no such host"
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
+        if error.errno == errno.EADDRINUSE:
+            cause = "the port is in use. Choose another with --port"
+    raise click.ClickException(f"Cannot listen on {host}:{port}: {cause}.")
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,32 @@
+"""Ids, seeds and tokens. The source of randomness is an argument: the system's, outside tests."""
+
+import re
+from hashlib import sha256
+from random import Random
+
+_ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
+_ID = re.compile(r"[a-z2-7]{20}")
+
+
+def new_id(random: Random) -> str:
+    """100 random bits: an unlisted race's id is its invitation."""
+    return "".join(_ALPHABET[byte % 32] for byte in random.randbytes(20))
+
+
+def is_id(text: str) -> bool:
+    """Checked before a query, since PostgreSQL fails on text that SQLite just would not find."""
+    return _ID.fullmatch(text) is not None
+
+
+def new_seed(random: Random) -> str:
+    """128 bits, because the cards on show are enough to recognise a guessed seed."""
+    return random.randbytes(16).hex()
+
+
+def new_token(random: Random) -> str:
+    return "rd_" + random.randbytes(24).hex()
+
+
+def token_hash(token: str) -> str:
+    """A fast hash is enough for 192 random bits."""
+    return sha256(token.encode(errors="replace")).hexdigest()

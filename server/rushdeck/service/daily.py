@@ -1,0 +1,9 @@
+"""The daily challenge."""
+
+from rushdeck.service.core import Core
+from rushdeck.service.pool import Pool
+
+
+class Dailies:
+    def __init__(self, core: Core, pool: Pool) -> None:
+        self._core = core

@@ -1,0 +1,42 @@
+"""Every bound on what clients can ask of one process. Each field is an option of `serve`."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Self
+
+UNLIMITED = 10**12
+
+
+def _limit(default: int, meaning: str, *, rate: bool = False) -> int:
+    """`rate` marks the rates and per-address limits, which a load test lifts."""
+    return field(default=default, metadata={"help": meaning, "rate": rate})
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_body_bytes: int = _limit(16_384, "Size of a request's body.")
+    max_frame_bytes: int = _limit(4096, "Size of a message on a socket.")
+    max_nesting: int = _limit(16, "Depth of brackets in a body or a message.")
+    request_timeout_s: int = _limit(10, "Time to send a request's head, and again its body.")
+    hello_timeout_s: int = _limit(10, "Time for a new socket to say hello.")
+    max_outbox_bytes: int = _limit(2_097_152, "Bytes waiting for a socket to read them.")
+    max_unanswered: int = _limit(2000, "Messages of one socket or seat awaiting their answers.")
+    max_queued_moves: int = _limit(50_000, "Moves waiting to be committed.")
+    max_backlog: int = _limit(500, "Waiting transactions beyond which new work is turned away.")
+    max_queued_analyses: int = _limit(32, "Races waiting to be analysed.")
+    max_sockets: int = _limit(50_000, "Open sockets.")
+    max_sockets_per_race: int = _limit(2000, "Spectators of one race.")
+    max_sockets_per_player: int = _limit(20, "Open sockets of one player.")
+    max_lobbies_per_player: int = _limit(10, "Races that a player made and that have not started.")
+    max_races_per_player: int = _limit(20, "Races that a player made and that are running.")
+    max_sockets_per_address: int = _limit(500, "Open sockets from one address.", rate=True)
+    messages_per_s: int = _limit(100, "Messages a second on one socket.", rate=True)
+    message_burst: int = _limit(600, "Messages at once on one socket.", rate=True)
+    requests_per_s: int = _limit(300, "Requests a second from one address.", rate=True)
+    request_burst: int = _limit(3000, "Requests at once from one address.", rate=True)
+    sign_ups_per_hour: int = _limit(300, "New players an hour from one address.", rate=True)
+    sign_ins_per_hour: int = _limit(300, "Password checks an hour from one address.", rate=True)
+    wrong_passwords_per_hour: int = _limit(20, "Wrong passwords an hour for one name.", rate=True)
+    exports_per_hour: int = _limit(120, "Exports and CSVs an hour for one address.", rate=True)
+
+    def without_rates(self) -> Self:
+        return replace(self, **{f.name: UNLIMITED for f in fields(self) if f.metadata["rate"]})

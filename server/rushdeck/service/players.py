@@ -1,0 +1,46 @@
+"""Guests, and telling who is calling."""
+
+from rushdeck.domain.identifiers import new_id, new_token, token_hash
+from rushdeck.domain.names import clean_name
+from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, Player, Refusal
+from rushdeck.service.core import Core
+from rushdeck.service.rates import RateLimiter
+from rushdeck.service.timekeeper import Timekeeper
+from rushdeck.store.players import Bearer, NewToken, add_player, find_bearer
+
+Caller = Bearer
+"""A player whose token is good."""
+
+
+def viewer_of(caller: Caller | None) -> str | None:
+    return caller.player.id if caller else None
+
+
+class Players:
+    def __init__(self, core: Core, timekeeper: Timekeeper) -> None:
+        self._core, self._timekeeper = core, timekeeper
+        self._sign_ups = RateLimiter.hourly(
+            core.clock, "new players from this address", core.limits.sign_ups_per_hour
+        )
+
+    async def sign_up(self, new: NewPlayer, address: str) -> Credentials:
+        core = self._core
+        player = Player(new_id(core.random), clean_name(new.name), new.bot)
+        self._sign_ups.spend(address)
+        token, stored = self.mint_token()
+        await core.db.write(add_player, player, stored, core.clock.now())
+        return Credentials(player, token)
+
+    def mint_token(self, label: str | None = None) -> tuple[str, NewToken]:
+        """A token for its owner, and what the server keeps of it."""
+        token = new_token(self._core.random)
+        return token, NewToken(new_id(self._core.random), token_hash(token), label)
+
+    async def authenticate(self, token: str) -> Caller:
+        bearer = await self._core.db.read(find_bearer, token_hash(token))
+        if bearer is None:
+            raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
+        if bearer.banned:
+            raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
+        self._timekeeper.saw(bearer.player.id)
+        return bearer

@@ -1,0 +1,60 @@
+"""Rate limits, as token buckets."""
+
+import math
+from collections import OrderedDict
+
+from rushdeck.protocol import ErrorCode, Refusal
+from rushdeck.service.clock import Clock
+
+MAX_KEYS = 100_000
+"""Beyond this many, a limiter forgets the keys that it saw longest ago."""
+
+
+class Bucket:
+    __slots__ = ("_burst", "_filled_at", "_per_ms", "_tokens")
+
+    def __init__(self, per_s: float, burst: int, now: int) -> None:
+        self._per_ms = per_s / 1000
+        self._burst = burst
+        self._tokens = float(burst)
+        self._filled_at = now
+
+    def take(self, now: int, cost: int = 1) -> bool:
+        if now > self._filled_at:
+            refill = (now - self._filled_at) * self._per_ms
+            self._tokens, self._filled_at = min(self._burst, self._tokens + refill), now
+        if self._tokens < cost:
+            return False
+        self._tokens -= cost
+        return True
+
+    def seconds_to_wait(self) -> int:
+        return max(1, math.ceil((1 - self._tokens) / self._per_ms / 1000))
+
+
+class RateLimiter:
+    """A bucket for each key, such as an address. `what` completes "Too many ..."."""
+
+    def __init__(self, clock: Clock, what: str, per_s: float, burst: int) -> None:
+        self._clock, self._what, self._per_s, self._burst = clock, what, per_s, burst
+        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+
+    @classmethod
+    def hourly(cls, clock: Clock, what: str, per_hour: int) -> "RateLimiter":
+        return cls(clock, what, per_hour / 3600, burst=per_hour)
+
+    def spend(self, key: str) -> None:
+        now = self._clock.now()
+        bucket = self._buckets.pop(key, None) or Bucket(self._per_s, self._burst, now)
+        self._buckets[key] = bucket
+        if len(self._buckets) > MAX_KEYS:
+            self._buckets.popitem(last=False)
+        if not bucket.take(now):
+            wait_s = bucket.seconds_to_wait()
+            message = f"Too many {self._what}. Try again in {wait_s} s."
+            raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=wait_s)
+
+    def refund(self, key: str) -> None:
+        """Give back what was spent ahead on an attempt that turned out not to count."""
+        if key in self._buckets:
+            self._buckets[key].take(self._clock.now(), cost=-1)

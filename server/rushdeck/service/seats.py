@@ -1,0 +1,79 @@
+"""The seats that this process has cached, and play for callers that keep no socket."""
+
+import asyncio
+
+from rushdeck.domain import views
+from rushdeck.protocol import Ack, BoardAt, ErrorCode, NewMove, Refusal, Rejected
+from rushdeck.service.core import Core
+from rushdeck.service.live_seat import Attempt, LiveSeat
+from rushdeck.store.races import seat_id_of
+
+KEEP_UNUSED_S = 30
+
+
+class _OneMove:
+    def __init__(self) -> None:
+        self.rejected_at: int | None = None
+        self.answered: asyncio.Future[Ack | Rejected] = asyncio.get_running_loop().create_future()
+
+    def answer(self, message: Ack | Rejected) -> None:
+        if not self.answered.cancelled():
+            self.answered.set_result(message)
+
+
+class Seats:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._live: dict[int, LiveSeat] = {}
+        self._holders: dict[int, int] = {}
+        self._used_at: dict[int, int] = {}
+        """Of the seats that no socket holds."""
+        core.every(5, self._forget_unused)
+
+    def __len__(self) -> int:
+        return len(self._live)
+
+    def get(self, seat_id: int) -> LiveSeat:
+        if seat_id not in self._live:
+            self._live[seat_id] = LiveSeat(self._core, seat_id)
+        if seat_id not in self._holders:
+            self._used_at[seat_id] = self._core.clock.now()
+        return self._live[seat_id]
+
+    def hold(self, seat_id: int) -> LiveSeat:
+        """As `get`, and keep the seat cached until it is released."""
+        self._holders[seat_id] = self._holders.get(seat_id, 0) + 1
+        self._used_at.pop(seat_id, None)
+        return self.get(seat_id)
+
+    def release(self, seat: LiveSeat) -> None:
+        self._holders[seat.id] -= 1
+        if not self._holders[seat.id]:
+            del self._holders[seat.id]
+            self._used_at[seat.id] = self._core.clock.now()
+
+    async def board(self, race_id: str, player_id: str) -> BoardAt:
+        seat_id = await self._core.db.read(seat_id_of, race_id, player_id)
+        return views.board_at(await self.get(seat_id).current())
+
+    async def move(self, race_id: str, player_id: str, move: NewMove) -> Ack:
+        seat_id = await self._core.db.read(seat_id_of, race_id, player_id)
+        answer = await self.play(seat_id, move.n, move.move)
+        if isinstance(answer, Rejected):
+            raise Refusal(ErrorCode(answer.code), answer.message)
+        return answer
+
+    async def play(
+        self, seat_id: int, n: int, move: str, at_ms: int | None = None
+    ) -> Ack | Rejected:
+        seat, mover = self.get(seat_id), _OneMove()
+        if seat.unanswered >= self._core.limits.max_unanswered:
+            raise Refusal(ErrorCode.RATE_LIMITED, "Too many moves are waiting for their answers.")
+        seat.submit(Attempt(mover, n, move, at_ms=at_ms))
+        return await mover.answered
+
+    async def _forget_unused(self) -> None:
+        before = self._core.clock.now() - KEEP_UNUSED_S * 1000
+        for seat_id, used_at in list(self._used_at.items()):
+            if used_at <= before and not self._live[seat_id].unanswered:
+                del self._live[seat_id], self._used_at[seat_id]

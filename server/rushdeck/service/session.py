@@ -1,0 +1,220 @@
+"""One socket's conversation with one race."""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import TYPE_CHECKING, Protocol
+
+from rushdeck.domain import views
+from rushdeck.domain.game import Game, opening
+from rushdeck.domain.race import Race, Seat, not_seated
+from rushdeck.protocol import (
+    Ack,
+    ClientMessage,
+    CloseCode,
+    Error,
+    ErrorCode,
+    Hello,
+    MakeMove,
+    Ready,
+    Refusal,
+    Rejected,
+)
+from rushdeck.service.feed import Feed, encode
+from rushdeck.service.live_seat import Attempt, LiveSeat
+from rushdeck.service.rates import Bucket
+from rushdeck.store.editing import claim_seat
+
+if TYPE_CHECKING:
+    from rushdeck.service.sessions import Sessions
+
+COST_OF_A_QUERY = 5
+"""A message that is not a move costs the database more, and counts as this many."""
+PATIENCE = 200
+"""Messages over the rate that are refused one by one before the socket is closed."""
+
+CLOSE_FOR = {
+    ErrorCode.UNAUTHORIZED: CloseCode.UNAUTHORIZED,
+    ErrorCode.BANNED: CloseCode.UNAUTHORIZED,
+    ErrorCode.FORBIDDEN: CloseCode.BAD_ORIGIN,
+    ErrorCode.NOT_FOUND: CloseCode.NO_SUCH_RACE,
+    ErrorCode.TOO_SLOW: CloseCode.NO_HELLO,
+    ErrorCode.RATE_LIMITED: CloseCode.OVER_LIMIT,
+}
+
+
+class Wire(Protocol):
+    """A socket that nobody waits for. Once it is closed, for any reason, it ends its session."""
+
+    def send(self, frame: bytes) -> None: ...
+
+    def close(self, code: CloseCode) -> None: ...
+
+
+def turn_away(wire: Wire, refusal: Refusal) -> None:
+    wire.send(encode(Error(refusal.code, refusal.message)))
+    wire.close(CLOSE_FOR.get(refusal.code, CloseCode.TRY_LATER))
+
+
+class _Resync:
+    """The seat or its game has changed, so the client is owed a `state`."""
+
+
+class Session:
+    def __init__(self, sessions: Sessions, wire: Wire, feed: Feed, address: str) -> None:
+        self._sessions, self._core = sessions, sessions.core
+        self.wire, self.feed, self.address = wire, feed, address
+        self.send = wire.send
+        self.token: str | None = None
+        self.player_id: str | None = None
+        self.seat_number: int | None = None
+        self.rejected_at: int | None = None
+        self.has_ended = False
+        self._seat: LiveSeat | None = None
+        self._socket_number = 0
+        self._inbox: deque[ClientMessage | Attempt | _Resync] | None = None
+        """While one message is being worked on, those behind it."""
+        limits, now = self._core.limits, self._core.clock.now()
+        self._rate = Bucket(limits.messages_per_s, limits.message_burst, now)
+        self._patience = Bucket(limits.messages_per_s, PATIENCE, now)
+
+    def receive(self, message: ClientMessage) -> None:
+        if self.has_ended or self._core.draining:
+            return
+        seat, inbox = self._seat, self._inbox
+        unanswered = (seat.unanswered if seat else 0) + (len(inbox) if inbox else 0)
+        if unanswered >= self._core.limits.max_unanswered:
+            self._close_over_limit("Too many messages are waiting for their answers.")
+        elif isinstance(message, MakeMove):
+            attempt = Attempt(self, message.n, message.move, not self.within_rate())
+            if seat and inbox is None:
+                seat.submit(attempt)
+            else:
+                self._enqueue(attempt)
+        elif self.within_rate(COST_OF_A_QUERY):
+            self._enqueue(message)
+        else:
+            self.refuse(Refusal(ErrorCode.RATE_LIMITED, "Too many messages. Slow down."))
+
+    def within_rate(self, cost: int = 1) -> bool:
+        """Count a frame, and close the socket if it keeps going over."""
+        now = self._core.clock.now()
+        if self._rate.take(now, min(cost, self._core.limits.message_burst)):
+            return True
+        if not self._patience.take(now):
+            self._close_over_limit("Too many messages, for too long.")
+        return False
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.send(encode(Error(refusal.code, refusal.message)))
+
+    def answer(self, message: Ack | Rejected) -> None:
+        self.send(encode(message))
+
+    def race_changed(self, race: Race, just_started: bool) -> None:
+        seat = race.seat_of(self.player_id)
+        if not self._holds(seat):
+            self._enqueue(_Resync())
+        elif seat and seat.socket_number > self._socket_number:
+            self.wire.close(CloseCode.TAKEN_OVER)
+        elif just_started and seat and seat.n:
+            self._enqueue(_Resync())
+        elif just_started:
+            self._send_state(race, opening(race.variant, race.seed))
+
+    def end(self) -> None:
+        if not self.has_ended:
+            self.has_ended = True
+            self.feed.watchers.pop(self, None)
+            self._sessions.forget(self)
+            self._leave_seat()
+
+    def _close_over_limit(self, message: str) -> None:
+        turn_away(self.wire, Refusal(ErrorCode.RATE_LIMITED, message))
+
+    def _enqueue(self, item: ClientMessage | Attempt | _Resync) -> None:
+        if self._inbox is None:
+            self._inbox = deque()
+            self._core.tasks.spawn(self._work_off(self._inbox))
+        self._inbox.append(item)
+
+    async def _work_off(self, inbox: deque[ClientMessage | Attempt | _Resync]) -> None:
+        try:
+            while inbox and not self.has_ended:
+                item = inbox.popleft()
+                try:
+                    await self._handle(item)
+                except Refusal as refusal:
+                    if isinstance(item, Hello | _Resync):
+                        turn_away(self.wire, refusal)
+                    else:
+                        self.refuse(refusal)
+        except BaseException:
+            self.wire.close(CloseCode.TRY_LATER)
+            raise
+        finally:
+            self._inbox = None
+
+    async def _handle(self, item: ClientMessage | Attempt | _Resync) -> None:
+        if isinstance(item, Hello):
+            await self._sessions.greet(self, item.token)
+            await self._sync(await self.feed.refresh())
+            self.rejected_at = None
+        elif self.feed.race is None or self not in self.feed.watchers:
+            raise Refusal(ErrorCode.BAD_MESSAGE, "Say hello first.")
+        elif isinstance(item, _Resync):
+            await self._sync(self.feed.race)
+        elif isinstance(item, Attempt) and self._seat:
+            self._seat.submit(item)
+        elif self._seat is None or self.player_id is None:
+            raise not_seated()
+        elif isinstance(item, Ready):
+            await self._sessions.races.ready(self.feed.race_id, self.player_id)
+        else:
+            await self._seat.current()  # Moves sent before a resignation still count.
+            await self._sessions.races.resign(self.feed.race_id, self.player_id)
+
+    async def _sync(self, race: Race) -> None:
+        """Take the player's seat, if they have one, and send a `state`."""
+        while not self.has_ended:
+            seat = race.seat_of(self.player_id)
+            if not self._holds(seat):
+                await self._take(seat)
+            was_started = race.has_started
+            game = await self._seat.current() if self._seat and was_started else None
+            race = self.feed.race or race
+            if self._holds(race.seat_of(self.player_id)) and race.has_started == was_started:
+                break
+        if self.has_ended:
+            return
+        if self._seat is None:
+            self._sessions.admit_spectator(self)
+        self._send_state(race, game)
+        if seat := race.seat_of(self.player_id):
+            seat.socket_number = max(seat.socket_number, self._socket_number)
+            for watcher in list(self.feed.watchers):
+                if watcher.seat_number == seat.number:
+                    watcher.race_changed(race, just_started=False)
+
+    async def _take(self, seat: Seat | None) -> None:
+        number = seat.socket_number + 1 if seat else 0
+        if seat and self._core.bus.broker:
+            number = await self._core.db.write(claim_seat, self.feed.race_id, seat.id)
+        self._leave_seat()
+        if seat and not self.has_ended:
+            self._seat, self._socket_number = self._sessions.seats.hold(seat.id), number
+            seat.socket_number = max(seat.socket_number, number)
+
+    def _holds(self, seat: Seat | None) -> bool:
+        return (seat.id if seat else None) == (self._seat.id if self._seat else None)
+
+    def _leave_seat(self) -> None:
+        if self._seat:
+            self._sessions.seats.release(self._seat)
+            self._seat = None
+
+    def _send_state(self, race: Race, game: Game | None) -> None:
+        self.feed.add(self)
+        state = views.state(race, self.player_id, game, self.feed.games, self._core.clock.now())
+        self.seat_number = state.seat
+        self.send(encode(state))

@@ -1,0 +1,76 @@
+"""Starts, deadlines, idle lobbies, absent players and outages.
+
+Timers have no owner: every process sweeps for what is due, and the race's lock lets the first win.
+"""
+
+import logging
+from collections.abc import Callable, Iterable
+
+from rushdeck.domain import lifecycle
+from rushdeck.service.core import Core
+from rushdeck.store import pulse
+from rushdeck.store.database import ChangedRaces, Unavailable
+from rushdeck.store.races import soonest_due
+
+log = logging.getLogger(__name__)
+
+BEAT_EVERY_MS = 2000
+SET_CLOCK_EVERY_S = 60
+RACES_A_SWEEP = 200
+PLAYERS_A_STATEMENT = 1000
+
+
+class Timekeeper:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self.connected: Callable[[], Iterable[str]] = tuple
+        """The players whose sockets are open on matchmade seats."""
+        self._seen: set[str] = set()
+        self._beat_at = 0
+        self._sweep = core.every(1, self._do_what_is_due)
+        core.every(SET_CLOCK_EVERY_S, self.set_clock)
+        core.db.on_races_changed = self._races_changed
+
+    def saw(self, player_id: str) -> None:
+        self._seen.add(player_id)
+
+    async def set_clock(self) -> None:
+        self._core.clock.offset_ms = await self._core.db.clock_offset_ms()
+
+    def _races_changed(self, changed: ChangedRaces) -> None:
+        for race_id, due_at in changed.items():
+            self._core.bus.publish(race_id)
+            if due_at is not None:
+                self._sweep.run_by(due_at)
+
+    async def _do_what_is_due(self) -> None:
+        core, now = self._core, self._core.clock.now()
+        races = await core.db.read(soonest_due, RACES_A_SWEEP)
+        due = [race_id for race_id, due_at in races if due_at <= now]
+        if due or abs(now - self._beat_at) >= BEAT_EVERY_MS:
+            await self._record_signs_of_life(now)  # First, or the living would be judged absent.
+        failed = False
+        for race_id in due:
+            try:
+                await core.edit_race(race_id, lambda race, _: lifecycle.drop_absent(race, now))
+            except Unavailable:
+                raise
+            except Exception:  # One broken race must not stop the clock for the rest.
+                log.exception("A race could not be brought up to date.", extra={"race": race_id})
+                failed = True
+        if len(races) > len(due):
+            self._sweep.run_by(races[len(due)][1])
+        elif len(due) == RACES_A_SWEEP and not failed:
+            self._sweep.run_by(now)
+
+    async def _record_signs_of_life(self, now: int) -> None:
+        db = self._core.db
+        await db.write_first(pulse.beat, now)
+        self._beat_at = now
+        seen, self._seen = list(self._seen.union(self.connected())), set()
+        try:
+            for start in range(0, len(seen), PLAYERS_A_STATEMENT):
+                await db.write(pulse.mark_seen, seen[start : start + PLAYERS_A_STATEMENT], now)
+        except Unavailable:
+            self._seen.update(seen)
+            raise

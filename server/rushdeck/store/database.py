@@ -1,0 +1,133 @@
+"""Running store functions in transactions.
+
+A store function is plain synchronous code that takes a connection first. Each database has its
+own way of running one without holding up the event loop.
+"""
+
+import asyncio
+import logging
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+
+import asyncpg
+from sqlalchemy import URL, Connection, exc
+
+from rushdeck.protocol import ErrorCode, Refusal
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Work: TypeAlias = Callable[[Connection], T]
+ChangedRaces: TypeAlias = dict[str, int | None]
+"""Races' ids, each with the time at which it is next due."""
+
+FAILURES = (
+    exc.DBAPIError,
+    exc.TimeoutError,
+    OSError,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+)
+_OUR_MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError)
+_CHANGED = "changed_races"
+
+
+class Unavailable(Refusal):
+    """The database did not answer. A write may have been committed even so."""
+
+    def __init__(self) -> None:
+        message = "The server cannot reach its database just now. Try again."
+        super().__init__(ErrorCode.UNAVAILABLE, message, retry_after_s=1)
+
+
+def note_changed_race(conn: Connection, race_id: str, due_at: int | None) -> None:
+    """Have the race's watchers told once this transaction is over."""
+    conn.info[_CHANGED][race_id] = due_at
+
+
+def cause_of(failure: BaseException) -> str:
+    """The driver's own words, on one line and without the statement."""
+    root = getattr(failure, "orig", None) or failure
+    words = str(root.__cause__ or root).strip()
+    return words.splitlines()[0] if words else type(root).__name__
+
+
+class Database(ABC):
+    def __init__(self, url: URL, *, readers: int, writers: int) -> None:
+        self.url = url
+        self.on_races_changed: Callable[[ChangedRaces], None] = lambda changed: None
+        self.backlog = 0
+        """Transactions under way or waiting for their turn."""
+        self._read_turn = asyncio.Semaphore(readers)
+        self._write_turn = asyncio.Semaphore(writers)
+        self._quiet_until = 0.0
+
+    async def read(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run `work` against one snapshot."""
+        with self._under_way():
+            async with self._read_turn:
+                return await self._read(lambda conn: work(conn, *args, **kwargs))
+
+    async def write(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run `work` in one transaction and commit it. After a deadlock, `work` is run again."""
+        with self._under_way():
+            async with self._write_turn:
+                return await self._commit(lambda conn: work(conn, *args, **kwargs))
+
+    async def write_first(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `write`, but ahead of the queue: running games do not wait behind new work."""
+        with self._under_way():
+            return await self._commit(lambda conn: work(conn, *args, **kwargs))
+
+    async def _commit(self, work: Work[T]) -> T:
+        changed: ChangedRaces = {}
+
+        def noting_changes(conn: Connection) -> T:
+            conn.info[_CHANGED] = changed
+            return work(conn)
+
+        try:
+            return await self._write(noting_changes)
+        finally:
+            # Also after a failure, whose outcome is unknown. Watchers read the race afresh.
+            if changed:
+                self.on_races_changed(changed)
+
+    @contextmanager
+    def _under_way(self) -> Iterator[None]:
+        self.backlog += 1
+        try:
+            yield
+        except _OUR_MISTAKES:
+            raise
+        except FAILURES as failure:
+            if time.monotonic() >= self._quiet_until:
+                self._quiet_until = time.monotonic() + 5
+                log.error("The database failed: %s", cause_of(failure))
+            raise Unavailable from failure
+        finally:
+            self.backlog -= 1
+
+    @abstractmethod
+    async def _read(self, work: Work[T]) -> T: ...
+
+    @abstractmethod
+    async def _write(self, work: Work[T]) -> T: ...
+
+    @abstractmethod
+    async def clock_offset_ms(self) -> int:
+        """How far the database's clock is ahead of this machine's."""
+
+    @abstractmethod
+    async def aclose(self) -> None: ...

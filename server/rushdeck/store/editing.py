@@ -1,0 +1,116 @@
+"""Changing races. Every change but a move goes through `editing`, under the race's lock.
+
+Without that lock, two seats that end together would each see the other still playing.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, update
+
+from rushdeck.domain import lifecycle
+from rushdeck.domain.game import ENDINGS
+from rushdeck.domain.race import Race, Seat
+from rushdeck.store import outcomes, pulse
+from rushdeck.store.database import note_changed_race
+from rushdeck.store.races import RACE_COLUMNS, SEAT_COLUMNS, load_race
+from rushdeck.store.tables.races import events, races, seats
+
+_ENDING_OF = {status: ending for ending, status in ENDINGS.items()}
+_UPDATE_RACE = update(races).where(races.c.id == bindparam("row_id"))
+_UPDATE_SEAT = update(seats).where(seats.c.id == bindparam("row_id"))
+_INSERT_SEAT = insert(seats).returning(seats.c.id)
+
+
+def add_race(conn: Connection, race: Race, now: int) -> None:
+    lifecycle.catch_up(race, now)
+    due_at = lifecycle.due_at(race)
+    conn.execute(insert(races), {**_values(race, RACE_COLUMNS), "due_at": due_at})
+    for seat in race.seats:
+        _add_seat(conn, race, seat)
+    note_changed_race(conn, race.id, due_at)
+
+
+@contextmanager
+def editing(
+    conn: Connection, race_id: str, now: int, *, ended_by_moves: frozenset[int] = frozenset()
+) -> Iterator[Race]:
+    """Yield the race, locked and up to date with the clock, then store what became of it.
+
+    `ended_by_moves` has the ids of seats whose last move this transaction has just appended.
+    """
+    race = load_race(conn, race_id, lock=True)
+    before = replace(race, seats=[replace(seat) for seat in race.seats])
+    lifecycle.catch_up(race, now)
+    yield race
+    lifecycle.catch_up(race, now)
+
+    old_seats = {seat.id: seat for seat in before.seats}
+    ended_here = [s for s in race.seats if s.id in old_seats and s.n > old_seats[s.id].n]
+    for seat in ended_here:
+        _log_ending(conn, seat)
+    ended = [seat for seat in race.seats if seat in ended_here or seat.id in ended_by_moves]
+    if ended:
+        if pulse.is_overdue(conn, now):  # The race must not finish rated before a sweep notices.
+            lifecycle.note_outage(race)
+        outcomes.record(conn, race, ended)
+    changed = bool(ended) or race != before
+    race.version += changed
+    _save(conn, before, race)
+    if changed:
+        note_changed_race(conn, race.id, lifecycle.due_at(race))
+
+
+def edit_race(
+    conn: Connection, race_id: str, clock: Callable[[], int], edit: Callable[[Race, int], object]
+) -> Race:
+    """The clock is read here, since the transaction may have waited for its turn."""
+    now = clock()
+    with editing(conn, race_id, now) as race:
+        edit(race, now)
+    return race
+
+
+def claim_seat(conn: Connection, race_id: str, seat_id: int) -> int:
+    """Number a new socket for the seat. Each process closes those of its own with lower numbers."""
+    claim = update(seats).where(seats.c.id == seat_id)
+    claim = claim.values(socket_number=seats.c.socket_number + 1)
+    note_changed_race(conn, race_id, None)
+    return conn.scalar(claim.returning(seats.c.socket_number)) or 0
+
+
+def _save(conn: Connection, before: Race, race: Race) -> None:
+    due_at = lifecycle.due_at(race)
+    changes = _changes(before, race, RACE_COLUMNS)
+    if changes or race.kind == "match":  # Signs of life put its due time off.
+        conn.execute(_UPDATE_RACE, {**changes, "due_at": due_at, "row_id": race.id})
+    old_seats = {seat.id: seat for seat in before.seats}
+    if left := old_seats.keys() - {seat.id for seat in race.seats}:
+        conn.execute(delete(seats).where(seats.c.id.in_(left)))
+    for seat in race.seats:
+        if seat.id not in old_seats:
+            _add_seat(conn, race, seat)
+        elif changes := _changes(old_seats[seat.id], seat, SEAT_COLUMNS):
+            conn.execute(_UPDATE_SEAT, {**changes, "row_id": seat.id})
+
+
+def _add_seat(conn: Connection, race: Race, seat: Seat) -> None:
+    row = _values(seat, SEAT_COLUMNS)
+    del row["id"]
+    row.update(race_id=race.id, player_id=seat.player.id if seat.player else None)
+    seat.id = conn.execute(_INSERT_SEAT, row).scalar_one()
+
+
+def _log_ending(conn: Connection, seat: Seat) -> None:
+    row = {"seat_id": seat.id, "move": _ENDING_OF[seat.status]}
+    conn.execute(insert(events), {**row, **_values(seat, ["n", "at_ms", "foundation"])})
+
+
+def _values(record: Race | Seat, columns: list[str]) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in columns}
+
+
+def _changes(old: Race | Seat, new: Race | Seat, columns: list[str]) -> dict[str, Any]:
+    return {k: v for k, v in _values(new, columns).items() if v != getattr(old, k)}

@@ -1,0 +1,72 @@
+"""PostgreSQL through asyncpg. Store functions run on the event loop, yielding at each statement."""
+
+import time
+from typing import Any
+
+from sqlalchemy import URL, Connection, exc, text
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from rushdeck.store.database import Database, T, Work
+
+READERS = 4
+WRITERS = 4
+CONNECT_TIMEOUT_S = 5
+DEADLOCK_TRIES = 5
+_DEADLOCK = "40P01"
+_SETTINGS = {
+    "application_name": "rushdeck",
+    # A process that freezes inside a transaction must not keep its races locked.
+    "idle_in_transaction_session_timeout": "30s",
+}
+
+
+def postgresql_engine(url: URL, timeout_s: float | None = None, **options: Any) -> AsyncEngine:
+    """`timeout_s` bounds each statement."""
+    driver = {
+        "timeout": CONNECT_TIMEOUT_S,
+        "command_timeout": timeout_s,
+        "server_settings": _SETTINGS if timeout_s else {},
+    }
+    return create_async_engine(url, hide_parameters=True, connect_args=driver, **options)
+
+
+class PostgresqlDatabase(Database):
+    def __init__(self, url: URL, timeout_s: float | None) -> None:
+        super().__init__(url, readers=READERS, writers=WRITERS)
+        self._reading = postgresql_engine(
+            url, timeout_s, pool_size=READERS, isolation_level="REPEATABLE READ"
+        )
+        self._writing = postgresql_engine(url, timeout_s, pool_size=WRITERS + 2)
+
+    async def _read(self, work: Work[T]) -> T:
+        async with self._reading.connect() as conn:
+            return await conn.run_sync(work)
+
+    async def _write(self, work: Work[T]) -> T:
+        tries = 1
+        while True:
+            try:
+                async with self._writing.begin() as conn:
+                    return await conn.run_sync(work)
+            except exc.DBAPIError as error:
+                if getattr(error.orig, "sqlstate", None) != _DEADLOCK or tries == DEADLOCK_TRIES:
+                    raise
+                tries += 1
+
+    async def clock_offset_ms(self) -> int:
+        return await self.read(_measure_offset_ms)
+
+    async def aclose(self) -> None:
+        await self._reading.dispose()
+        await self._writing.dispose()
+
+
+def _measure_offset_ms(conn: Connection) -> int:
+    def sample() -> tuple[float, float]:
+        asked = time.time()
+        theirs = conn.scalar(text("SELECT extract(epoch FROM clock_timestamp())::float8"))
+        answered = time.time()
+        return answered - asked, theirs - (asked + answered) / 2
+
+    _, offset_s = min(sample() for _ in range(5))  # The quickest round trip is the truest.
+    return round(offset_s * 1000)

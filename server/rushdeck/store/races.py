@@ -1,0 +1,122 @@
+"""Reading races."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection, Select, and_, bindparam, func, select, tuple_
+
+from rushdeck.domain.cursors import Int64, Word, decode_cursor, encode_cursor
+from rushdeck.domain.identifiers import is_id
+from rushdeck.domain.race import Deal, Race, Seat, no_such_race, not_seated
+from rushdeck.protocol import Player, RaceQuery
+from rushdeck.store.tables.players import players
+from rushdeck.store.tables.races import dailies, races, seats
+
+RACE_COLUMNS = [field.name for field in fields(Race) if field.name in races.c]
+SEAT_COLUMNS = [field.name for field in fields(Seat) if field.name in seats.c]
+
+_DAILY = and_(dailies.c.variant == races.c.variant, dailies.c.day == races.c.day)
+_RACES = select(dailies.c.unsealed, *(races.c[name] for name in RACE_COLUMNS)).outerjoin_from(
+    races, dailies, _DAILY
+)
+_SEATS = (
+    select(seats.c.race_id, players.c.id, players.c.name, players.c.bot)
+    .add_columns(*(seats.c[name] for name in SEAT_COLUMNS))
+    .outerjoin_from(seats, players)
+)
+_ONE_RACE = _RACES.where(races.c.id == bindparam("race_id"))
+_ITS_SEATS = _SEATS.where(seats.c.race_id == bindparam("race_id")).order_by(seats.c.id)
+_ONE_RACE_LOCKED = _ONE_RACE.with_for_update(of=races, key_share=True)
+_ITS_SEATS_LOCKED = _ITS_SEATS.with_for_update(of=seats, key_share=True)
+
+
+def load_race(conn: Connection, race_id: str, *, lock: bool = False) -> Race:
+    """Locks, like all others, are taken on races before seats, and on each in order of id."""
+    race, its_seats = (_ONE_RACE_LOCKED, _ITS_SEATS_LOCKED) if lock else (_ONE_RACE, _ITS_SEATS)
+    row = conn.execute(race, {"race_id": race_id}).first() if is_id(race_id) else None
+    if row is None:
+        raise no_such_race()
+    return _assemble([row], conn.execute(its_seats, {"race_id": race_id}).all())[0]
+
+
+def load_races(conn: Connection, race_ids: Sequence[str]) -> list[Race]:
+    """In the order given."""
+    rows = conn.execute(_RACES.where(races.c.id.in_(race_ids))).all()
+    seat_rows = conn.execute(_SEATS.where(seats.c.race_id.in_(race_ids))).all()
+    by_id = {race.id: race for race in _assemble(rows, seat_rows)}
+    return [by_id[race_id] for race_id in race_ids if race_id in by_id]
+
+
+def listed_races(conn: Connection, query: RaceQuery) -> tuple[list[Race], str | None]:
+    """A page, newest first, and the cursor of the next."""
+    page = select(races.c.id).where(races.c.listed == bindparam("listed", True))
+    if query.status:
+        page = page.where(races.c.status == query.status)
+    if query.cursor is not None:
+        last = decode_cursor(query.cursor, tuple[Int64, Word])
+        page = page.where(tuple_(races.c.created_at, races.c.id) < last)
+    page = page.order_by(races.c.created_at.desc(), races.c.id.desc())
+    ids = conn.scalars(page.limit(query.limit + 1)).all()
+    found = load_races(conn, ids[: query.limit])
+    more = len(ids) > query.limit
+    return found, encode_cursor(found[-1].created_at, found[-1].id) if more else None
+
+
+def seat_id_of(conn: Connection, race_id: str, player_id: str) -> int:
+    """Lighter than loading the race, for moves that come one request at a time."""
+    mine = and_(
+        seats.c.race_id == races.c.id, seats.c.player_id == player_id, seats.c.kind == "player"
+    )
+    query = select(seats.c.id).outerjoin_from(races, seats, mine).where(races.c.id == race_id)
+    row = conn.execute(query).first() if is_id(race_id) else None
+    if row is None:
+        raise no_such_race()
+    if row.id is None:
+        raise not_seated()
+    return int(row.id)
+
+
+def count_live_races(conn: Connection, creator_id: str, status: str) -> int:
+    mine = (races.c.creator_id == creator_id, races.c.status == status, races.c.kind == "custom")
+    return conn.execute(select(func.count()).where(*mine)).scalar_one()
+
+
+def soonest_due(conn: Connection, limit: int) -> list[tuple[str, int]]:
+    """Ids of live races with the times at which they are due, earliest first."""
+    query = select(races.c.id, races.c.due_at).where(races.c.due_at.is_not(None))
+    return [(id_, at) for id_, at in conn.execute(query.order_by(races.c.due_at).limit(limit))]
+
+
+def fingerprints(conn: Connection, race_ids: Sequence[str]) -> dict[str, int]:
+    """For each race a number that grows with every change, event and takeover."""
+    activity = func.coalesce(func.sum(seats.c.n + seats.c.socket_number), 0)
+    query: Select[Any, Any, Any] = (
+        select(races.c.id, races.c.version, activity)
+        .outerjoin_from(races, seats)
+        .where(races.c.id.in_(race_ids))
+        .group_by(races.c.id)
+    )
+    return {id_: version + int(total) for id_, version, total in conn.execute(query)}
+
+
+def daily_deal(conn: Connection, variant: str, day: date) -> tuple[Deal, bool] | None:
+    """A day's deal, and whether it is unsealed."""
+    query = select(dailies).where(dailies.c.variant == variant, dailies.c.day == day)
+    row = conn.execute(query).first()
+    return (Deal(row.seed, row.solution, row.difficulty), row.unsealed) if row else None
+
+
+def _assemble(rows: Sequence[Sequence[Any]], seat_rows: Sequence[Sequence[Any]]) -> list[Race]:
+    found = {}
+    for unsealed, *values in rows:
+        race = Race(day_unsealed=bool(unsealed), **dict(zip(RACE_COLUMNS, values, strict=True)))
+        found[race.id] = race
+    for race_id, player_id, name, bot, *values in seat_rows:
+        player = Player(player_id, name, bot) if player_id else None
+        seat = Seat(player=player, **dict(zip(SEAT_COLUMNS, values, strict=True)))
+        found[race_id].seats.append(seat)
+    for race in found.values():
+        race.seats.sort(key=lambda seat: seat.number)
+    return list(found.values())

@@ -1,0 +1,18 @@
+"""What the tables share."""
+
+from sqlalchemy import BigInteger, Integer, MetaData, Text
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+Key = Text().with_variant(Text(collation="C"), "postgresql")
+"""Text that sorts by its bytes on both databases."""
+
+Serial = BigInteger().with_variant(Integer(), "sqlite")
+"""SQLite counts up only a primary key that is declared INTEGER, which there has 64 bits."""

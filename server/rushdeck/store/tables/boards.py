@@ -1,0 +1,1 @@
+"""Leaderboards and ratings, all derived from the log."""

@@ -1,0 +1,75 @@
+"""A real uvicorn server on the test's own event loop, with a clock that the test controls."""
+
+import asyncio
+import contextlib
+import socket
+from datetime import UTC, datetime
+
+from sqlalchemy import update
+
+from rushdeck.api.server import HttpSettings, Server
+from rushdeck.domain.times import to_unix_ms
+from rushdeck.service.clock import Clock
+from rushdeck.service.service import Service
+from rushdeck.store.connect import open_database
+from rushdeck.store.tables.races import pulse
+from tests.support.api import Api
+
+START = datetime(2026, 3, 10, 12, tzinfo=UTC)
+
+
+class ManualClock(Clock):
+    def __init__(self, moment=START):
+        super().__init__()
+        self.set(moment)
+
+    def now(self):
+        return self.now_ms
+
+    def set(self, moment):
+        self.now_ms = to_unix_ms(moment)
+
+    def advance(self, seconds):
+        """Only the clock moves. See `RunningServer.pass_time`."""
+        self.now_ms += round(seconds * 1000)
+
+
+class RunningServer(Api):
+    def __init__(self, url, service):
+        super().__init__(url)
+        self.service, self.db, self.clock = service, service.core.db, service.core.clock
+
+    async def pass_time(self, seconds):
+        """Move the clock as if the server had been up all the while, and do what is then due."""
+        async with contextlib.AsyncExitStack() as no_job_midway:
+            for job in self.service.core.jobs:
+                await no_job_midway.enter_async_context(job.turn)
+            self.clock.advance(seconds)
+            await self.db.write(_set_pulse, self.clock.now())
+        await self.service.sweep()
+
+
+def _set_pulse(conn, now):
+    conn.execute(update(pulse).values(beat_at=now))
+
+
+@contextlib.asynccontextmanager
+async def running_server(
+    database_url, *, port=0, settings=None, clock=None, pool_size=0, **options
+):
+    """`options` are the service's."""
+    async with contextlib.aclosing(await open_database(database_url)) as db:
+        service = Service(db, clock=clock or ManualClock(), pool_size=pool_size, **options)
+        server = Server(service, settings or HttpSettings())
+        server.capture_signals = contextlib.nullcontext
+        listener = socket.create_server(("127.0.0.1", port), backlog=2048)
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        async with service.running():
+            await service.sweep()
+            serving = asyncio.create_task(server.serve([listener]))
+            try:
+                async with contextlib.aclosing(RunningServer(url, service)) as running:
+                    yield running
+            finally:
+                server.should_exit = True
+                await serving
