@@ -13,6 +13,7 @@ from rushdeck.cli.database import database_option, run
 from rushdeck.cli.limit_options import limit_options
 from rushdeck.cli.listening import listen, url_of
 from rushdeck.service.limits import Limits
+from rushdeck.service.pool import DEFAULT_POOL_SIZE
 from rushdeck.service.service import Service
 from rushdeck.store.connect import open_database
 from rushdeck.store.url import describe
@@ -37,6 +38,13 @@ from rushdeck.store.url import describe
     metavar="LIST",
     help="Origins whose pages may open a WebSocket.",
 )
+@click.option(
+    "--pool-size",
+    default=DEFAULT_POOL_SIZE,
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Proven deals to keep in stock for each game. 0 solves none ahead.",
+)
 @click.option("--no-rate-limits", is_flag=True, help="Lift every rate and per-address limit.")
 @limit_options
 def serve(
@@ -46,6 +54,7 @@ def serve(
     root_path: str,
     cors_origins: tuple[str, ...],
     socket_origins: tuple[str, ...],
+    pool_size: int,
     no_rate_limits: bool,
     **limit_values: int,
 ) -> None:
@@ -61,15 +70,20 @@ def serve(
                 database_url,
                 limits.without_rates() if no_rate_limits else limits,
                 settings,
+                pool_size,
             )
         )
 
 
 async def _serve(
-    listener: socket.socket, database_url: str, limits: Limits, settings: HttpSettings
+    listener: socket.socket,
+    database_url: str,
+    limits: Limits,
+    settings: HttpSettings,
+    pool_size: int,
 ) -> None:
     async with contextlib.aclosing(await open_database(database_url)) as db:
-        service = Service(db, limits=limits)
+        service = Service(db, limits=limits, pool_size=pool_size)
         server = Server(service, settings)
         # uvicorn raises the signal again once it has stopped, which would cut our own ending short.
         for stop in (signal.SIGINT, signal.SIGTERM):
