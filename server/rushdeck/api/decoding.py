@@ -52,7 +52,8 @@ def _depth(data: bytes) -> int:
 
 def _sentence(error: Exception) -> str:
     """msgspec's "Expected `int` >= 1 - at `$.seats`" as "seats: Expected `int` >= 1."."""
-    cause, _, place = str(error).rpartition(" - at `$.")
+    text = str(error).replace("Input data was", "The JSON is")
+    cause, _, place = text.rpartition(" - at `$.")
     if not cause:
         return f"{place[:_LONGEST_CAUSE]}."
     return f"{place.rstrip('`')[:_LONGEST_CAUSE]}: {cause[:_LONGEST_CAUSE]}."

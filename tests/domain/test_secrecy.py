@@ -1,0 +1,109 @@
+"""Two deals that differ only in cards that a viewer has not seen look the same to that viewer."""
+
+from random import Random
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rushdeck.domain import views
+from rushdeck.domain.game import Game
+from rushdeck.domain.race import Race, Seat, SeatEvent
+from rushdeck.protocol import ErrorCode, Player, Refusal
+from rushdeck.rules import VARIANTS, commitment
+from rushdeck.rules.deal import lay_out, shuffle
+from tests.support.positions import random_move
+
+VIEWER, RIVAL = Player("viewer", "Viewer"), Player("rival", "Rival")
+
+
+def race_on(variant, seed, **more):
+    seats = [Seat(number=n, player=p, joined_at=0) for n, p in enumerate((VIEWER, RIVAL))]
+    fixed = {"id": "r", "capacity": 2, "creator_id": VIEWER.id, "created_at": 0, "active_at": 0}
+    return Race(variant=variant.id, seed=seed, solution=f"d {seed}", seats=seats, **fixed, **more)
+
+
+def play_at_random(start, random, length):
+    games, moves = [Game(start)], []
+    while len(moves) < length and games[-1].status == "playing":
+        moves.append(random_move(games[-1].position, random))
+        games.append(games[-1].after_move(moves[-1], len(moves)))
+    return games, moves
+
+
+def with_unseen_cards_shuffled(variant, cards, last, random):
+    """Another deal, alike in every card that play up to `last` showed."""
+    unseen, bottom = [], 0
+    for size, pile in zip(variant.pile_sizes, last.tableau, strict=True):
+        unseen += range(bottom, bottom + len(pile.down))
+        bottom += size
+    if last.pass_number == 1:
+        unseen += range(len(cards) - len(last.stock), len(cards))
+    swapped = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))
+    return tuple(cards[swapped.get(index, index)] for index in range(len(cards)))
+
+
+def all_that_is_sent(race, viewer, moves, start, rival_move):
+    """The rival's progress is the same on both deals, but their move and their cards are not."""
+    game, rivals_game = Game(start), Game(start._replace(waste=start.stock, stock=()))
+    sent = [views.summary(race, viewer), views.state(race, viewer, game, {1: rivals_game}, 0)]
+    race.status = "running"
+    for n, move in enumerate(moves, 1):
+        game = game.after_move(move, n)
+        sent.append(views.state(race, viewer, game, {0: game, 1: rivals_game}, n))
+        sent.append(views.progress(race, SeatEvent(1, n, n, rival_move, 0, "playing"), rivals_game))
+        if viewer == VIEWER.id:
+            sent.append(views.ack(move.text, game))
+            sent.append(views.rejected(n, Refusal(ErrorCode.ILLEGAL_MOVE, "No."), game))
+    sealed = commitment(start.variant, race.seed).encode()
+    return msgspec.json.encode(sent).replace(sealed, b"")
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(list(VARIANTS.values())), st.integers(0, 10**9), st.integers(0, 200))
+def test_a_player_learns_nothing_of_cards_they_have_not_seen(variant, number, length):
+    random, cards = Random(number), shuffle(variant, str(number))
+    games, moves = play_at_random(lay_out(variant, cards), random, length)
+    twin = with_unseen_cards_shuffled(variant, cards, games[-1].position, random)
+
+    one = all_that_is_sent(race_on(variant, "1"), VIEWER.id, moves, games[0].position, "w>f")
+    other = all_that_is_sent(race_on(variant, "2"), VIEWER.id, moves, lay_out(variant, twin), "d")
+    assert one == other
+
+
+@pytest.mark.parametrize("viewer", [None, "stranger"])
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+def test_a_spectator_learns_no_card_unless_the_race_is_open(variant, viewer):
+    def sent(seed, is_open):
+        start = lay_out(variant, shuffle(variant, seed))
+        _, moves = play_at_random(start, Random(1), 10)
+        return all_that_is_sent(race_on(variant, seed, open=is_open), viewer, moves, start, seed)
+
+    assert sent("1", is_open=False) == sent("2", is_open=False)
+    assert sent("1", is_open=True) != sent("2", is_open=True)
+
+
+@pytest.mark.parametrize(
+    ("facts", "public", "own"),
+    [
+        ({"status": "waiting"}, False, False),
+        ({"status": "running"}, False, False),
+        ({"status": "running", "open": True}, False, False),
+        ({"status": "cancelled"}, False, False),
+        ({"status": "finished"}, True, True),
+        ({"status": "running", "kind": "daily"}, False, False),
+        ({"status": "finished", "kind": "daily"}, False, True),
+        ({"status": "finished", "kind": "daily", "day_unsealed": True}, True, True),
+    ],
+)
+def test_the_seed_solution_and_replay_keep_their_seals(facts, public, own):
+    race = race_on(VARIANTS["thieves-rush"], "the-secret", **facts)
+    for viewer, may_replay in ((None, public), ("stranger", public), (VIEWER.id, own)):
+        sent = [views.summary(race, viewer)]
+        if may_replay:
+            sent.append(views.replay(race, viewer, {}))
+        else:
+            with pytest.raises(Refusal, match="sealed"):
+                views.replay(race, viewer, {})
+        assert (b"the-secret" in msgspec.json.encode(sent)) == public

@@ -1,0 +1,58 @@
+import asyncio
+
+from rushdeck.domain.race import SeatEvent
+from rushdeck.store.append import Run, append_runs
+from rushdeck.store.log import read_logs
+from rushdeck.store.races import load_race
+
+
+async def running_race(server, seats):
+    race = await server.race(await server.guests(seats))
+    return await server.db.read(load_race, race["id"])
+
+
+def run(race, seat, *numbers, status="playing"):
+    events = [SeatEvent(seat, n, n, "d", 0, status) for n in numbers]
+    return Run(race.id, race.seats[seat].id, events, 0)
+
+
+async def stored_moves(server, race):
+    logs = await server.db.read(read_logs, race)
+    return [[event.move for event in log] for log in logs.values()]
+
+
+async def test_one_seats_conflict_fails_no_other_seat(server):
+    race, now = await running_race(server, 3), server.clock.now()
+    await server.db.write(append_runs, [run(race, 0, 1)], now)
+    batch = [run(race, 0, 1, 2), run(race, 1, 1, 2), run(race, 2, 2)]
+    assert await server.db.write(append_runs, batch, now) == {race.seats[1].id}
+    assert await stored_moves(server, race) == [["d"], ["d", "d"], []]
+
+
+async def test_no_move_is_stored_after_a_timeout(server):
+    race = await running_race(server, 1)
+    await server.pass_time(race.time_limit_s)
+    for n in (1, 2):
+        assert not await server.db.write(append_runs, [run(race, 0, n)], server.clock.now())
+    assert await stored_moves(server, race) == [["timeout"]]
+
+
+async def test_of_two_writers_with_the_same_number_one_wins(server):
+    race, now = await running_race(server, 1), server.clock.now()
+    tries = [server.db.write(append_runs, [run(race, 0, 1)], now) for _ in range(4)]
+    assert sum(map(len, await asyncio.gather(*tries))) == 1
+
+
+async def test_seats_that_end_together_finish_the_race(server):
+    race, now = await running_race(server, 4), server.clock.now()
+    ends = [[run(race, seat, 1, status="lost")] for seat in range(4)]
+    await asyncio.gather(*(server.db.write(append_runs, batch, now) for batch in ends))
+    assert (await server.get(f"/races/{race.id}"))["status"] == "finished"
+
+
+async def test_sqlite_syncs_every_commit(sqlite_server):
+    def pragmas(conn):
+        names = ("journal_mode", "synchronous", "foreign_keys")
+        return [conn.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names]
+
+    assert await sqlite_server.db.write(pragmas) == ["wal", 2, 1]
