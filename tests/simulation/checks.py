@@ -1,0 +1,107 @@
+"""What must hold after every run."""
+
+import contextlib
+from collections import Counter, defaultdict
+
+import msgspec
+
+from rushdeck.domain.game import ENDINGS
+from rushdeck.domain.verify import Fault, verify_replay
+from rushdeck.protocol import Refusal
+from rushdeck.store.replays import read_replay
+from tests.simulation.conversation import Conversation, Offer
+from tests.simulation.disclosure import Disclosure
+from tests.simulation.truth import Broken, read_truth, require
+
+MAY_BE_STORED = ("ack", "unavailable", None)
+
+
+def check_caught_up(world, earlier):
+    """Open sockets have heard all of the `earlier` facts, and no seat has two sockets."""
+    holders = Counter()
+    for link in world.links:
+        facts = earlier.get(link.race_id)
+        if link.is_open and facts:
+            with _blaming(link.name):
+                Conversation(link).check_caught_up(facts)
+            if link.player and link.player.id in facts.seat_of:
+                holders[link.race_id, link.player.name] += 1
+    require(max(holders.values(), default=1) == 1, "A seat has two sockets.", holders)
+
+
+def check_record(world):
+    truth = read_truth(world.disk.sql)
+    offers = defaultdict(list)
+    for link in world.links:
+        with _blaming(link.name):
+            _check_link(link, truth[link.race_id])
+            offers[link.race_id, link.player and link.player.id] += Conversation(link).offers
+    for call in world.calls:
+        with _blaming("a request"):
+            _check_call(call, truth)
+        if call.move:
+            offers[call.race_id, call.player.id].append(_offer_of(call))
+    for race_id, facts in world.disk.facts.items():
+        _check_result(world, race_id)
+        for player_id, number in facts.seat_of.items():
+            if player_id:
+                _check_origins(truth[race_id].seats[number].moves, offers[race_id, player_id])
+        if facts.status == "finished":
+            world.tally.update(f"game {s.games[-1].status}" for s in truth[race_id].seats.values())
+    world.tally.update(
+        f"move {o.outcome or 'unanswered'}" for made in offers.values() for o in made
+    )
+
+
+def _check_link(link, truth):
+    for at_s, message, facts in link.transcript:
+        if isinstance(message, bytes):
+            try:
+                Disclosure(truth, facts.get(link.race_id), link.player).check(message)
+            except Broken as broken:
+                raise Broken(f"at {at_s:.4f} s: {broken}") from None
+
+
+def _check_call(call, truth):
+    answer = call.answer
+    if answer is not None and not isinstance(answer, Refusal):
+        race_id = call.race_id or answer.id
+        disclosure = Disclosure(truth[race_id], call.facts.get(race_id), call.player)
+        disclosure.check(msgspec.json.encode(answer))
+
+
+def _offer_of(call):
+    outcome = call.answer.code if isinstance(call.answer, Refusal) else call.answer and "ack"
+    return Offer(call.move.n, call.move.move, outcome)
+
+
+def _check_origins(moves, offers):
+    """Each stored move was made by the seat's player, who was not told that it was refused."""
+    stood = {
+        (offer.n, offer.move.strip().lower())
+        for offer in offers
+        if offer.outcome in MAY_BE_STORED and not offer.is_blind
+    }
+    for n, move in enumerate(moves[1:], 1):
+        require(move in ENDINGS or (n, move) in stood, f"Move {n}, {move}, should not be stored.")
+
+
+def _check_result(world, race_id):
+    states = [facts[race_id] for facts in world.disk.history if race_id in facts]
+    results = [(state.stored, state.ranks) for state in states if state.status == "finished"]
+    require(states[-1].status in ("finished", "cancelled"), "A race never ended.", race_id)
+    require(all(result == results[0] for result in results), "A race has two results.", results)
+    if results:
+        require(states[-1].unsealed, "A finished race stays sealed.", race_id)
+        try:
+            verify_replay(world.disk.read(lambda conn: read_replay(conn, race_id, None)))
+        except Fault as fault:
+            raise Broken(f"A replay does not verify: {fault}") from None
+
+
+@contextlib.contextmanager
+def _blaming(name):
+    try:
+        yield
+    except Broken as broken:
+        raise Broken(f"{name}: {broken}") from None

@@ -1,0 +1,113 @@
+"""Server processes that start, stop and crash, and the broker between them."""
+
+import asyncio
+import contextlib
+from random import Random
+
+from rushdeck.service.clock import Clock
+from rushdeck.service.service import Service
+from rushdeck.store.database import Unavailable
+from tests.simulation.disk import FlakyDatabase
+
+
+class WorldClock(Clock):
+    def __init__(self, world):
+        super().__init__()
+        self._world = world
+
+    def now(self):
+        return self._world.now_ms() + self.offset_ms
+
+
+class LossyBroker:
+    """One process's connection to a broker that drops, doubles and reorders."""
+
+    def __init__(self, world):
+        self._world = world
+        self._deliver = None
+        self.channels = set()
+        self.is_cut_off = False
+
+    @contextlib.asynccontextmanager
+    async def running(self, deliver):
+        self._deliver = deliver
+        yield
+        self.is_cut_off = True
+
+    async def subscribe(self, race_id):
+        self.channels.add(race_id)
+        await asyncio.sleep(self._world.random.uniform(0, 0.01))
+
+    def unsubscribe(self, race_id):
+        self.channels.discard(race_id)
+
+    def publish(self, race_id, payload):
+        world = self._world
+        for process in [] if self.is_cut_off else world.processes:
+            if race_id in process.broker.channels and not world.strikes("broker drops"):
+                for _ in range(1 + world.strikes("broker doubles")):
+                    delay_s = world.random.uniform(0, 0.4 if world.strikes("broker lags") else 0.01)
+                    world.loop.call_later(delay_s, process.broker._receive, race_id, payload)
+
+    def _receive(self, race_id, payload):
+        if race_id in self.channels and not self.is_cut_off:
+            self._deliver(race_id, payload)
+
+
+class Process:
+    """A crash cuts the process off from everything at once. What it does next, nobody can see."""
+
+    def __init__(self, world):
+        self._world = world
+        self.db = FlakyDatabase(world)
+        self.broker = LossyBroker(world) if world.size > 1 else None
+        self.service = Service(
+            self.db,
+            limits=world.limits,
+            broker=self.broker,
+            clock=WorldClock(world),
+            random=Random(world.random.getrandbits(64)),
+            pool_size=0,
+        )
+        self.service.pool.stock_reserve = _no_solver
+        self.links = []
+        self.requests = []
+        self.has_crashed = False
+        self._stopping = asyncio.Event()
+
+    async def run(self):
+        async with self.service.running():
+            self._world.processes.append(self)
+            await self._stopping.wait()
+        await self.db.aclose()
+        for request in self.requests:
+            request.cancel()
+
+    def stop(self):
+        self._world.processes.remove(self)
+        self._stopping.set()
+
+    def crash(self):
+        self.has_crashed = self.db.is_cut_off = True
+        if self.broker:
+            self.broker.is_cut_off = True
+        for link in self.links:
+            link.cut(noticed_after_s=0)
+        self.stop()
+
+    def leftovers(self):
+        """What the process still holds, which should be nothing once every client has gone."""
+        service = self.service
+        held = {
+            "sessions": len(service.sessions),
+            "feeds": len(service.sessions.feeds),
+            "seats": len(service.seats),
+            "queued moves": service.core.writer.queued_moves,
+            "subscriptions": len(self.broker.channels) if self.broker else 0,
+            "tasks": len(service.core.tasks) - len(service.core.jobs),
+        }
+        return {what: count for what, count in held.items() if count}
+
+
+async def _no_solver(variant):
+    raise Unavailable

@@ -1,0 +1,119 @@
+"""One run: a storm, a calm, the end of every race, and the checks."""
+
+import asyncio
+import contextlib
+import logging
+import traceback
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tests.simulation import checks
+from tests.simulation.loop import VirtualLoop
+from tests.simulation.stories import Stories
+from tests.simulation.template import template
+from tests.simulation.truth import Broken, require
+from tests.simulation.world import World
+
+STORM_S = 3.5
+CATCH_UP_S = 1.2
+"""Sweeps come once a second."""
+TWO_DAYS_S = 2 * 86_400
+
+
+@dataclass
+class Outcome:
+    seed: int
+    failure: str | None = None
+    trace: list = field(default_factory=list)
+    tally: Counter = field(default_factory=Counter)
+
+    @property
+    def report(self):
+        repeat = f"scripts/simulate --first {self.seed} --count 1 --trace"
+        return f"Seed {self.seed} fails. Repeat it with `{repeat}`.\n{self.failure}"
+
+
+def simulate(seed):
+    template()
+    outcome = Outcome(seed)
+    with _logged_tracebacks() as tracebacks:
+        try:
+            with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+                runner.run(_run(outcome))
+        except Broken as broken:
+            outcome.failure = str(broken)
+        except Exception:  # noqa: BLE001 - whatever it is, its seed must be reported
+            outcome.failure = traceback.format_exc()
+    if tracebacks:
+        outcome.failure = "\n".join([tracebacks[0], outcome.failure or ""])
+    return outcome
+
+
+async def _run(outcome):
+    world = World(outcome.seed)
+    outcome.trace, outcome.tally = world.trace, world.tally
+    stories = Stories(world)
+    async with asyncio.timeout(600):
+        await _storm(world, stories)
+        await _calm(world, stories)
+        await _end(world)
+    for task in world.tasks:
+        if not task.cancelled():
+            task.result()
+    checks.check_record(world)
+
+
+async def _storm(world, stories):
+    for _ in range(world.size):
+        world.spawn(world.start_process())
+    trouble = world.spawn(world.trouble_processes())
+    stories.begin()
+    await asyncio.sleep(STORM_S)
+    for task in [trouble, *stories.tasks]:
+        task.cancel()
+
+
+async def _calm(world, stories):
+    world.log("the faults stop")
+    world.weather.clear()
+    while len(world.processes) < world.size:
+        await asyncio.sleep(0.1)
+    await asyncio.gather(*(device.connect() for device in stories.devices))
+    while any(process.db.backlog for process in world.processes) or world.disk.in_doubt:
+        await asyncio.sleep(0.05)
+    earlier = world.disk.facts
+    await asyncio.sleep(CATCH_UP_S)
+    checks.check_caught_up(world, earlier)
+    world.skip(TWO_DAYS_S)
+    await asyncio.sleep(CATCH_UP_S)
+    checks.check_caught_up(world, world.disk.facts)
+
+
+async def _end(world):
+    for link in world.links:
+        link.cut(noticed_after_s=0)
+    await asyncio.sleep(0.02)
+    world.skip(60)
+    for process in list(world.processes):
+        await process.service.sweep()
+        require(not process.leftovers(), "A process still holds", process.leftovers())
+        process.stop()
+    await asyncio.wait(world.tasks)
+
+
+@contextlib.contextmanager
+def _logged_tracebacks():
+    """A fault in a background task shows only in the log."""
+    tracebacks = []
+
+    class Collector(logging.Handler):
+        def emit(self, record):
+            if record.exc_info or record.name == "asyncio":
+                tracebacks.append(self.format(record))
+
+    collector = Collector(logging.WARNING)
+    logging.root.addHandler(collector)
+    try:
+        yield tracebacks
+    finally:
+        logging.root.removeHandler(collector)

@@ -1,0 +1,93 @@
+"""How the players of a run come to be in races."""
+
+import asyncio
+from functools import cache
+from itertools import count
+
+from rushdeck.domain.game import fold, opening
+from rushdeck.protocol import Event, NewRace
+from tests.simulation.device import Device
+from tests.simulation.template import template
+from tests.support.vectors import VARIANT_IDS, line_ending_in
+
+
+@cache
+def _shortest(ending):
+    """A variant, a seed and a line of moves that ends the game."""
+    if ending == "won":
+        return "double-gold-rush", *line_ending_in("won", "double-gold-rush")
+    draws = [Event(n, 0, "d") for n in range(1, 65)]
+    seeds = (f"dead-end-{number}" for number in count())
+    seed = next(s for s in seeds if fold(opening("thieves-rush", s), draws).status == "lost")
+    return "thieves-rush", seed, ["d"] * len(draws)
+
+
+class Stories:
+    def __init__(self, world):
+        self._world, self._random = world, world.random
+        self.devices, self.tasks = [], []
+
+    def begin(self):
+        players = self._random.sample(template().players, self._random.choice([1, 2, 2, 2, 3]))
+        stories = {self._friends: 70, self._to_the_last_move: 10}
+        (story,) = self._random.choices(list(stories), stories.values())
+        self._tell(story(players))
+
+    async def _friends(self, players, line=None, **deal):
+        random = self._random
+        wanted = NewRace(
+            **{"variant": random.choice(VARIANT_IDS), **deal},
+            seats=len(players) + (len(players) > 1 and random.random() < 0.2),
+            # Shorter than the API allows, so that deadlines fall among the moves.
+            time_limit_s=random.choice([1, 2, 3, 600]) if line is None else 600,
+            countdown_s=random.choice([0, 0, 1]),
+            open=random.random() < 0.2,
+        )
+        host = players[0]
+        race = await self._insist(host, lambda s: s.races.create(host.player, wanted))
+        self._watch(race.id)
+        await asyncio.gather(*(self._enter(race.id, who, line) for who in players))
+        if race.capacity > len(players):
+            for who in players:
+                await self._act(who, race.id, "start")
+
+    async def _to_the_last_move(self, players):
+        variant, seed, line = _shortest(self._random.choices(["lost", "won"], [4, 1])[0])
+        await self._friends(players[:2], line, variant=variant, seed=seed)
+
+    async def _enter(self, race_id, who, line):
+        self._play(race_id, who, line)
+        await self._world.pause(0.2)
+        await self._insist(who, lambda s: s.races.join(race_id, who.player))
+        if self._random.random() < 0.15:
+            await self._act(who, race_id, "leave")
+            await self._insist(who, lambda s: s.races.join(race_id, who.player))
+        await self._insist(who, lambda s: s.races.ready(race_id, who.player.id))
+
+    def _play(self, race_id, who, line=None):
+        self._use(Device(self._world, race_id, who, line), within_s=0.5)
+        if self._random.random() < 0.3:
+            self._use(Device(self._world, race_id, who, line), within_s=2)
+
+    def _watch(self, race_id):
+        for _ in range(self._random.choice([0, 1, 1, 2])):
+            self._use(Device(self._world, race_id, None), within_s=2)
+
+    def _use(self, device, within_s):
+        async def switch_on():
+            await self._world.pause(within_s)
+            await device.run()
+
+        self.devices.append(device)
+        self._tell(switch_on())
+
+    async def _act(self, who, race_id, action):
+        await self._world.request(who, lambda s: getattr(s.races, action)(race_id, who.player.id))
+
+    async def _insist(self, who, ask):
+        while (answer := await self._world.request(who, ask)) is None:
+            await self._world.pause(0.4)
+        return answer
+
+    def _tell(self, story):
+        self.tasks.append(self._world.spawn(story))

@@ -1,0 +1,121 @@
+"""All that one seed decides: the disk, the processes, the weather, and a record of the run."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from random import Random
+
+from rushdeck.domain.times import to_unix_ms
+from rushdeck.protocol import Player, Refusal
+from rushdeck.service.limits import Limits
+from tests.simulation.cluster import Process
+from tests.simulation.disk import Disk
+from tests.simulation.weather import Weather
+
+MIDNIGHT_MS = to_unix_ms(datetime(2026, 3, 11, tzinfo=UTC))
+TIGHT_LIMITS = Limits(
+    messages_per_s=20, message_burst=15, max_unanswered=12, max_queued_moves=6, max_backlog=4
+)
+
+
+@dataclass
+class Call:
+    """A request. `answer` stays None if the process died first."""
+
+    race_id: str | None
+    player: Player | None
+    move: object
+    facts_before: dict
+    facts: dict | None = None
+    answer: object = None
+
+
+class World:
+    def __init__(self, seed):
+        self.random = random = Random(seed)
+        self.loop = asyncio.get_running_loop()
+        self.disk = Disk()
+        self.weather = Weather.drawn(random)
+        self.size = random.choice([1, 2, 2, 2, 3])
+        self.limits = TIGHT_LIMITS if random.random() < 0.1 else Limits()
+        self.processes = []
+        """Those that are serving."""
+        self.links, self.calls, self.trace, self.tasks = [], [], [], []
+        self.tally = Counter()
+        self._epoch_ms = MIDNIGHT_MS - random.choice([2000, 7_200_000])
+
+    def now_ms(self):
+        return self._epoch_ms + int(self.loop.time() * 1000)
+
+    def skip(self, seconds):
+        """Move the time of day on, as if every process had been frozen."""
+        self.log("the clock skips", seconds)
+        self._epoch_ms += seconds * 1000
+
+    def log(self, *what):
+        self.trace.append((self.loop.time(), *what))
+
+    def strikes(self, fault):
+        chance = self.weather.chances[fault]
+        if not chance or self.random.random() >= chance:
+            return False
+        self.log(fault)
+        self.tally[fault] += 1
+        return True
+
+    def spawn(self, work):
+        self.tasks.append(self.loop.create_task(work))
+        return self.tasks[-1]
+
+    async def pause(self, longest_s):
+        await asyncio.sleep(self.random.uniform(0, longest_s))
+
+    async def start_process(self, after_s=0):
+        await asyncio.sleep(after_s)
+        await Process(self).run()
+
+    async def trouble_processes(self):
+        while True:
+            await asyncio.sleep(0.5)
+            if self.strikes("outage"):
+                for process in list(self.processes):
+                    self._replace(process, Process.crash)
+                self.skip(self.random.choice([40, 130]))
+            elif self.processes and self.strikes("process crashes"):
+                self._replace(self.random.choice(self.processes), Process.crash)
+            elif self.processes and self.strikes("process restarts"):
+                self._replace(self.random.choice(self.processes), Process.stop)
+
+    async def request(self, who, ask, race_id=None, move=None):
+        """Call `ask(service)` on some process, as a route does. None unless it succeeded."""
+        await self.pause(self.weather.network_delay_s)
+        if not self.processes:
+            return None
+        process = self.random.choice(self.processes)
+        call = Call(race_id, who and who.player, move, self.disk.facts)
+        self.calls.append(call)
+        process.requests.append(self.spawn(self._serve(process, who, ask, call)))
+        await asyncio.wait(process.requests[-1:])
+        return None if isinstance(call.answer, Refusal) else call.answer
+
+    async def _serve(self, process, who, ask, call):
+        try:
+            if who:
+                await process.service.players.authenticate(who.token)
+            answer = await ask(process.service)
+        except Refusal as refusal:
+            answer = refusal
+        if not process.has_crashed:
+            call.answer, call.facts = answer, self.disk.facts
+            self.log("request of", who and who.player.name, call.move, answer)
+
+    def _replace(self, process, end):
+        end(process)
+        self.spawn(self._succeed(process))
+
+    async def _succeed(self, process):
+        if self.size == 1:  # With no broker, two processes must not overlap.
+            while not process.db.is_cut_off:
+                await asyncio.sleep(0.1)
+        await self.start_process(after_s=self.random.uniform(0, 0.4))
