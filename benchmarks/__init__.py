@@ -1,0 +1,1 @@
+"""Measurements of Rushdeck. See README.md."""

@@ -1,0 +1,55 @@
+"""What the scenarios share: their settings, and a load with the server's CPU read around it."""
+
+import time
+from dataclasses import dataclass, replace
+
+from benchmarks.servers import Server
+from rushdeck.client.load.crowd import Crowd, Plan
+
+Figures = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Settings:
+    cores: set[int] | None
+    """Where servers run, or None for anywhere."""
+    quick: bool
+    seconds: float | None = None
+    """How long to measure a load for, if not the scenario's own time."""
+
+    def sized(self, plan: Plan) -> Plan:
+        if self.quick:
+            plan = replace(
+                plan,
+                races=min(plan.races, 2),
+                seats=min(plan.seats, 6),
+                spectators=min(plan.spectators, 5),
+                pace=plan.pace and 20,
+                seconds=0.4,
+                warm_up_s=0.1,
+                head_start=min(plan.head_start, 5),
+            )
+        return replace(plan, seconds=self.seconds or plan.seconds)
+
+
+async def measure_load(server: Server, plan: Plan) -> Figures:
+    readings: list[tuple[float, float]] = []
+    async with Crowd(server.venue(), plan) as crowd:
+        await crowd.gather()
+        report = await crowd.play(lambda: readings.append((server.cpu_s(), time.perf_counter())))
+    (cpu_before_s, began), (cpu_after_s, ended) = readings
+    server_cpu = (cpu_after_s - cpu_before_s) / (ended - began)
+    figures: Figures = {
+        "players": report.players,
+        "moves_per_s": report.moves_per_s,
+        "server_cpu": server_cpu,
+        "generator_cpu": report.generator_cpu,
+        "errors": sum(report.errors.values()),
+        **{f"errors_{kind}": count for kind, count in report.errors.items()},
+    }
+    if report.moves:
+        figures["cpu_us_per_move"] = 1e6 * server_cpu / report.moves_per_s
+    for name, latency in (("ack", report.ack), ("rival", report.rival)):
+        if latency:
+            figures |= {f"{name}_p50_ms": latency.p50_ms, f"{name}_p99_ms": latency.p99_ms}
+    return figures

@@ -1,0 +1,73 @@
+"""Playing on Colyseus: its matchmaking requests, and its frames of a code, a name and msgpack."""
+
+from collections.abc import Sequence
+
+import httpx
+import msgspec
+from websockets.frames import Opcode
+
+from rushdeck.client.load.lines import Script
+from rushdeck.client.load.member import Member
+from rushdeck.client.load.tally import Tally
+from rushdeck.client.load.venue import Venue
+from rushdeck.client.load.wire import Wire
+
+JOIN_ROOM = b"\x0a"
+ROOM_DATA = b"\x0d"
+MOVE, ACK, MOVED = (ROOM_DATA + msgspec.msgpack.encode(name) for name in ("move", "ack", "moved"))
+
+
+class Ack(msgspec.Struct, gc=False):
+    n: int
+
+
+class Event(msgspec.Struct, gc=False):
+    seat: int
+    n: int
+
+
+class Moved(msgspec.Struct, gc=False):
+    events: list[Event]
+
+
+decode_ack = msgspec.msgpack.Decoder(Ack).decode
+decode_moved = msgspec.msgpack.Decoder(Moved).decode
+
+
+class ColyseusMember(Member):
+    def greet(self, wire: Wire) -> None:
+        """The server speaks first."""
+
+    def send_move(self, wire: Wire, n: int, move: str) -> None:
+        wire.send(MOVE + msgspec.msgpack.encode({"n": n, "move": move}), Opcode.BINARY)
+
+    def read(self, message: bytes) -> None:
+        if message.startswith(MOVED):
+            for event in decode_moved(message[len(MOVED) :]).events:
+                self.heard(event.seat, event.n)
+        elif message.startswith(ACK):
+            self.acked(decode_ack(message[len(ACK) :]).n)
+        elif message.startswith(JOIN_ROOM) and self.wire:
+            self.wire.send(JOIN_ROOM, Opcode.BINARY)
+            self.admitted()
+        else:
+            self.tally.errors["bad_answer"] += 1
+
+
+class ColyseusVenue(Venue):
+    def __init__(self, port: int) -> None:
+        self._host = f"127.0.0.1:{port}"
+        self._http = httpx.AsyncClient(base_url=f"http://{self._host}/matchmake", trust_env=False)
+
+    async def seat(self, tally: Tally, script: Script, seats: int) -> Sequence[Member]:
+        path, players = "create/race", list[Member]()
+        for seat in range(seats):
+            answer = await self._http.post(path, json={"seats": seats, "seat": seat})
+            place = answer.raise_for_status().json()
+            path = f"joinById/{place['roomId']}"
+            url = "ws://{0}/{processId}/{roomId}?sessionId={sessionId}".format(self._host, **place)
+            players.append(ColyseusMember(tally, players, url, script.line(seat)))
+        return players
+
+    async def aclose(self) -> None:
+        await self._http.aclose()

@@ -1,0 +1,98 @@
+"""The measurements. Each starts one server, puts a load on it and returns named figures."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from time import perf_counter
+from typing import NamedTuple
+
+from benchmarks.loads import Figures, Settings, measure_load
+from benchmarks.processes import CannotMeasure
+from benchmarks.servers import DATABASES, TITLES, running, rushdeck
+from rushdeck.client.load.batches import each
+from rushdeck.client.load.crowd import Crowd, Plan
+from rushdeck.client.load.member import Member
+
+# The head start gets the games past their first, small boards, and warms up Node's compiler.
+PACED = Plan(races=150, seconds=6, warm_up_s=1, head_start=30)
+FLAT_OUT = Plan(races=100, pace=None, seconds=4, warm_up_s=2)
+CROWD = Plan(races=1000, pace=0.5, seconds=12, head_start=10)
+AUDIENCE = Plan(races=1, seats=100, spectators=1000, seconds=10, head_start=30)
+IDLE = Plan(races=2500, pace=1, seconds=0, warm_up_s=0, head_start=1)
+RESTART = Plan(races=500, pace=1, seconds=1, warm_up_s=0, head_start=200)
+
+RESTART_PATIENCE_S = 120
+
+
+async def under_load(plan: Plan, name: str, settings: Settings) -> Figures:
+    async with running(name, settings.cores) as server:
+        return await measure_load(server, settings.sized(plan))
+
+
+async def idle(database: str, settings: Settings) -> Figures:
+    """The server's growth, its races and positions included. Each seat has made a move."""
+    async with rushdeck(database, settings.cores) as server:
+        async with Crowd(server.venue(), replace(IDLE, races=1)) as first:
+            await first.gather()  # What is loaded on first use belongs to no socket.
+        before = server.process.resident_bytes()
+        async with Crowd(server.venue(), settings.sized(IDLE)) as crowd:
+            await crowd.gather()
+            grown = server.process.resident_bytes() - before
+            cpu_s, began = server.cpu_s(), perf_counter()
+            await asyncio.sleep(0.1 if settings.quick else 3)
+            return {
+                "players": len(crowd.players),
+                "kib_per_socket": grown / 1024 / len(crowd.players),
+                "server_cpu": (server.cpu_s() - cpu_s) / (perf_counter() - began),
+                "errors": crowd.tally.errors.total(),
+            }
+
+
+async def restart(database: str, settings: Settings) -> Figures:
+    """From launching a killed server again until every player has a further move acked."""
+
+    async def resume(player: Member) -> None:
+        await player.connect()  # It fails unless the seat is at the move where we left it.
+        player.move(perf_counter())
+
+    async with (
+        rushdeck(database, settings.cores) as server,
+        Crowd(server.venue(), settings.sized(RESTART)) as crowd,
+    ):
+        await crowd.gather()
+        server.process.stop(kill=True)
+        crowd.disconnect()
+        began = perf_counter()
+        server.launch()
+        await server.answering()
+        up_s = perf_counter() - began
+        try:
+            async with asyncio.timeout(RESTART_PATIENCE_S):
+                await each(resume, crowd.players, at_once=len(crowd.players))
+                while crowd.tally.unanswered:
+                    await asyncio.sleep(0.01)
+        except TimeoutError:
+            raise CannotMeasure(f"Not all played again within {RESTART_PATIENCE_S} s.") from None
+        return {
+            "players": len(crowd.players),
+            "server_up_s": up_s,
+            "all_playing_s": perf_counter() - began,
+            "errors": crowd.tally.errors.total(),
+        }
+
+
+class Scenario(NamedTuple):
+    measure: Callable[[str, Settings], Awaitable[Figures]]
+    servers: tuple[str, ...]
+    rounds: int = 1
+
+
+SCENARIOS = {
+    "paced": Scenario(partial(under_load, PACED), tuple(TITLES), rounds=3),
+    "flat-out": Scenario(partial(under_load, FLAT_OUT), tuple(TITLES), rounds=3),
+    "crowd": Scenario(partial(under_load, CROWD), DATABASES),
+    "idle": Scenario(idle, ("sqlite",)),
+    "audience": Scenario(partial(under_load, AUDIENCE), DATABASES),
+    "restart": Scenario(restart, DATABASES),
+}

@@ -1,0 +1,144 @@
+"""The five servers that can be measured, each started afresh for every measurement."""
+
+import asyncio
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Protocol
+
+from benchmarks import postgresql
+from benchmarks.peers.boardgame import BoardgameVenue
+from benchmarks.peers.colyseus import ColyseusVenue
+from benchmarks.peers.relay import RelayVenue
+from benchmarks.processes import CannotMeasure, Process, free_port
+from rushdeck.client.load.venue import RushdeckVenue, Venue
+
+PEERS_FOLDER = Path(__file__).parent / "peers"
+NODE_VERSION = 22
+
+TITLES = {
+    "sqlite": "Rushdeck on SQLite",
+    "postgresql": "Rushdeck on PostgreSQL",
+    "relay": "Starlette relay",
+    "colyseus": "Colyseus",
+    "boardgame": "boardgame.io",
+}
+DATABASES = ("sqlite", "postgresql")
+_PEER_VENUES: dict[str, Callable[[int], Venue]] = {
+    "relay": RelayVenue,
+    "colyseus": ColyseusVenue,
+    "boardgame": BoardgameVenue,
+}
+
+
+class Server(Protocol):
+    def venue(self) -> Venue: ...
+
+    def cpu_s(self) -> float: ...
+
+
+def check_installed(name: str) -> None:
+    """So that a missing program is found now, and not minutes into a run."""
+    if name == "postgresql":
+        postgresql.programs()
+    elif name in ("colyseus", "boardgame"):
+        if int(node_version().partition(".")[0] or 0) < NODE_VERSION:
+            raise CannotMeasure(f"{TITLES[name]} needs Node {NODE_VERSION} or later on PATH.")
+        if not (PEERS_FOLDER / "node_modules").is_dir():
+            raise CannotMeasure(f"{TITLES[name]} needs `npm ci --prefix benchmarks/peers`.")
+
+
+def node_version() -> str:
+    if not shutil.which("node"):
+        return ""
+    return subprocess.check_output(["node", "--version"], text=True).strip().lstrip("v")
+
+
+def running(name: str, cores: set[int] | None) -> AbstractAsyncContextManager[Server]:
+    return rushdeck(name, cores) if name in DATABASES else _peer(name, cores)
+
+
+class Peer:
+    def __init__(self, name: str, cores: set[int] | None) -> None:
+        self._name, self._port = name, free_port()
+        command: list[str | Path] = ["node", PEERS_FOLDER / f"{name}_server.js"]
+        if name == "relay":
+            command = [sys.executable, PEERS_FOLDER / "relay_server.py"]
+        # Outside production boardgame.io freezes and checks its state after every move.
+        env = {"NODE_ENV": "production"}
+        self.process = Process([*command, str(self._port)], self._port, cores, env=env)
+
+    def venue(self) -> Venue:
+        return _PEER_VENUES[self._name](self._port)
+
+    def cpu_s(self) -> float:
+        return self.process.cpu_s()
+
+
+@asynccontextmanager
+async def _peer(name: str, cores: set[int] | None) -> AsyncIterator[Peer]:
+    peer = Peer(name, cores)
+    try:
+        await peer.process.listening()
+        yield peer
+    finally:
+        peer.process.stop(kill=True)
+
+
+class Rushdeck:
+    """`rushdeck serve` at its defaults, but for rate limits and the deal pool.
+
+    A load names its seeds and draws no deal, so a pool would only add the one-off cost of its
+    first filling. The scenario `deals` measures that by itself.
+    """
+
+    process: Process
+
+    def __init__(self, database_url: str, database: Process | None, cores: set[int] | None) -> None:
+        self.database_url, self._database, self._cores = database_url, database, cores
+        self._port = free_port()
+        self.url = f"http://127.0.0.1:{self._port}"
+
+    def launch(self, pool_size: int = 0) -> None:
+        command = [sys.executable, "-m", "rushdeck", "serve", "--no-rate-limits"]
+        command += ["--port", str(self._port), "--database-url", self.database_url]
+        self.process = Process([*command, "--pool-size", str(pool_size)], self._port, self._cores)
+
+    async def answering(self) -> None:
+        """The port is open before the database is, so only an answer shows that it is up."""
+        await self.process.listening()
+        reader, writer = await asyncio.open_connection("127.0.0.1", self._port)
+        try:
+            writer.write(b"GET /healthz HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+            await reader.readline()
+        except ConnectionError:
+            raise CannotMeasure(f"Rushdeck did not start:\n{self.process.output()}") from None
+        finally:
+            writer.close()
+
+    def venue(self) -> Venue:
+        return RushdeckVenue(self.url)
+
+    def cpu_s(self) -> float:
+        return self.process.cpu_s() + (self._database.cpu_s() if self._database else 0)
+
+
+@asynccontextmanager
+async def rushdeck(database: str, cores: set[int] | None) -> AsyncIterator[Rushdeck]:
+    async with AsyncExitStack() as stack:
+        if database == "postgresql":
+            url, process = await stack.enter_async_context(postgresql.postgresql(cores))
+            server = Rushdeck(url, process, cores)
+        else:
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="rushdeck-benchmark-"))
+            server = Rushdeck(f"sqlite:///{folder}/rushdeck.db", None, cores)
+        server.launch()
+        try:
+            await server.answering()
+            yield server
+        finally:
+            server.process.stop(kill=True)

@@ -1,0 +1,25 @@
+"""Doing many things, a few at a time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+async def each(
+    action: Callable[[T], Awaitable[None]], items: Iterable[T], at_once: int = 16
+) -> None:
+    """The first failure stops the rest, and is raised as it is."""
+    queue = iter(items)
+
+    async def work() -> None:
+        for item in queue:
+            await action(item)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(at_once):
+                group.create_task(work())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
