@@ -1,0 +1,58 @@
+/** Requests to the public API. Every address is relative to the page. */
+
+import { session } from "./session.js";
+
+const TIMEOUT_MS = 20_000;
+const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
+
+export class ApiError extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @param {unknown} error @param {string} code */
+export const hasCode = (error, code) => error instanceof ApiError && error.code === code;
+
+/** @param {string} path */
+export const apiUrl = (path) => new URL(`api/v1/${path}`, location.href).href;
+
+/** @param {string} path */
+export const socketUrl = (path) => apiUrl(path).replace(/^http/, "ws");
+
+/** @param {string} method @param {string} path @param {object} [body] */
+export async function send(method, path, body) {
+  const token = session.value?.token;
+  const response = await fetch(apiUrl(path), {
+    method,
+    headers: {
+      ...(token && { Authorization: `Bearer ${token}` }),
+      ...(body && { "Content-Type": "application/json" }),
+    },
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => {
+    throw new ApiError("unreachable", UNREACHABLE);
+  });
+  if (response.ok) return response;
+
+  // A proxy's error page is not the API's JSON.
+  const { error } = await response.json().catch(() => ({}));
+  if (error?.code === "unauthorized" && token && token === session.value?.token) {
+    session.set(null);
+    if (method === "GET") return send(method, path);
+  }
+  throw new ApiError(error?.code ?? "unreachable", error?.message ?? UNREACHABLE);
+}
+
+/** @param {string} path @param {Record<string, string | number | boolean | null | undefined>} [query] */
+export async function get(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value != null);
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return (await send("GET", given.length ? `${path}?${search}` : path)).json();
+}
+
+/** @param {string} path @param {object} [body] */
+export const post = async (path, body) => (await send("POST", path, body)).json();

@@ -1,0 +1,105 @@
+/** Everything that one race's socket has said, as state that pages can draw. */
+
+import { post, socketUrl } from "../api/http.js";
+import { session } from "../api/session.js";
+import { rulesOf } from "../api/variants.js";
+import { fromBoard, placed } from "../rules/position.js";
+import { describeOutcome } from "../rules/words.js";
+import { Observable } from "../store.js";
+import { announce, toast } from "../ui/messages.js";
+import { Game } from "./game.js";
+import { RaceSocket } from "./socket.js";
+import { newerRace, withProgress } from "./standings.js";
+
+export class LiveRace extends Observable {
+  /** @type {Race | null} */
+  race = null;
+  /** @type {number | null} */
+  seatNumber = null;
+  /** The player's own game, once it has started. @type {Game | null} */
+  game = null;
+  /** Every seat's table in an open race.
+   * @type {Map<number, import("../rules/position.js").Position>} */
+  positions = new Map();
+  /** @type {import("./socket.js").Connection} */
+  connection = "connecting";
+
+  /** @param {string} id */
+  constructor(id) {
+    super();
+    this.socket = new RaceSocket({
+      url: socketUrl(`races/${encodeURIComponent(id)}/ws`),
+      token: () => session.value?.token,
+      onMessage: (message) => this.#receive(message),
+      onConnection: (connection) => {
+        this.connection = connection;
+        if (connection !== "live") this.game?.onDisconnect();
+        this.notify();
+      },
+    });
+  }
+
+  get seat() {
+    return this.race?.seats.find((seat) => seat.seat === this.seatNumber) ?? null;
+  }
+
+  /** The server's clock. */
+  now() {
+    return Date.now() + this.socket.clockOffsetMs;
+  }
+
+  /** @param {string} move */
+  play(move) {
+    if (this.seat?.status !== "playing") return;
+    if (!this.game?.play(move)) toast("Waiting for the server to catch up.");
+    this.notify();
+  }
+
+  /** On the socket if it can be, where it cannot overtake moves that are on their way. */
+  async resign() {
+    if (this.connection === "live") this.socket.send({ type: "resign" });
+    else await post(`races/${this.race?.id}/resign`);
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    if (message.type === "state") this.#onState(message);
+    else if (message.type === "race") this.race = newerRace(this.race, message.race);
+    else if (message.type === "ack") this.#onAck(message);
+    else if (message.type === "moved") for (const event of message.events) this.#onProgress(event);
+    else if (message.type === "error") toast(message.message);
+    else if (message.type === "rejected") {
+      const reason = this.game?.onRejected(message);
+      if (reason) toast(reason);
+    }
+    const status = this.seat?.status;
+    if (status === "resigned" || status === "timed_out") this.game?.dropPending();
+    this.notify();
+  }
+
+  /** @param {StateMessage} state */
+  #onState({ race, seat, n, board, boards }) {
+    // Events after a `state` follow on from its numbers, so it replaces all that was known.
+    this.race = race;
+    this.seatNumber = seat;
+    for (const each of boards ?? []) this.positions.set(each.seat, fromBoard(each.board));
+    if (!board) this.game = null;
+    else if (this.game) this.game.onState(n, board);
+    else this.game = new Game(rulesOf(race.variant), n, board, (move) => this.socket.send(move));
+  }
+
+  /** @param {Ack} ack */
+  #onAck(ack) {
+    if (!this.game || this.seatNumber === null) return;
+    const { confirmed: before, n } = this.game;
+    this.game.onAck(ack);
+    if (ack.n === n + 1) announce(describeOutcome(before, ack.move, this.game.confirmed));
+    this.#onProgress({ ...ack, seat: this.seatNumber, foundation: placed(ack.board) });
+  }
+
+  /** @param {Progress} event */
+  #onProgress(event) {
+    if (this.race) this.race = withProgress(this.race, event);
+    if (event.board) this.positions.set(event.seat, fromBoard(event.board));
+  }
+}

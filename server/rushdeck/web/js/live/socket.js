@@ -1,0 +1,149 @@
+/** A race's WebSocket, kept open through sleep, lost networks and server restarts. */
+
+/**
+ * @typedef {"connecting" | "live" | "reconnecting" | "taken_over" | "unauthorized" | "no_race"
+ *   | "refused"} Connection
+ */
+
+/** The close codes after which trying again would not help. @type {Record<number, Connection>} */
+const FINAL = {
+  1009: "refused",
+  4401: "unauthorized",
+  4403: "refused",
+  4404: "no_race",
+  4409: "taken_over",
+};
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+/** A dead socket can look open for minutes, so a quiet one is asked for a sign of life. */
+const QUIET_MS = 20_000;
+const ANSWER_MS = 8000;
+
+export class RaceSocket {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #greeted = false;
+  #failures = 0;
+  #helloAt = 0;
+  /** Whichever comes next: a retry, a check on a quiet socket, or giving up on an answer. */
+  #timer = 0;
+  #awaitingAnswer = false;
+  #listeners = new AbortController();
+  #options;
+
+  /** The server's clock minus this device's. */
+  clockOffsetMs = 0;
+
+  /**
+   * @param {object} options
+   * @param {string} options.url
+   * @param {() => string | undefined} options.token
+   * @param {(message: ServerMessage) => void} options.onMessage
+   * @param {(connection: Connection) => void} options.onConnection
+   */
+  constructor(options) {
+    this.#options = options;
+  }
+
+  open() {
+    this.close();
+    this.#listeners = new AbortController();
+    const { signal } = this.#listeners;
+    addEventListener("online", () => this.#wake(), { signal });
+    addEventListener("offline", () => this.hello(), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden || this.#wake(), {
+      signal,
+    });
+    this.#connect();
+  }
+
+  close() {
+    this.#listeners.abort();
+    this.#drop();
+  }
+
+  /** Asks for a fresh `state`. */
+  hello() {
+    this.#helloAt = Date.now();
+    this.#transmit({ type: "hello", token: this.#options.token() });
+  }
+
+  /** Sends a message that the server will answer. Without a connection it goes nowhere.
+   * @param {object} message */
+  send(message) {
+    if (this.#greeted) this.#transmit(message);
+  }
+
+  /** @param {object} message */
+  #transmit(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify(message));
+    this.#awaitAnswer();
+  }
+
+  #connect() {
+    this.#drop();
+    const socket = new WebSocket(this.#options.url);
+    socket.onopen = () => this.hello();
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = ({ code }) => this.#lose(FINAL[code]);
+    this.#socket = socket;
+    this.#awaitAnswer();
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    this.#awaitingAnswer = false;
+    this.#after(QUIET_MS, () => this.hello());
+    if (message.type === "state") {
+      if (this.#helloAt) {
+        this.clockOffsetMs = Date.parse(message.now) - (this.#helloAt + Date.now()) / 2;
+      }
+      this.#helloAt = 0;
+      this.#failures = 0;
+      this.#greeted = true;
+      this.#options.onConnection("live");
+    }
+    this.#options.onMessage(message);
+  }
+
+  /** @param {Connection} [final] */
+  #lose(final) {
+    this.#drop();
+    if (final) {
+      this.close();
+    } else {
+      const delayMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, LONGEST_RETRY_MS);
+      this.#failures += 1;
+      // Spread out, so that a restarted server is not met by everybody at once.
+      this.#after(delayMs * (0.5 + Math.random() / 2), () => this.#connect());
+    }
+    this.#options.onConnection(final ?? "reconnecting");
+  }
+
+  #wake() {
+    if (this.#socket) this.hello();
+    else this.#connect();
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    this.#greeted = this.#awaitingAnswer = false;
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+
+  #awaitAnswer() {
+    if (this.#awaitingAnswer) return;
+    this.#awaitingAnswer = true;
+    this.#after(ANSWER_MS, () => this.#lose());
+  }
+
+  /** @param {number} delayMs @param {() => void} action */
+  #after(delayMs, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, delayMs);
+  }
+}

@@ -1,0 +1,37 @@
+/** Keeping a race's seats current from messages that may overtake each other. */
+
+/** @param {Race} race @param {Progress} event @returns {Race} */
+export function withProgress(race, { seat: number, n, at_ms, foundation, status }) {
+  const seats = race.seats.map((seat) => {
+    if (seat.seat !== number || n <= seat.n) return seat;
+    // After an undo this time is a little late, until the next `race` message puts it right.
+    const time_ms = foundation === seat.foundation ? seat.time_ms : at_ms;
+    return { ...seat, n, status, foundation, time_ms };
+  });
+  return { ...race, seats };
+}
+
+/** The newer of two views of a race, with each seat as far on as either has it.
+ * @param {Race | null} known @param {Race} incoming @returns {Race} */
+export function newerRace(known, incoming) {
+  if (!known) return incoming;
+  if (incoming.version < known.version) return known;
+  const seats = incoming.seats.map((seat) => {
+    const ours = known.seats.find((other) => other.seat === seat.seat);
+    return ours && ours.n > seat.n ? ours : seat;
+  });
+  return { ...incoming, seats };
+}
+
+/** Seats in order of rank: the server's once it is final, and until then by the same rule.
+ * @param {Race} race @returns {(Seat & {rank: number})[]} */
+export function standings(race) {
+  /** @param {Seat} a @param {Seat} b */
+  const compare = (a, b) => b.foundation - a.foundation || a.time_ms - b.time_ms;
+  return race.seats
+    .map((seat) => {
+      const live = 1 + race.seats.filter((other) => compare(other, seat) < 0).length;
+      return { ...seat, rank: race.status === "finished" ? (seat.rank ?? live) : live };
+    })
+    .sort((a, b) => a.rank - b.rank || a.seat - b.seat);
+}

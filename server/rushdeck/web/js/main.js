@@ -1,0 +1,74 @@
+/** Starts the game, and picks the page that the URL names. */
+
+import { loadVariants } from "./api/variants.js";
+import { CardArt } from "./cards/art.js";
+import { AccountPage } from "./pages/account.js";
+import { HomePage } from "./pages/home.js";
+import { DailyPage, LeaderboardPage } from "./pages/leaderboards.js";
+import { NewRacePage } from "./pages/new-race.js";
+import { ProfilePage } from "./pages/profile.js";
+import { RulesPage } from "./pages/rules.js";
+import { RacePage } from "./race/race-page.js";
+import { ReplayPage } from "./replay/replay-page.js";
+import { route } from "./router.js";
+import { useResource, useStore, useTitle } from "./ui/hooks.js";
+import { NameDialog } from "./ui/identity.js";
+import { currentToast } from "./ui/messages.js";
+import { Shell } from "./ui/shell.js";
+import { Empty, HomeLink, whenLoaded } from "./ui/states.js";
+import { html, render, useLayoutEffect } from "./view.js";
+
+/** Each page gets the rest of the path as `args`. */
+const PAGES = new Map(
+  Object.entries({
+    "": HomePage,
+    account: AccountPage,
+    daily: DailyPage,
+    leaderboards: LeaderboardPage,
+    new: NewRacePage,
+    player: ProfilePage,
+    race: RacePage,
+    replay: ReplayPage,
+    rules: RulesPage,
+  }),
+);
+
+function NotFound() {
+  useTitle("Not found");
+  return html`<${Shell}>
+    <${Empty} whole title="Nothing here" text="That link leads to no page."><${HomeLink} /><//>
+  <//>`;
+}
+
+function Page() {
+  const { path, query } = useStore(route);
+  const [name = "", ...args] = path;
+  const address = path.join("/");
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    // As after a real page load, a screen reader starts again from the top.
+    document.querySelector("main")?.focus({ preventScroll: true });
+  }, [address]);
+  return html`<${PAGES.get(name) ?? NotFound} key=${address} args=${args} query=${query} />`;
+}
+
+function Toast() {
+  const text = useStore(currentToast);
+  return html`<div class="toasts" role="status">${text && html`<p key=${text}>${text}</p>`}</div>`;
+}
+
+function App() {
+  const games = useResource(loadVariants, []);
+  // A page reloaded while the server restarts comes back by itself.
+  useLayoutEffect(() => {
+    const retry = games.error ? setTimeout(games.reload, 3000) : 0;
+    return () => clearTimeout(retry);
+  }, [games.error]);
+  return html`
+    <${CardArt} />
+    ${whenLoaded(games, () => html`<${Page} />`, { whole: true })}
+    <${NameDialog} />
+    <${Toast} />`;
+}
+
+render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

@@ -1,0 +1,54 @@
+/** One game's challenge of the day, and where the player stands with it. */
+
+import { get } from "../api/http.js";
+import { session } from "../api/session.js";
+import { attemptDaily } from "../api/start.js";
+import { capitalise, duration, plural, resultTime } from "../ui/format.js";
+import { useResource, useStore } from "../ui/hooks.js";
+import { tagline } from "../ui/how-to-play.js";
+import { Icon } from "../ui/icons.js";
+import { usePlayerAction } from "../ui/identity.js";
+import { moodOf, Scenery } from "../ui/scenery.js";
+import { html } from "../view.js";
+
+const REFRESH_MS = 60_000;
+
+/** @param {Daily} daily */
+function facts({ difficulty, entries, closes_at }) {
+  const minutes = Math.max(Math.ceil((Date.parse(closes_at) - Date.now()) / 60_000), 1);
+  const left = duration(60 * (minutes > 90 ? Math.round(minutes / 60) * 60 : minutes));
+  return [
+    difficulty && capitalise(difficulty),
+    entries && plural(entries, "player"),
+    `${left} left`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {{rules: Rules, streak?: number}} props */
+export function DailyTicket({ rules, streak }) {
+  const playerId = useStore(session)?.player.id;
+  /** @type {import("../ui/hooks.js").Resource<Daily>} */
+  const { data, error } = useResource(() => get(`daily/${rules.id}/today`), [playerId], REFRESH_MS);
+  const [run, busy] = usePlayerAction();
+  const result = data?.attempt?.status === "finished" && data.attempt.seats[0];
+  return html`<article class="ticket felt ${moodOf(rules)}">
+    <${Scenery} rules=${rules} />
+    <p class="eyebrow">Daily challenge</p>
+    ${Boolean(streak) && html`<p class="streak"><${Icon} name="flame" />${streak}-day streak</p>`}
+    <h2>${rules.name}</h2>
+    <p>${result ? `You placed ${plural(result.foundation, "card")} in ${resultTime(result.time_ms)}.` : tagline(rules)}</p>
+    <p class="ticket-facts">${data ? facts(data) : error ? "Today's deal is not ready yet." : "One try a day"}</p>
+    <div class="buttons">
+      ${
+        result
+          ? html`<a class="button light" href="#/daily/${rules.id}/today?around=me">See where you stand</a>`
+          : html`<button class="button primary" aria-busy=${busy}
+              onClick=${() => run(() => attemptDaily(rules.id))}>
+              ${data?.attempt ? "Resume today's deal" : "Play today's deal"}<${Icon} name="arrow" />
+            </button>`
+      }
+    </div>
+  </article>`;
+}

@@ -1,0 +1,103 @@
+/** A leaderboard's rows, from the top or around the player. */
+
+import { get, hasCode } from "../api/http.js";
+import { session } from "../api/session.js";
+import { redirect, route } from "../router.js";
+import { plural, resultTime } from "../ui/format.js";
+import { Choice } from "../ui/forms.js";
+import { useStore } from "../ui/hooks.js";
+import { Icon } from "../ui/icons.js";
+import { usePaged } from "../ui/paged.js";
+import { PlayerName } from "../ui/player.js";
+import { Empty } from "../ui/states.js";
+import { html } from "../view.js";
+
+/** @typedef {{entries: Entry[], next: string | null, total: number, period?: string, absent?: boolean}} Page */
+/** @typedef {[string, (entry: Entry) => string | number | undefined]} Column */
+
+/** @type {Record<string, Column>} */
+export const COLUMNS = {
+  cards: ["Cards", (entry) => entry.foundation],
+  time: ["Time", (entry) => resultTime(entry.time_ms ?? 0)],
+  days: ["Days", (entry) => entry.days?.length],
+  rating: ["Rating", (entry) => entry.rating],
+  races: ["Races", (entry) => entry.races],
+};
+
+/** @type {Record<string, string>} */
+const QUERY_OF_VIEW = { top: "", me: "?around=me", bots: "?bots" };
+
+/** @param {{rank: number}} props */
+export const Rank = ({ rank }) => html`<span class="rank rank-${rank}">${rank}</span>`;
+
+/** @param {{flagged?: boolean}} props */
+export const Flag = ({ flagged }) =>
+  flagged && html`<span class="tag warn" title="Played faster than people can">flagged</span>`;
+
+/**
+ * @param {object} props
+ * @param {string} props.path
+ * @param {Column[]} props.columns
+ * @param {boolean} props.replays Whether the rows' replays can be seen.
+ * @param {string} props.empty
+ * @param {(page: Page) => import("../view.js").Children} props.heading
+ */
+export function Entries({ path, columns, replays, empty, heading }) {
+  const me = useStore(session)?.player.id;
+  const { path: here, query } = useStore(route);
+  const view = query.has("bots") ? "bots" : me && query.has("around") ? "me" : "top";
+  const views = [["top", "Top"], ...(me ? [["me", "Around me"]] : []), ["bots", "Bots"]];
+
+  /** @param {string | null} cursor @returns {Promise<Page>} */
+  const load = (cursor) => {
+    const around = view === "me" && !cursor ? me : null;
+    return get(path, { cursor, around, bots: view === "bots" || null, limit: 25 }).catch(
+      async (error) => {
+        if (!around || !hasCode(error, "not_found")) throw error;
+        return { ...(await get(path, { limit: 25 })), absent: true };
+      },
+    );
+  };
+
+  /** @param {Entry} entry */
+  const row = (entry) => html`<tr class=${entry.player.id === me ? "mine" : ""}>
+    <td><${Rank} rank=${entry.rank} /></td>
+    <th scope="row"><span class="player">
+      <${PlayerName} link player=${entry.player} you=${entry.player.id === me} />
+      <${Flag} flagged=${entry.flagged} />
+    </span></th>
+    ${columns.map(([, value]) => html`<td>${value(entry)}</td>`)}
+    ${
+      replays &&
+      html`<td><a class="icon-button" href="#/replay/${entry.race_id}?seat=${entry.seat ?? 0}"
+        aria-label="Replay of ${entry.player.name}"><${Icon} name="play" /></a></td>`
+    }
+  </tr>`;
+
+  const board = usePaged(load, [path, view, me], (pages) => {
+    const [first] = pages;
+    return html`
+      <div class="section-head panel-head">
+        ${heading(first)}
+        <${Choice} label="Show" options=${views} value=${view}
+          onChange=${(/** @type {string} */ id) => redirect(`#/${here.join("/")}${QUERY_OF_VIEW[id]}`)} />
+      </div>
+      ${first.absent && first.total > 0 && html`<p class="panel-note">You are not on this board, so here is its top.</p>`}
+      ${
+        first.entries.length
+          ? html`<table class="board">
+              <caption>${plural(first.total, view === "bots" ? "bot" : "player")}</caption>
+              <thead><tr>
+                <th scope="col">#</th><th scope="col">Player</th>
+                ${columns.map(([name]) => html`<th scope="col">${name}</th>`)}
+                ${replays && html`<th scope="col"><span class="visually-hidden">Replay</span></th>`}
+              </tr></thead>
+              <tbody>${pages.flatMap((page) => page.entries).map(row)}</tbody>
+            </table>`
+          : html`<${Empty} icon="trophy" title="Nobody here yet" text=${empty}>
+              <a class="button" href="#/">Go and play</a>
+            <//>`
+      }`;
+  });
+  return html`<div class="panel flush">${board}</div>`;
+}

@@ -1,0 +1,95 @@
+/** The front page: today's challenges, the ways to start a race, and the races going on. */
+
+import { get } from "../api/http.js";
+import { session } from "../api/session.js";
+import { openLobby, practise, quickMatch, raceBot } from "../api/start.js";
+import { rulesOf, variants } from "../api/variants.js";
+import { CardFace } from "../cards/card.js";
+import { prefer, preferences } from "../preferences.js";
+import { capitalise, kindOf } from "../ui/format.js";
+import { Choice, GameChoice } from "../ui/forms.js";
+import { useResource, useStore, useTitle } from "../ui/hooks.js";
+import { Icon } from "../ui/icons.js";
+import { usePlayerAction } from "../ui/identity.js";
+import { Shell } from "../ui/shell.js";
+import { html } from "../view.js";
+import { DailyTicket } from "./daily-ticket.js";
+import { ListedRaces } from "./listed-races.js";
+
+const STRENGTHS = ["easy", "medium", "hard"].map((id) => [id, capitalise(id)]);
+
+export function HomePage() {
+  useTitle("Competitive solitaire");
+  const id = useStore(session)?.player.id;
+  /** @type {import("../ui/hooks.js").Resource<Profile | null>} */
+  const profile = useResource(async () => (id ? get(`players/${id}`) : null), [id]);
+  /** @param {Rules} rules */
+  const streakOf = (rules) =>
+    profile.data?.variants.find((v) => v.variant === rules.id)?.streak.current;
+  return html`<${Shell}>
+    <section class="hero">
+      <div>
+        <h1>Solitaire is a <em>race</em> now.</h1>
+        <p>One deal, the same for everyone. Most cards home wins.</p>
+      </div>
+      <div class="hero-fan" aria-hidden="true">
+        ${["??", "AS", "JD", "QC", "KH"].map((card) => html`<${CardFace} card=${card} />`)}
+      </div>
+    </section>
+    ${id && html`<${Unfinished} playerId=${id} />`}
+    <section class="tickets" aria-label="Today's challenges">
+      ${variants.map((rules) => html`<${DailyTicket} rules=${rules} streak=${streakOf(rules)} />`)}
+    </section>
+    <${Ways} />
+    <${ListedRaces} />
+  <//>`;
+}
+
+/** The way back into a game whose tab was closed. @param {{playerId: string}} props */
+function Unfinished({ playerId }) {
+  /** @type {import("../ui/hooks.js").Resource<{races: Race[]}>} */
+  const { data } = useResource(() => get(`players/${playerId}/races`, { limit: 10 }), [playerId]);
+  const race = data?.races.find(
+    ({ status, seats }) =>
+      status === "running" &&
+      seats.some(
+        (seat) =>
+          seat.player.id === playerId && seat.kind === "player" && seat.status === "playing",
+      ),
+  );
+  if (!race) return null;
+  return html`<div class="callout">
+    <p><b>Your clock is running.</b> ${kindOf(race)}, ${rulesOf(race.variant).name}.</p>
+    <a class="button primary small" href="#/race/${race.id}">Back to the table</a>
+  </div>`;
+}
+
+function Ways() {
+  const { variant: preferred, bot } = useStore(preferences);
+  const variant = rulesOf(preferred).id;
+  const [run, busy] = usePlayerAction();
+  /** @param {string} icon @param {string} title @param {string} text @param {() => unknown} start */
+  const way = (icon, title, text, start) => html`
+    <button class="way" aria-busy=${busy} onClick=${() => run(start)}>
+      <span class="way-icon"><${Icon} name=${icon} /></span>
+      <b>${title}</b>
+      <span>${text}</span>
+    </button>`;
+  return html`<section class="stack">
+    <div class="section-head">
+      <h2>Start a race</h2>
+      <${GameChoice} value=${variant} onChange=${(/** @type {string} */ variant) => prefer({ variant })} />
+    </div>
+    <div class="ways">
+      ${way("bolt", "Quick match", "Meet a rival for a rated race.", () => quickMatch(variant))}
+      ${way("friends", "Race a friend", "Get a link to send them.", () => openLobby({ variant }))}
+      ${way("bot", "Race a bot", `${capitalise(bot)}, and ready now.`, () => raceBot(variant, bot))}
+      ${way("card", "Practice", "Just you and a fresh deal.", () => practise({ variant }))}
+    </div>
+    <div class="section-head ways-foot">
+      <a href="#/new">Set up a custom race: more seats, your own seed</a>
+      <${Choice} label="Bot strength" showLabel options=${STRENGTHS} value=${bot}
+        onChange=${(/** @type {string} */ bot) => prefer({ bot })} />
+    </div>
+  </section>`;
+}

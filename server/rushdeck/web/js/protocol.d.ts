@@ -1,0 +1,205 @@
+// The parts of the public API that this client reads. /openapi.json and /asyncapi.json have all.
+
+type SeatStatus = "waiting" | "playing" | "won" | "lost" | "resigned" | "timed_out";
+type Level = "easy" | "medium" | "hard";
+
+interface Player {
+  id: string;
+  name: string;
+  bot: boolean;
+}
+
+interface Credentials {
+  player: Player;
+  token: string;
+}
+
+interface Rules {
+  id: string;
+  name: string;
+  pile_sizes: number[];
+  face_up: "top" | "all";
+  building: "alternate_colours" | "same_suit";
+  moves_runs: boolean;
+  empty_pile: "king" | "any";
+  draws: number[];
+}
+
+interface Board {
+  tableau: { down: number; up: string[] }[];
+  foundations: number[];
+  waste: string[];
+  stock: number;
+  pass: number;
+  can_undo: boolean;
+  stuck: boolean;
+  finish: string[] | null;
+}
+
+interface Seat {
+  seat: number;
+  player: Player;
+  ready: boolean;
+  status: SeatStatus;
+  n: number;
+  foundation: number;
+  time_ms: number;
+  rank: number | null;
+  kind: "player" | "bot" | "ghost";
+  strength: Level | null;
+  flagged: boolean;
+  struck: boolean;
+  rating: { before: number; after: number; provisional: boolean } | null;
+}
+
+interface Race {
+  id: string;
+  version: number;
+  kind: "custom" | "daily" | "match";
+  variant: string;
+  status: "waiting" | "running" | "finished" | "cancelled";
+  capacity: number;
+  time_limit_s: number;
+  open: boolean;
+  listed: boolean;
+  rated: boolean;
+  outage: boolean;
+  custom_seed: boolean;
+  proven: boolean;
+  difficulty: Level | null;
+  day: string | null;
+  commitment: string;
+  created_at: string;
+  starts_at: string | null;
+  ends_at: string | null;
+  moved_to: string | null;
+  rematch: string | null;
+  seats: Seat[];
+}
+
+interface Progress {
+  seat: number;
+  n: number;
+  at_ms: number;
+  foundation: number;
+  status: SeatStatus;
+  board?: Board;
+}
+
+interface StateMessage {
+  type: "state";
+  race: Race;
+  seat: number | null;
+  n: number;
+  board: Board | null;
+  now: string;
+  boards?: { seat: number; n: number; board: Board }[] | null;
+}
+
+interface Ack {
+  type: "ack";
+  n: number;
+  move: string;
+  at_ms: number;
+  status: SeatStatus;
+  board: Board;
+}
+
+interface Rejected {
+  type: "rejected";
+  n: number;
+  code: string;
+  message: string;
+  state_n: number;
+  board: Board | null;
+}
+
+type ServerMessage =
+  | StateMessage
+  | Ack
+  | Rejected
+  | { type: "race"; race: Race }
+  | { type: "moved"; events: Progress[] }
+  | { type: "error"; code: string; message: string };
+
+interface LogEvent {
+  n: number;
+  at_ms: number;
+  move: string;
+}
+
+interface Replay {
+  race: Race;
+  variant: string;
+  deal_version: number;
+  seed: string | null;
+  commitment: string;
+  solution: string[] | null;
+  seats: { seat: number; player: Player; events: LogEvent[] }[];
+}
+
+interface SeatAnalysis {
+  seat: number;
+  verdict: "won" | "still_winnable" | "no_win_found" | "proved_lost";
+  last_winnable_n: number | null;
+  line: string[] | null;
+}
+
+interface Analysis {
+  status: "pending" | "done";
+  seats: SeatAnalysis[];
+  divergence: { n: number; moves: (string | null)[] } | null;
+}
+
+/** A row of any leaderboard. Which fields it has depends on the board. */
+interface Entry {
+  rank: number;
+  player: Player;
+  foundation?: number;
+  time_ms?: number;
+  race_id?: string;
+  seat?: number;
+  flagged?: boolean;
+  days?: { day: string }[];
+  rating?: number;
+  races?: number;
+}
+
+interface Daily {
+  day: string;
+  variant: string;
+  closes_at: string;
+  seed: string | null;
+  difficulty: Level | null;
+  entries: number;
+  winner: Entry | null;
+  attempt: Race | null;
+}
+
+interface VariantProfile {
+  variant: string;
+  games: number;
+  wins: number;
+  firsts: number;
+  best_time: { time_ms: number; race_id: string } | null;
+  streak: { current: number; best: number };
+  rating: { rating: number; provisional: boolean; races: number } | null;
+}
+
+interface Profile {
+  player: Player;
+  created_at: string;
+  variants: VariantProfile[];
+}
+
+interface Account {
+  player: Player;
+  has_password: boolean;
+}
+
+interface TokenInfo {
+  id: string;
+  label: string | null;
+  created_at: string;
+  current: boolean;
+}

@@ -1,0 +1,66 @@
+/** The buttons beside the table, and the dialogs that they open. */
+
+import { rulesOf } from "../api/variants.js";
+import { CardFace } from "../cards/card.js";
+import { cardName } from "../rules/cards.js";
+import { placed } from "../rules/position.js";
+import { Appearance } from "../ui/appearance.js";
+import { Confirm, Dialog } from "../ui/dialog.js";
+import { plural } from "../ui/format.js";
+import { useAction } from "../ui/hooks.js";
+import { HowToPlay } from "../ui/how-to-play.js";
+import { Icon } from "../ui/icons.js";
+import { html, useEffect, useState } from "../view.js";
+
+/**
+ * @param {object} props
+ * @param {import("../live/live-race.js").LiveRace} props.live
+ * @param {Race} props.race
+ * @param {import("../rules/position.js").Position} props.position
+ * @param {boolean} props.inControl
+ * @param {() => void} [props.onResults] Given once the player's game has ended.
+ */
+export function Actions({ live, race, position, inControl, onResults }) {
+  const rules = rulesOf(race.variant);
+  const [shown, show] = useState("");
+  const [run] = useAction();
+  const onClose = () => show("");
+  useEffect(() => {
+    /** @param {KeyboardEvent} event */
+    const help = (event) => event.key === "?" && show("help");
+    addEventListener("keydown", help);
+    return () => removeEventListener("keydown", help);
+  }, []);
+  useEffect(onClose, [Boolean(onResults), race.status === "waiting"]);
+
+  /** @param {string} icon @param {string} text @param {() => void} action @param {boolean} enabled */
+  const button = (icon, text, action, enabled = true) => html`
+    <button class="action" disabled=${!enabled} onClick=${action}><${Icon} name=${icon} /><span>${text}</span></button>`;
+  const daily = race.kind === "daily" ? " There is no second try today." : "";
+  /** @type {Record<string, () => import("../view.js").Children>} */
+  const dialogs = {
+    help: () =>
+      html`<${Dialog} wide title=${rules.name} onClose=${onClose}><${HowToPlay} rules=${rules} /><//>`,
+    looks: () => html`<${Dialog} title="Appearance" onClose=${onClose}><${Appearance} /><//>`,
+    waste: () =>
+      html`<${Dialog} wide title="The waste" onClose=${onClose}><${Waste} cards=${position.waste} /><//>`,
+    resign: () => html`<${Confirm} title="Resign this game?" confirm="Resign" cancel="Keep playing"
+      text="Your result will stand at ${plural(placed(position), "card")} home.${daily}"
+      onConfirm=${() => run(() => live.resign())} onClose=${onClose} />`,
+  };
+  return html`<div class="actions">
+    ${button("undo", "Undo", () => live.play("u"), inControl && position.canUndo)}
+    ${button("eye", "Waste", () => show("waste"), position.waste.length > 0)}
+    ${button("help", "Rules", () => show("help"))}
+    ${button("sliders", "Look", () => show("looks"))}
+    ${onResults ? button("trophy", "Result", onResults) : button("flag", "Resign", () => show("resign"), inControl)}
+    ${dialogs[shown]?.()}
+  </div>`;
+}
+
+/** @param {{cards: string[]}} props */
+const Waste = ({ cards }) => html`
+  <p class="muted">${plural(cards.length, "card")}, from the top down. Only the first can be played.</p>
+  <ol class="card-row">
+    ${cards.toReversed().map((card) => html`<li aria-label=${cardName(card)}><${CardFace} card=${card} cut="small" /></li>`)}
+  </ol>`;

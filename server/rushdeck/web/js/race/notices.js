@@ -1,0 +1,57 @@
+/** What the table has to say: it can finish for you, you are stuck, or you are playing elsewhere. */
+
+import { prefersStillness } from "../preferences.js";
+import { useAction } from "../ui/hooks.js";
+import { Icon } from "../ui/icons.js";
+import { html, useEffect, useState } from "../view.js";
+
+/** @import { LiveRace } from "../live/live-race.js" */
+
+/** Quick enough to cost little on the clock, and under the server's limit on messages. */
+const FINISH_STEP_MS = 30;
+
+/** Plays the server's finishing line, a card at a time. @param {LiveRace} live */
+export function useFinisher(live) {
+  const [line, setLine] = useState(/** @type {string[] | null} */ (null));
+  useEffect(() => {
+    const { game } = live;
+    if (!line || !game) return;
+    const start = game.n + game.pending.length;
+    let played = 0;
+    const step = () => {
+      // A rejection takes moves back, and the rest of the line would not fit.
+      const onCourse = game.n + game.pending.length === start + played;
+      if (onCourse && played < line.length) live.play(line[played++]);
+      else setLine(null);
+    };
+    const timer = setInterval(step, prefersStillness() ? FINISH_STEP_MS / 2 : FINISH_STEP_MS);
+    return () => clearInterval(timer);
+  }, [line]);
+  return { running: line !== null, start: setLine };
+}
+
+/** @param {{live: LiveRace, finisher: ReturnType<typeof useFinisher>}} props */
+export function Notices({ live, finisher }) {
+  const [run, busy] = useAction();
+  const advice = live.game?.advice;
+  const finish = advice?.finish;
+  let notice = null;
+  if (live.connection === "taken_over") {
+    notice = html`
+      <p><b>This game is open somewhere else.</b> Only one window can play it.</p>
+      <button class="button primary" onClick=${() => live.socket.open()}>Play here</button>`;
+  } else if (finish && !finisher.running) {
+    notice = html`
+      <p><b>Every card can go home.</b></p>
+      <button class="button primary" onClick=${() => finisher.start(finish)}>
+        <${Icon} name="bolt" />Finish for me
+      </button>`;
+  } else if (advice?.stuck) {
+    notice = html`
+      <p><b>A dead end.</b> No move leads to another card.</p>
+      ${advice.can_undo && html`<button class="button" onClick=${() => live.play("u")}><${Icon} name="undo" />Undo</button>`}
+      <button class="button primary" aria-busy=${busy}
+        onClick=${() => run(() => live.resign())}>End with ${live.seat?.foundation} home</button>`;
+  }
+  return html`<div class="notices" role="status">${notice && html`<div class="notice">${notice}</div>`}</div>`;
+}

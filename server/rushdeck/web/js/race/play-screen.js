@@ -1,0 +1,57 @@
+/** The table with everything around it, from the countdown to the result. */
+
+import { rulesOf } from "../api/variants.js";
+import { undealt } from "../rules/deal.js";
+import { Table } from "../table/table.js";
+import { kindOf } from "../ui/format.js";
+import { useTitle } from "../ui/hooks.js";
+import { Icon } from "../ui/icons.js";
+import { announce } from "../ui/messages.js";
+import { moodOf, Scenery } from "../ui/scenery.js";
+import { html, useCallback, useEffect, useLayoutEffect, useMemo, useState } from "../view.js";
+import { Actions } from "./actions.js";
+import { Notices, useFinisher } from "./notices.js";
+import { ResultSheet } from "./results.js";
+import { Clock, ConnectionState, Countdown } from "./status.js";
+import { Tracks } from "./tracks.js";
+
+/** @param {{live: import("../live/live-race.js").LiveRace, race: Race, seat: Seat}} props */
+export function PlayScreen({ live, race, seat }) {
+  const rules = rulesOf(race.variant);
+  useTitle(race.status === "waiting" ? "Starting" : rules.name);
+
+  // The first frame has every card in the stock, so that the deal can be seen.
+  const deck = useMemo(() => undealt(rules), [rules]);
+  const [dealt, setDealt] = useState(Boolean(live.game?.n));
+  useLayoutEffect(() => setDealt(true), []);
+  const position = (dealt && live.game?.position) || deck;
+
+  const finisher = useFinisher(live);
+  const playing = seat.status === "playing" && live.game !== null;
+  const inControl = playing && live.connection !== "taken_over" && !finisher.running;
+  const play = useCallback((/** @type {string} */ move) => live.play(move), [live]);
+  const ended = seat.status !== "playing" && seat.status !== "waiting";
+  const [sheetHidden, setSheetHidden] = useState(false);
+  useEffect(() => {
+    if (playing) announce("The cards are dealt. Press question mark for the keys.");
+  }, [playing]);
+
+  return html`<main class="game felt ${moodOf(rules)}" tabindex="-1" data-n=${live.game?.n}>
+    <header class="hud">
+      <a class="icon-button" href="#/" aria-label="Home"><${Icon} name="back" /></a>
+      <div class="hud-title"><h1>${rules.name}</h1><p>${kindOf(race)}</p></div>
+      <${Clock} live=${live} race=${race} />
+      <${ConnectionState} live=${live} />
+    </header>
+    <div class="stage">
+      <${Scenery} rules=${rules} />
+      <${Table} rules=${rules} position=${position} label="Your table" onMove=${inControl ? play : undefined} />
+      ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
+      ${playing && html`<${Notices} live=${live} finisher=${finisher} />`}
+    </div>
+    <div class="rivals"><${Tracks} race=${race} own=${seat.seat} /></div>
+    <${Actions} live=${live} race=${race} position=${position} inControl=${inControl}
+      onResults=${ended ? () => setSheetHidden(false) : undefined} />
+    ${ended && !sheetHidden && html`<${ResultSheet} race=${race} seat=${seat} onClose=${() => setSheetHidden(true)} />`}
+  </main>`;
+}

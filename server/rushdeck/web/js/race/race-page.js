@@ -1,0 +1,63 @@
+/** `#/race/{id}`: one address for a race's whole life, for its players and its spectators. */
+
+import { session } from "../api/session.js";
+import { LiveRace } from "../live/live-race.js";
+import { redirect } from "../router.js";
+import { useStore, useWatched } from "../ui/hooks.js";
+import { Shell } from "../ui/shell.js";
+import { Empty, HomeLink, Loading } from "../ui/states.js";
+import { html, useEffect, useLayoutEffect, useMemo, useRef } from "../view.js";
+import { Lobby } from "./lobby.js";
+import { PlayScreen } from "./play-screen.js";
+import { ResultsPage } from "./results.js";
+import { Spectating } from "./spectating.js";
+
+/** @param {{args: string[]}} props */
+export function RacePage({ args: [id = "none"] }) {
+  const live = useWatched(useMemo(() => new LiveRace(id), [id]));
+  const token = useStore(session)?.token;
+  const { race, seat, connection } = live;
+
+  // A socket speaks for one player, so a new player needs a new one.
+  useLayoutEffect(() => {
+    live.socket.open();
+    return () => live.socket.close();
+  }, [live, token]);
+  useEffect(() => {
+    if (connection === "unauthorized") session.set(null);
+  }, [connection]);
+  useEffect(() => {
+    if (race?.moved_to) redirect(`#/race/${race.moved_to}`);
+  }, [race?.moved_to]);
+
+  // Whoever played here stays at the table for the result. Whoever comes later gets a page.
+  const sat = useRef(false);
+  const started = race?.status === "running" || (race?.status === "waiting" && race.starts_at);
+  if (seat && started) sat.current = true;
+
+  if (!race || race.moved_to) return html`<${Shell}><${Absent} connection=${connection} /><//>`;
+  if (race.status === "cancelled") {
+    return html`<${Shell}>
+      <${Empty} whole title="This lobby has closed" text="Everybody left, or nothing happened for too long.">
+        <${HomeLink} />
+      <//>
+    <//>`;
+  }
+  if (seat && sat.current) return html`<${PlayScreen} live=${live} race=${race} seat=${seat} />`;
+  if (race.status === "finished") return html`<${ResultsPage} race=${race} seat=${seat} />`;
+  return html`<${started ? Spectating : Lobby} live=${live} race=${race} />`;
+}
+
+/** @param {{connection: import("../live/socket.js").Connection}} props */
+function Absent({ connection }) {
+  if (connection === "no_race") {
+    return html`<${Empty} whole icon="warning" title="No such race" text="Check that you have the whole link.">
+      <${HomeLink} />
+    <//>`;
+  }
+  if (connection === "refused") {
+    return html`<${Empty} whole icon="warning" title="The server refused this page"
+      text="It does not take connections from this address. Tell whoever runs it." />`;
+  }
+  return html`<${Loading} label=${connection === "reconnecting" ? "Still trying to reach the server" : "Finding the table"} />`;
+}

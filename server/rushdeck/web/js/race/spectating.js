@@ -1,0 +1,45 @@
+/** A race under way, seen from outside: progress always, and the tables if its cards are open. */
+
+import { rulesOf } from "../api/variants.js";
+import { standings } from "../live/standings.js";
+import { Table } from "../table/table.js";
+import { useTitle } from "../ui/hooks.js";
+import { PlayerName } from "../ui/player.js";
+import { moodOf } from "../ui/scenery.js";
+import { Shell } from "../ui/shell.js";
+import { html } from "../view.js";
+import { Clock, ConnectionState, Countdown } from "./status.js";
+import { Tracks } from "./tracks.js";
+
+const TABLES_SHOWN = 4;
+
+/** @param {{live: import("../live/live-race.js").LiveRace, race: Race}} props */
+export function Spectating({ live, race }) {
+  const rules = rulesOf(race.variant);
+  useTitle(`Watching ${rules.name}`);
+  // The leaders, but in the order of their seats, so that tables do not swap about.
+  const leaders = standings(race)
+    .slice(0, TABLES_SHOWN)
+    .sort((a, b) => a.seat - b.seat);
+  return html`<${Shell} width=${race.open ? "wide" : undefined}>
+    <section class="watch felt ${moodOf(rules)}">
+      <div class="section-head">
+        <div><p class="eyebrow">You are watching</p><h1>${rules.name}</h1></div>
+        <div class="watch-state"><${ConnectionState} live=${live} /><${Clock} live=${live} race=${race} /></div>
+      </div>
+      <${Tracks} race=${race} />
+      ${!race.open && html`<p class="ticket-facts">The cards stay secret until the race ends. Then the replay shows every move.</p>`}
+      ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
+    </section>
+    <div class="panes">
+      ${leaders.map((seat) => {
+        const position = live.positions.get(seat.seat);
+        if (!position) return null;
+        return html`<section key=${seat.seat} class="pane felt ${moodOf(rules)}">
+          <header><${PlayerName} player=${seat.player} kind=${seat.kind} /><b>${seat.foundation}</b></header>
+          <div class="stage"><${Table} rules=${rules} position=${position} label="Table of ${seat.player.name}" /></div>
+        </section>`;
+      })}
+    </div>
+  <//>`;
+}

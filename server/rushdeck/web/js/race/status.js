@@ -1,0 +1,47 @@
+/** The clock, the countdown and the state of the connection. All time is the server's. */
+
+import { clock, plural } from "../ui/format.js";
+import { useTicks } from "../ui/hooks.js";
+import { html } from "../view.js";
+
+/** @import { LiveRace } from "../live/live-race.js" */
+
+const HURRY_MS = 60_000;
+
+/** @param {{live: LiveRace, race: Race}} props */
+export function Clock({ live, race }) {
+  useTicks(250);
+  const limitMs = race.time_limit_s * 1000;
+  const since =
+    race.status === "waiting" || !race.starts_at ? 0 : live.now() - Date.parse(race.starts_at);
+  const { seat } = live;
+  if (seat && seat.status !== "playing" && seat.status !== "waiting") {
+    return html`<p class="clock"><b>${clock(seat.time_ms)}</b><span>your time</span></p>`;
+  }
+  const elapsedMs = Math.min(Math.max(since, 0), limitMs);
+  const leftMs = Math.ceil((limitMs - elapsedMs) / 1000) * 1000;
+  return html`<p class="clock ${leftMs <= HURRY_MS && since ? "hurry" : ""}" role="timer">
+    <b>${clock(elapsedMs)}</b><span>${clock(leftMs)} left</span>
+  </p>`;
+}
+
+/** @param {{live: LiveRace, race: Race}} props */
+export function Countdown({ live, race }) {
+  useTicks(100);
+  const seconds = Math.ceil((Date.parse(race.starts_at ?? "") - live.now()) / 1000);
+  return html`<div class="countdown" role="status">
+    <b key=${Math.max(seconds, 0)}>${seconds > 0 ? seconds : "Go"}</b>
+  </div>`;
+}
+
+/** @param {{live: LiveRace}} props */
+export function ConnectionState({ live: { connection, game } }) {
+  const retrying = connection === "connecting" || connection === "reconnecting";
+  const unsent = retrying && game?.pending.length;
+  return html`<p class="connection ${connection}" role="status">
+    <span>
+      ${connection === "live" ? "Live" : retrying ? "Reconnecting" : "Disconnected"}
+      ${unsent ? `, ${plural(unsent, "move")} to send` : ""}
+    </span>
+  </p>`;
+}

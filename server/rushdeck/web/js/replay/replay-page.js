@@ -1,0 +1,148 @@
+/** `#/replay/{id}`, with `?seat=` to put a seat first, or `?line=` for a solver's win. */
+
+import { get } from "../api/http.js";
+import { session } from "../api/session.js";
+import { rulesOf } from "../api/variants.js";
+import { standings } from "../live/standings.js";
+import { redirect } from "../router.js";
+import { DEAL_VERSION, deal } from "../rules/deal.js";
+import { dateOf, kindOf, ordinal } from "../ui/format.js";
+import { Tabs } from "../ui/forms.js";
+import { useResource, useTitle } from "../ui/hooks.js";
+import { PlayerName } from "../ui/player.js";
+import { Shell } from "../ui/shell.js";
+import { whenLoaded } from "../ui/states.js";
+import { html, useMemo, useState } from "../view.js";
+import { AnalysisPanel, turningPointOf, useAnalysis } from "./analysis.js";
+import { Proof } from "./proof.js";
+import { fromBoards, fromLine, fromSeed } from "./timeline.js";
+import { Viewer } from "./viewer.js";
+
+/** @import { Timeline } from "./timeline.js" */
+/** @typedef {{replay: Replay, timelineOf: (seat: number) => Timeline}} Loaded */
+
+/** @param {string} id @returns {Promise<Loaded>} */
+async function load(id) {
+  const path = `races/${encodeURIComponent(id)}/replay`;
+  /** @type {Replay} */
+  const replay = await get(path);
+  const rules = rulesOf(replay.variant);
+  const { seed, seats } = replay;
+  if (replay.deal_version !== DEAL_VERSION)
+    throw new Error("This replay needs a newer page. Reload it.");
+  if (seed === null) {
+    const [{ seat, events }] = seats;
+    const own = await fromBoards(
+      rules,
+      events,
+      async (n) => (await get(`${path}/${seat}/${n}`)).board,
+    );
+    return { replay, timelineOf: () => own };
+  }
+  // A race may have a hundred seats, and only those looked at are worked out.
+  /** @type {Record<number, Timeline>} */
+  const timelines = {};
+  /** @param {number} seat */
+  const timelineOf = (seat) => {
+    timelines[seat] ??= fromSeed(
+      rules,
+      seed,
+      seats.find((each) => each.seat === seat)?.events ?? [],
+    );
+    return timelines[seat];
+  };
+  return { replay, timelineOf };
+}
+
+/** @param {{args: string[], query: URLSearchParams}} props */
+export function ReplayPage({ args: [id = "none"], query }) {
+  useTitle("Replay");
+  const loaded = useResource(() => load(id), []);
+  return html`<${Shell} width="wide">
+    ${whenLoaded(loaded, (data) => html`<${Review} ...${data} query=${query} />`, { whole: true })}
+  <//>`;
+}
+
+/** Two seats: those asked for, then the viewer's own, then the best.
+ * @param {Race} race @param {URLSearchParams} query */
+function seatsToShow(race, query) {
+  const ranked = standings(race);
+  const asked = query
+    .getAll("seat")
+    .flatMap((number) => ranked.filter(({ seat }) => String(seat) === number));
+  const own = ranked.filter(({ player }) => player.id === session.value?.player.id);
+  return [...new Set([...asked, ...own, ...ranked])].slice(0, 2);
+}
+
+/** @param {Loaded & {query: URLSearchParams}} props */
+function Review({ replay, timelineOf, query }) {
+  const { race, seed, solution } = replay;
+  const rules = rulesOf(race.variant);
+  const analysis = useAnalysis(replay);
+  const [focus, setFocus] = useState(/** @type {{pane: number, n: number} | null} */ (null));
+  const here = `#/replay/${race.id}`;
+  const shown = seatsToShow(race, query).map((seat) => ({ seat, timeline: timelineOf(seat.seat) }));
+  /** @param {number | string | null} seat */
+  const resultOf = (seat) =>
+    analysis.data?.seats.find((each) => String(each.seat) === String(seat));
+
+  const wanted = query.get("line");
+  const missed = resultOf(wanted);
+  const line = useMemo(() => {
+    if (wanted === "solution" && seed && solution) {
+      return { name: "The solution", timeline: fromLine(rules, deal(rules, seed), solution) };
+    }
+    if (!missed?.line || missed.last_winnable_n === null) return null;
+    const start = timelineOf(missed.seat).positions[missed.last_winnable_n];
+    return {
+      name: `The win after move ${missed.last_winnable_n}`,
+      timeline: fromLine(rules, start, missed.line),
+    };
+  }, [wanted, missed]);
+
+  /** @param {number} pane @param {string} number */
+  const choose = (pane, number) =>
+    redirect(
+      `${here}?${shown.map(({ seat }, i) => `seat=${i === pane ? number : seat.seat}`).join("&")}`,
+    );
+  const panes = line
+    ? [{ ...line, title: html`<span class="player">${line.name}</span>` }]
+    : shown.map(({ seat, timeline }, pane) => ({
+        name: seat.player.name,
+        title: html`<${SeatTitle} race=${race} seat=${seat} onChoose=${choose.bind(null, pane)} />`,
+        timeline,
+        turningPoint: turningPointOf(resultOf(seat.seat)),
+      }));
+  /** @param {number} pane @param {number} n */
+  const showMove = (pane, n) => {
+    if (line) redirect(here);
+    setFocus({ pane, n });
+    scrollTo(0, 0);
+  };
+  const views = [
+    [here, "The race", !line],
+    [`${here}?line=solution`, "The solution", Boolean(line) && !missed],
+  ];
+  return html`
+    <div class="section-head replay-head">
+      <div>
+        <h1>${rules.name}</h1>
+        <p class="muted">${kindOf(race)} · ${dateOf(race.created_at)} · <a href="#/race/${race.id}">Results</a></p>
+      </div>
+      <${Proof} rules=${rules} replay=${replay} />
+      ${(solution || line) && html`<${Tabs} label="Replay" links=${solution ? views : views.slice(0, 1)} />`}
+    </div>
+    <${Viewer} rules=${rules} panes=${panes} focus=${line ? null : focus}>
+      <${AnalysisPanel} replay=${replay} analysis=${analysis} shown=${shown} onShow=${showMove} />
+    <//>`;
+}
+
+/** @param {{race: Race, seat: Seat, onChoose: (seat: string) => void}} props */
+function SeatTitle({ race, seat, onChoose }) {
+  if (race.seats.length <= 2)
+    return html`<${PlayerName} player=${seat.player} kind=${seat.kind} />`;
+  return html`<select aria-label="Seat to show" value=${seat.seat}
+    onChange=${(/** @type {{currentTarget: HTMLSelectElement}} */ event) => onChoose(event.currentTarget.value)}>
+    ${standings(race).map((each) => html`<option value=${each.seat}>${ordinal(each.rank)} · ${each.player.name}</option>`)}
+  </select>`;
+}

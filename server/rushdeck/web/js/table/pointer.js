@@ -1,0 +1,153 @@
+/** Mouse and touch: a tap sends cards to their best target, and a drag takes them anywhere. */
+
+import { movableCount } from "../rules/legal.js";
+import { FOUNDATIONS, PILES } from "../rules/position.js";
+import { overlap } from "./layout.js";
+
+/** @import { Hand } from "./hand.js" */
+
+const DRAG_FROM_PX = 6;
+/** Many people double-click a card. The second click must not play the one beneath it. */
+const DOUBLE_CLICK_MS = 280;
+
+/**
+ * @typedef {object} Grip
+ * @property {number} pointerId
+ * @property {{x: number, y: number}} start
+ * @property {{x: number, y: number}} offset
+ * @property {string} place
+ * @property {number} size
+ * @property {import("./piece.js").Piece[]} held Empty until the press becomes a drag.
+ */
+
+export class Pointer {
+  /** @type {Grip | null} */
+  #grip = null;
+  #lastTap = { place: "", at: 0 };
+  #hand;
+  #view;
+
+  /** @param {Hand} hand @param {AbortSignal} signal */
+  constructor(hand, signal) {
+    this.#hand = hand;
+    this.#view = hand.view;
+    const { element } = hand.view;
+    element.addEventListener("pointerdown", (event) => this.#press(event), { signal });
+    element.addEventListener("pointermove", (event) => this.#move(event), { signal });
+    element.addEventListener("pointerup", (event) => this.#release(event), { signal });
+    element.addEventListener("pointercancel", () => this.#letGo(), { signal });
+    signal.addEventListener("abort", () => this.#letGo());
+  }
+
+  /** An ack redraws the table in mid-drag. The cards stay in hand unless they were what changed. */
+  refresh() {
+    const grip = this.#grip;
+    if (!grip?.held.length) return;
+    if (this.#view.pieces[grip.place].at(-grip.size) === grip.held[0]) this.#carry(grip);
+    else this.#letGo();
+  }
+
+  /** @param {PointerEvent} event */
+  #point(event) {
+    const { left, top } = this.#view.element.getBoundingClientRect();
+    return { x: event.clientX - left, y: event.clientY - top };
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    if (event.button !== 0 || this.#grip?.held.length) return;
+    const start = this.#point(event);
+    const hit = this.#view.hit(start.x, start.y);
+    if (hit?.place === "stock") return this.#hand.draw();
+    if (!hit?.size) return;
+    this.#view.element.setPointerCapture(event.pointerId);
+    this.#grip = { ...hit, pointerId: event.pointerId, start, offset: { x: 0, y: 0 }, held: [] };
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const grip = this.#grip;
+    const { x, y } = this.#point(event);
+    if (grip?.pointerId !== event.pointerId) return this.#hover(x, y);
+    grip.offset = { x: x - grip.start.x, y: y - grip.start.y };
+    if (!grip.held.length && Math.hypot(grip.offset.x, grip.offset.y) > DRAG_FROM_PX) {
+      // A finger that lands a little high on a pile means the cards that can move.
+      const size = Math.min(grip.size, this.#movable(grip.place));
+      if (!size) return;
+      grip.size = size;
+      grip.held = this.#view.pieces[grip.place].slice(-size);
+      for (const piece of grip.held) piece.element.classList.add("held");
+    }
+    if (grip.held.length) this.#carry(grip);
+  }
+
+  /** @param {number} x @param {number} y */
+  #hover(x, y) {
+    const hit = this.#view.hit(x, y);
+    const grabs = hit?.size && hit.size <= this.#movable(hit.place);
+    this.#view.element.style.cursor = hit?.place === "stock" ? "pointer" : grabs ? "grab" : "";
+  }
+
+  /** @param {string} place */
+  #movable(place) {
+    return movableCount(this.#view.rules, this.#view.position, place);
+  }
+
+  /** @param {Grip} grip */
+  #carry(grip) {
+    for (const piece of grip.held) piece.shift(grip.offset.x, grip.offset.y);
+    const options = this.#hand.options(grip.place, grip.size);
+    const to = this.#destination(grip);
+    const aimed = options.find((option) => option.to === to);
+    const targets = options.map((option) => this.#hand.landing(option));
+    this.#view.light(targets, aimed && this.#hand.landing(aimed));
+  }
+
+  /** Of the places that the dragged card touches, an allowed one wins over a nearer one.
+   * @param {Grip} grip */
+  #destination({ place: from, size, held: [{ box }], offset }) {
+    const { slots, pileBottom } = this.#view.layout;
+    const card = { ...box, x: box.x + offset.x, y: box.y + offset.y };
+    const touched = [...PILES, ...FOUNDATIONS]
+      .map((place) => {
+        const slot = slots[place];
+        return place[0] === "f"
+          ? { to: "f", area: overlap(card, slot) }
+          : { to: place, area: overlap(card, { ...slot, height: pileBottom - slot.y }) };
+      })
+      .filter(({ area }) => area > (card.width * card.height) / 12)
+      .sort((a, b) => b.area - a.area)
+      .map(({ to }) => to);
+    // Cards brought back to where they came from were not meant to move.
+    if (touched[0] === from || overlap(card, box) > (card.width * card.height) / 2) return null;
+    const allowed = this.#hand.options(from, size).map(({ to }) => to);
+    return touched.find((to) => allowed.includes(to)) ?? touched[0];
+  }
+
+  /** @param {PointerEvent} event */
+  #release(event) {
+    const grip = this.#grip;
+    if (grip?.pointerId !== event.pointerId) return;
+    const { place, size, held } = grip;
+    const to = held.length ? this.#destination(grip) : null;
+    this.#letGo();
+    if (to) this.#hand.move({ from: place, to, size });
+    if (held.length) return;
+
+    const last = this.#lastTap;
+    if (last.place === place && event.timeStamp - last.at < DOUBLE_CLICK_MS) return;
+    this.#lastTap = { place, at: event.timeStamp };
+    this.#hand.send(place, size);
+  }
+
+  #letGo() {
+    const held = this.#grip?.held ?? [];
+    this.#grip = null;
+    for (const piece of held) {
+      piece.element.classList.remove("held");
+      piece.fly();
+      piece.shift(0, 0);
+    }
+    if (held.length) this.#view.light([]);
+  }
+}

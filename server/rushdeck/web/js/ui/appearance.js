@@ -1,0 +1,25 @@
+import { CardFace } from "../cards/card.js";
+import { prefer, preferences } from "../preferences.js";
+import { html } from "../view.js";
+import { Choice, Toggle } from "./forms.js";
+import { useStore } from "./hooks.js";
+
+const THEMES = [
+  ["auto", "Automatic"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
+export function Appearance() {
+  const { theme, fourColours } = useStore(preferences);
+  return html`<div class="stack">
+    <${Choice} label="Theme" showLabel options=${THEMES} value=${theme}
+      onChange=${(/** @type {string} */ theme) => prefer({ theme })} />
+    <${Toggle} label="Four-colour cards" checked=${fourColours}
+      hint="Hearts and diamonds stay warm, spades and clubs stay cool."
+      onChange=${() => prefer({ fourColours: !fourColours })} />
+    <div class="card-row">
+      ${["KS", "QH", "JC", "AD"].map((card) => html`<${CardFace} card=${card} cut="small" />`)}
+    </div>
+  </div>`;
+}

@@ -1,0 +1,44 @@
+/** Modal dialogs, on the browser's own element, which traps and restores the focus. */
+
+import { html, useId, useLayoutEffect, useRef } from "../view.js";
+import { Icon } from "./icons.js";
+
+/** @import { Children } from "../view.js" */
+
+/** @param {{title: string, wide?: boolean, onClose: () => void, children: Children}} props */
+export function Dialog({ title, wide, onClose, children }) {
+  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const id = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    return () => element?.close();
+  }, []);
+  /** @param {MouseEvent} event */
+  const closeOnBackdrop = (event) => event.target === dialog.current && onClose();
+  return html`
+    <dialog ref=${dialog} class=${wide ? "wide" : ""} aria-labelledby=${id}
+      onClose=${onClose} onMouseDown=${closeOnBackdrop}>
+      <div class="dialog-body stack">
+        <h2 id=${id}>${title}</h2>
+        <button class="icon-button dialog-close" aria-label="Close" onClick=${onClose}>
+          <${Icon} name="close" />
+        </button>
+        ${children}
+      </div>
+    </dialog>`;
+}
+
+/** @param {{title: string, text: string, confirm: string, cancel: string,
+ *   onConfirm: () => void, onClose: () => void}} props */
+export const Confirm = ({ title, text, confirm, cancel, onConfirm, onClose }) => html`
+  <${Dialog} title=${title} onClose=${onClose}>
+    <p>${text}</p>
+    <div class="buttons">
+      <button class="button" autofocus onClick=${onClose}>${cancel}</button>
+      <button class="button danger" onClick=${() => {
+        onClose();
+        onConfirm();
+      }}>${confirm}</button>
+    </div>
+  <//>`;

@@ -1,0 +1,65 @@
+/** Numbers, times and results in words. */
+
+/** @param {number} value */
+const twoDigits = (value) => String(value).padStart(2, "0");
+
+/** 4:07, or 1:04:07. @param {number} ms */
+export function clock(ms) {
+  const seconds = Math.max(Math.floor(ms / 1000), 0);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(seconds % 60)}`;
+}
+
+/** 4:07.3, where a tenth may decide a rank. @param {number} ms */
+export const resultTime = (ms) => `${clock(ms)}.${Math.floor(ms / 100) % 10}`;
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds < 60) return `${seconds} s`;
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const parts = [
+    hours && `${hours} h`,
+    minutes && `${minutes} min`,
+    seconds % 60 && `${seconds % 60} s`,
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+/** @type {Record<string, string>} */
+const SUFFIXES = { one: "st", two: "nd", few: "rd" };
+
+/** @param {number} rank */
+export const ordinal = (rank) => `${rank}${SUFFIXES[ORDINALS.select(rank)] ?? "th"}`;
+
+/** @param {string} text */
+export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A daily's day, which is a UTC day wherever it is read. @param {string} day */
+export const dayName = (day) =>
+  new Date(day).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
+
+/** @param {string} instant */
+export const dateOf = (instant) =>
+  new Date(instant).toLocaleDateString("en-GB", { dateStyle: "medium" });
+
+/** @type {Record<SeatStatus, string>} */
+export const STATUS_WORDS = {
+  waiting: "Waiting",
+  playing: "Playing",
+  won: "Cleared",
+  lost: "Out of moves",
+  resigned: "Resigned",
+  timed_out: "Out of time",
+};
+
+/** @param {Race} race */
+export function kindOf(race) {
+  if (race.kind === "daily") return "Daily challenge";
+  if (race.kind === "match") return race.rated ? "Rated match" : "Quick match";
+  if (race.seats.some((seat) => seat.kind === "ghost")) return "Ghost race";
+  return race.capacity === 1 ? "Practice" : "Race";
+}

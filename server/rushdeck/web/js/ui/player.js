@@ -1,0 +1,27 @@
+/** A player's name and mark. `<bdi>` keeps a right-to-left name from turning its neighbours. */
+
+import { html } from "../view.js";
+import { Icon } from "./icons.js";
+
+const TINTS = 6;
+
+/** @param {{player: Player, kind?: Seat["kind"]}} props */
+export function Avatar({ player, kind }) {
+  const tint =
+    [...player.id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0) % TINTS;
+  const icon = kind === "ghost" ? "ghost" : player.bot && "bot";
+  const initial = player.name.match(/[\p{L}\p{N}]/u)?.[0] ?? [...player.name][0];
+  return html`<span class="avatar tint-${tint}" aria-hidden="true"
+    data-initial=${icon ? "" : initial.toUpperCase()}>${icon && html`<${Icon} name=${icon} />`}</span>`;
+}
+
+/** @param {{player: Player, kind?: Seat["kind"], you?: boolean, link?: boolean}} props */
+export function PlayerName({ player, kind, you, link }) {
+  const name = html`<bdi>${player.name}</bdi>`;
+  const tag = kind === "ghost" ? "ghost" : you ? "you" : player.bot && "bot";
+  return html`<span class="player">
+    <${Avatar} player=${player} kind=${kind} />
+    ${link && kind !== "bot" ? html`<a href="#/player/${player.id}">${name}</a>` : name}
+    ${tag && html`<span class="tag">${tag}</span>`}
+  </span>`;
+}

@@ -1,0 +1,44 @@
+"""How the game's files are served."""
+
+import re
+
+LOADED_BY_THE_PAGE = re.compile(r'(?:href|src)="(static/[^"]+)"')
+FIRST_LOAD_LIMIT_BYTES = 250_000
+
+
+async def page_and_files(server):
+    page = await server.http.get("/")
+    return page, sorted(set(LOADED_BY_THE_PAGE.findall(page.text)))
+
+
+async def test_the_page_allows_nothing_inline_and_no_other_host(sqlite_server):
+    page, _ = await page_and_files(sqlite_server)
+    policy = dict(d.split(" ", 1) for d in page.headers["Content-Security-Policy"].split("; "))
+    assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
+    assert set(policy.values()) == {"'none'", "'self'", "'script'"}
+    assert page.headers["Cache-Control"] == "no-cache"
+
+
+async def test_files_are_kept_for_good_only_under_their_own_version(sqlite_server):
+    _, files = await page_and_files(sqlite_server)
+    main = next(name for name in files if name.endswith("/main.js"))
+    current = await sqlite_server.http.get(main)
+    assert current.headers["Content-Type"] == "text/javascript; charset=utf-8"
+    assert "immutable" in current.headers["Cache-Control"]
+    stale = await sqlite_server.http.get("/static/older/js/main.js")
+    assert (stale.text, stale.headers["Cache-Control"]) == (current.text, "no-store")
+
+
+async def test_any_other_path_is_the_json_404(sqlite_server):
+    for path in ("/nope", "/static/v/nope.js", "/static/v/js", "/static/v/%2e%2e/api/site.py"):
+        response = await sqlite_server.http.get(path)
+        assert (response.status_code, response.json()["error"]["code"]) == (404, "not_found")
+
+
+async def test_the_first_load_is_under_250_kb(sqlite_server):
+    page, files = await page_and_files(sqlite_server)
+    root = "/".join(files[0].split("/")[:2])
+    fonts = [f"{root}/fonts/{name}.woff2" for name in ("fraunces", "figtree")]
+    responses = [page, *[await sqlite_server.http.get(name) for name in files + fonts]]
+    assert {response.status_code for response in responses} == {200}
+    assert sum(response.num_bytes_downloaded for response in responses) < FIRST_LOAD_LIMIT_BYTES

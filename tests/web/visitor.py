@@ -1,0 +1,160 @@
+"""A person at a browser: they see the page, and use a mouse, a finger or keys."""
+
+import json
+import re
+from pathlib import Path
+
+from playwright.async_api import expect
+
+ROOT = Path(__file__).parent.parent.parent
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+PATIENCE_MS = 30_000
+"""Only a failing test waits this long."""
+
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 844, "height": 390}}
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+
+# A point near the top edge of the card that is `size` from the top of a place, found as an eye
+# would find it: by where the cards are drawn. Also the middle of the target's top card.
+_POINTS = """([from, to, size]) => {
+  const box = (place) => document.querySelector(`[data-place=${place}]`).getBoundingClientRect();
+  const source = box(from), target = box(to);
+  const table = document.querySelector(".game .table").getBoundingClientRect();
+  const tops = [...document.querySelectorAll(".game .card")]
+    .map((card) => new DOMMatrix(card.style.transform))
+    .filter(({ e, f }) => Math.abs(table.x + e - source.x) < 1 && table.y + f <= source.y + 1)
+    .map(({ f }) => table.y + f)
+    .sort((a, b) => b - a);
+  const y = size > 1 ? tops[size - 1] : source.y;
+  return [[source.x + source.width / 2, y + 4], [target.x + target.width / 2, target.y + 12]];
+}"""
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def parts_of(move):
+    """The source, the target and the number of cards."""
+    source, target, size = re.fullmatch(r"(\w+)>(f|t\d)(?:x(\d+))?", move).groups()
+    return source, target, int(size or 1)
+
+
+class Visitor:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.complaints = []
+        """Errors that the page threw or logged."""
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: self.complaints.append(error.stack))
+        page.on("console", lambda m: m.type == "error" and self.complaints.append(m.text))
+
+    @classmethod
+    async def arrive(cls, context, url, guest=None):
+        """`guest` is a player whom this browser already knows."""
+        if guest:
+            saved = {"player": {"id": guest.id, "name": guest.name}, "token": guest.token}
+            await context.add_init_script(
+                "localStorage.setItem(`rushdeck:${location.pathname}:session`, "
+                f"{json.dumps(json.dumps(saved))})"
+            )
+        return cls(await context.new_page(), url)
+
+    def forgive(self, pattern):
+        """Chromium itself logs every failed request, also one that the test meant to fail."""
+        self.complaints[:] = [text for text in self.complaints if not re.search(pattern, text)]
+
+    async def open(self, fragment=""):
+        await self.page.goto(f"{self.url}/#/{fragment}")
+
+    async def sit(self, race):
+        await self.open(f"race/{race['id']}")
+        await self.is_dealt()
+
+    async def is_dealt(self):
+        await expect(self.page.locator("button[data-place=t0]")).to_be_attached()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).last
+
+    def text(self, words):
+        return self.page.locator("#app").get_by_text(words).first
+
+    async def sees(self, words):
+        await expect(self.text(words)).to_be_visible()
+
+    def spot(self, place):
+        return self.page.locator(f".game [data-place={place}]")
+
+    async def table(self):
+        """Every place, as a screen reader hears it."""
+        spots = self.page.locator("[data-place]")
+        return await spots.evaluate_all("spots => spots.map(spot => spot.ariaLabel)")
+
+    async def has_confirmed(self, n):
+        await self.page.wait_for_selector(f".game[data-n='{n}']")
+
+    async def points(self, move):
+        if move in "dr":
+            return await self.page.evaluate(_POINTS, ["stock", "stock", 1])
+        source, target, size = parts_of(move)
+        return await self.page.evaluate(_POINTS, [source, "f3" if target == "f" else target, size])
+
+    async def carry(self, move):
+        """Press on the cards and bring them over their target, without letting go."""
+        start, end = await self.points(move)
+        await self.page.mouse.move(*start)
+        await self.page.mouse.down()
+        await self.page.mouse.move(*end)
+
+    async def drag(self, move):
+        await self.carry(move)
+        await self.page.mouse.up()
+
+    async def swipe(self, move):
+        start, end = await self.points(move)
+        device = await self.page.context.new_cdp_session(self.page)
+        for kind, points in (("Start", [start]), ("Move", [end]), ("End", [])):
+            touches = [{"x": x, "y": y} for x, y in points]
+            await device.send(
+                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches}
+            )
+        await device.detach()
+
+    async def tap(self, move):
+        """Touch the move's cards, and leave the target to the game."""
+        start, _ = await self.points(move)
+        await self.page.touchscreen.tap(*start)
+
+    async def type(self, move):
+        places = ["d"] if move in "dr" else parts_of(move)[:2]
+        for place in places:
+            await self.page.keyboard.press(str((int(place[1]) + 1) % 10) if place[1:] else place)
+
+    async def play(self, moves, how, first=1):
+        for n, move in enumerate(moves, first):
+            await how(move)
+            await self.has_confirmed(n)
+
+    async def resign(self):
+        await self.button("Resign").click()
+        await self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+
+    async def accessibility_faults(self):
+        """What axe-core finds serious or critical on the page as it stands."""
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(AXE.read_text())
+        found = await self.page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")
+        return [
+            f"{fault['id']}: {node['html'][:120]} {node['failureSummary']}"
+            for fault in found["violations"]
+            for node in fault["nodes"]
+            if node["impact"] in ("serious", "critical")
+        ]
