@@ -12,12 +12,15 @@ class SeatAnalysis(Struct):
     and `line` is that win. `verdict` is about the position one move later: `proved_lost` if every
     line from it was ruled out, `no_win_found` if the search gave up. It is `won` for a seat that
     won, and `still_winnable` for one that resigned or ran out of time with a win in hand.
+    `proved_lost_n` is the earliest event after which every line was ruled out, if there is one.
+    The solver does not use undo.
     """
 
     seat: int
     verdict: Literal["won", "still_winnable", "no_win_found", "proved_lost"]
     last_winnable_n: int | None
     line: list[str] | None
+    proved_lost_n: int | None = None
 
 
 class Divergence(Struct):

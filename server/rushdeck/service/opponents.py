@@ -1,9 +1,79 @@
-"""Bots and ghosts that the server plays."""
+"""Bots and ghosts that the server plays, each from a script of moves and their times.
 
+They have no owner. Every process plays whatever is due, all hold the same script, and the log
+takes each move once. A move carries its scripted time, however late it is made.
+"""
+
+import asyncio
+from functools import partial
+
+from rushdeck.domain import lifecycle
+from rushdeck.domain.game import RESIGN
+from rushdeck.domain.race import Race
+from rushdeck.protocol import Ack, ErrorCode, Event
 from rushdeck.service.core import Core
+from rushdeck.service.scripts import Scripts
 from rushdeck.service.seats import Seats
+from rushdeck.service.worker import Worker
+from rushdeck.store.opponents import Opponent, due_opponents, put_off
+
+LOOK_EVERY_S = 0.5
+GATHER_MS = 100
+"""The least time between turns, so that many opponents share a few transactions."""
+SEATS_A_TURN = 500
+MOVES_A_TURN = 1000
+"""Catching up after downtime must not crowd out people's moves."""
 
 
 class Opponents:
-    def __init__(self, core: Core, seats: Seats) -> None:
-        self._core = core
+    def __init__(self, core: Core, worker: Worker, seats: Seats) -> None:
+        self._core, self._seats = core, seats
+        self._job = core.every(LOOK_EVERY_S, self._take_turn)
+        self._scripts = Scripts(core, worker, on_ready=lambda: self._come_back_by(0))
+
+    async def _take_turn(self) -> None:
+        core, now = self._core, self._core.clock.now()
+        if core.draining:
+            return
+        due, next_at = await core.db.read(due_opponents, now, SEATS_A_TURN)
+        if next_at is not None:
+            self._come_back_by(next_at)
+        scripted = [(one, s) for one in due if (s := await self._scripts.get(one)) is not None]
+        if not scripted:
+            return
+        most = MOVES_A_TURN // len(scripted)
+        times = await asyncio.gather(*(self._play(*each, now, most) for each in scripted))
+        acts_at = {one.seat_id: at for (one, _), at in zip(scripted, times, strict=True) if at}
+        if acts_at:
+            await core.db.write(put_off, acts_at)
+            self._come_back_by(now if len(due) == SEATS_A_TURN else min(acts_at.values()))
+
+    async def _play(
+        self, opponent: Opponent, script: list[Event], now: int, most: int
+    ) -> int | None:
+        """Make the moves that are due. Returns when the next is, or None to leave that as it is."""
+        seat_id, n, elapsed_ms = opponent.seat_id, opponent.n, now - opponent.starts_at
+        moves = [e for e in script[n : n + most] if e.at_ms <= elapsed_ms and e.move != RESIGN]
+        for answer in await asyncio.gather(
+            *(self._seats.play(seat_id, event.n, event.move, event.at_ms) for event in moves)
+        ):
+            if not isinstance(answer, Ack):
+                if answer.code in (ErrorCode.ILLEGAL_MOVE, ErrorCode.GAME_OVER):
+                    self._scripts.forget(seat_id)
+                return None
+            n = answer.n
+        if n < len(script):
+            next_at = opponent.starts_at + script[n].at_ms
+            if script[n].move != RESIGN or next_at > now:
+                return next_at
+            await self._core.edit_race(opponent.race_id, partial(_resign, opponent.number, next_at))
+        self._scripts.forget(seat_id)
+        return None
+
+    def _come_back_by(self, moment: int) -> None:
+        self._job.run_by(max(moment, self._core.clock.now() + GATHER_MS))
+
+
+def _resign(number: int, moment: int, race: Race, now: int) -> None:
+    if seat := race.seat(number):
+        lifecycle.end_seat(race, seat, RESIGN, moment)

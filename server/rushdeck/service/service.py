@@ -26,6 +26,7 @@ from rushdeck.service.replays import Replays
 from rushdeck.service.seats import Seats
 from rushdeck.service.sessions import Sessions
 from rushdeck.service.timekeeper import Timekeeper
+from rushdeck.service.worker import Worker
 from rushdeck.store.database import Database
 
 DRAIN_S = 3
@@ -57,9 +58,10 @@ class Service:
         self.seats = Seats(core)
         self.sessions = Sessions(core, self.players, self.races, self.seats, self.timekeeper)
         self.replays = Replays(core)
-        self.pool = Pool(core, pool_size)
-        self.analyses = Analyses(core)
-        self.opponents = Opponents(core, self.seats)
+        self.worker = Worker(core)
+        self.pool = Pool(core, self.worker, pool_size)
+        self.analyses = Analyses(core, self.worker)
+        self.opponents = Opponents(core, self.worker, self.seats)
         self.dailies = Dailies(core, self.pool)
         self.matchmaking = Matchmaking(core, self.pool)
         self.leaderboards = Leaderboards(core)

@@ -1,28 +1,50 @@
 """The pool of proven deals."""
 
-from sqlalchemy import Connection, delete, func, select
+from collections import Counter
+from typing import get_args
+
+from sqlalchemy import Connection, case, delete, func, insert, select
 
 from rushdeck.domain.race import Deal
 from rushdeck.protocol import Difficulty
 from rushdeck.store.tables.deals import deal_pool
 
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+
 RESERVE = 2
-"""Deals of each variant that only dailies and matchmade races may take."""
+"""The oldest deals of each variant, which only dailies and matchmade races may take."""
 
 
 def take_deal(
     conn: Connection, variant: str, difficulty: Difficulty | None = None, *, reserve: bool = False
 ) -> Deal | None:
-    """Remove the oldest fitting deal from the pool, if it can spare one."""
+    """Remove the oldest deal that the pool can spare, of the nearest difficulty that it has."""
     of_variant = deal_pool.c.variant == variant
-    held = conn.execute(select(func.count()).where(of_variant)).scalar_one()
-    if not reserve and held <= RESERVE:
-        return None
-    fitting = select(deal_pool).where(of_variant).order_by(deal_pool.c.id).limit(1)
+    fitting = select(deal_pool).where(of_variant)
+    if not reserve:
+        # Named by id, since takers who each merely counted the pool could empty it together.
+        reserved = select(deal_pool.c.id).where(of_variant).order_by(deal_pool.c.id).limit(RESERVE)
+        fitting = fitting.where(deal_pool.c.id.not_in(reserved.correlate(None)))
     if difficulty:
-        fitting = fitting.where(deal_pool.c.difficulty == difficulty)
-    row = conn.execute(fitting.with_for_update(skip_locked=True)).first()
+        wanted = DIFFICULTIES.index(difficulty)
+        distances = {name: abs(index - wanted) for index, name in enumerate(DIFFICULTIES)}
+        fitting = fitting.order_by(case(distances, value=deal_pool.c.difficulty))
+    oldest = fitting.order_by(deal_pool.c.id).limit(1).with_for_update(skip_locked=True)
+    row = conn.execute(oldest).first()
     if row is None:
         return None
     conn.execute(delete(deal_pool).where(deal_pool.c.id == row.id))
     return Deal(row.seed, row.solution, row.difficulty)
+
+
+def add_deal(conn: Connection, variant: str, deal: Deal) -> None:
+    conn.execute(insert(deal_pool), {"variant": variant, **deal._asdict()})
+
+
+def count_deals(conn: Connection) -> dict[str, Counter[str | None]]:
+    """By variant, then by difficulty. A variant with none is left out."""
+    groups = (deal_pool.c.variant, deal_pool.c.difficulty)
+    counts: dict[str, Counter[str | None]] = {}
+    for variant, difficulty, count in conn.execute(select(*groups, func.count()).group_by(*groups)):
+        counts.setdefault(variant, Counter())[difficulty] = count
+    return counts

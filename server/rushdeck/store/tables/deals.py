@@ -1,6 +1,6 @@
 """What the solver has worked out."""
 
-from sqlalchemy import Column, Index, Table, Text
+from sqlalchemy import BigInteger, Column, ForeignKey, Index, Table, Text
 
 from rushdeck.store.tables.base import Key, Serial, metadata
 
@@ -14,4 +14,13 @@ deal_pool = Table(
     Column("solution", Text, nullable=False),
     Column("difficulty", Text, nullable=False),
     Index("ix_deal_pool_variant", "variant", "difficulty"),
+)
+
+analyses = Table(
+    "analyses",
+    metadata,
+    Column("race_id", Key, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+    # The answer's JSON. While it is null, other processes leave the race be until `claimed_until`.
+    Column("result", Text),
+    Column("claimed_until", BigInteger, nullable=False),
 )

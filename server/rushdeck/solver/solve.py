@@ -1,0 +1,85 @@
+"""Finding a win with every card known: sweeps through the stock, each wider than the last."""
+
+from collections.abc import Callable, Iterable, Iterator
+from math import inf
+from random import Random
+from typing import Literal, NamedTuple
+
+from rushdeck.rules import Move, Position
+from rushdeck.solver.lines import check_win, moves_to
+from rushdeck.solver.search import Search
+from rushdeck.solver.weights import Weights, solving_weights
+
+MAX_WIDTH = 2048
+"""Positions for each point in the stock. This bounds memory, however long the search."""
+
+ENDGAME_FACTOR = 8
+"""With the stock gone, most of the moves are still to be found, in a single queue."""
+
+_SHAKE = 0.2
+
+
+class Verdict(NamedTuple):
+    result: Literal["won", "unwinnable", "unknown"]
+    moves: list[Move]
+    """A winning line that the rules have accepted, or empty."""
+    positions: int
+    """How many were looked at."""
+
+
+def never() -> bool:
+    return False
+
+
+def widening(first: int = 4) -> Iterator[int]:
+    """Widths without end, for a search that something else stops."""
+    width = first
+    while True:
+        yield width
+        width = min(2 * width, MAX_WIDTH)
+
+
+def solve(
+    position: Position,
+    widths: Iterable[int],
+    *,
+    stop: Callable[[], bool] = never,
+    max_positions: float = inf,
+    weights: Weights | None = None,
+) -> Verdict:
+    """Sweep once at each width, until there is an answer or `stop` says so. Undo is not used.
+
+    No sweep after the first is begun if it is likely to go beyond `max_positions`.
+    Without `stop`, the same arguments give the same verdict on any machine.
+    """
+    weights = weights or solving_weights(position.variant)
+    positions = 0
+    for number, width in enumerate(widths):
+        # A sweep that failed tends to fail again at the same spot, unless its taste changes.
+        taste = weights.shaken(Random(number), _SHAKE) if number else weights
+        verdict = _sweep(position, Search(position.variant, taste), width, stop)
+        positions += verdict.positions
+        spent = positions + 2 * verdict.positions > max_positions
+        if verdict.result != "unknown" or spent or stop():
+            return verdict._replace(positions=positions)
+    return Verdict("unknown", [], positions)
+
+
+def _sweep(position: Position, search: Search, width: int, stop: Callable[[], bool]) -> Verdict:
+    queues = search.begin(position)
+    positions = 0
+    passed_over = False
+    while queues:
+        stage = min(queues)
+        queue = queues.pop(stage)
+        allowed = width * ENDGAME_FACTOR if stage == search.last_stage else width
+        explored = search.explore(queue, allowed, queues, stop)
+        positions += explored.positions
+        if explored.won and explored.best:
+            moves = moves_to(position.variant, explored.best)
+            check_win(position, moves)
+            return Verdict("won", moves, positions)
+        if stop():
+            return Verdict("unknown", [], positions)
+        passed_over = passed_over or bool(queue)
+    return Verdict("unknown" if passed_over else "unwinnable", [], positions)

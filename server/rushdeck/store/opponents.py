@@ -1,0 +1,44 @@
+"""Finding the bots and ghosts whose turn has come."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, select, update
+
+from rushdeck.protocol import Strength
+from rushdeck.store.tables.races import races, seats
+
+
+class Opponent(NamedTuple):
+    seat_id: int
+    number: int
+    n: int
+    strength: Strength | None
+    ghost_of: int | None
+    race_id: str
+    variant: str
+    seed: str
+    starts_at: int
+
+
+_DUE = (
+    select(seats.c.id, seats.c.number, seats.c.n, seats.c.strength, seats.c.ghost_of)
+    .add_columns(seats.c.race_id, races.c.variant, races.c.seed, races.c.starts_at)
+    .join_from(seats, races)
+    .where(seats.c.acts_at <= bindparam("now"))
+    .order_by(seats.c.acts_at)
+    .limit(bindparam("most"))
+)
+_NEXT = select(func.min(seats.c.acts_at)).where(seats.c.acts_at > bindparam("now"))
+_PUT_OFF = update(seats).where(seats.c.id == bindparam("row_id"), seats.c.status == "playing")
+
+
+def due_opponents(conn: Connection, now: int, most: int) -> tuple[list[Opponent], int | None]:
+    """Those that have waited longest, and when the first that is not yet due will be."""
+    due = [Opponent._make(row) for row in conn.execute(_DUE, {"now": now, "most": most})]
+    return due, conn.scalar(_NEXT, {"now": now})
+
+
+def put_off(conn: Connection, acts_at: Mapping[int, int]) -> None:
+    """Note when seats, by id, next act. In order of id, as all locks are taken."""
+    conn.execute(_PUT_OFF, [{"row_id": id_, "acts_at": at} for id_, at in sorted(acts_at.items())])
