@@ -19,6 +19,13 @@ class BoardQuery(PageQuery, kw_only=True):
     flagged: bool = True
 
 
+class BoardChoice(Struct, kw_only=True):
+    """`bots=true` gives the declared bots' board; `flagged=false` leaves flagged results out."""
+
+    bots: bool = False
+    flagged: bool = True
+
+
 class Entry(Struct, kw_only=True):
     """One game's result. `race_id` and `seat` lead to its replay."""
 
@@ -42,6 +49,7 @@ class DayResult(Struct):
     foundation: int
     time_ms: int
     race_id: str
+    flagged: bool = False
 
 
 class PeriodEntry(Struct, kw_only=True):

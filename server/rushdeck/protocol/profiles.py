@@ -24,6 +24,7 @@ class Rating(Struct):
 class BestTime(Struct):
     time_ms: int
     race_id: str
+    flagged: bool = False
 
 
 class VariantProfile(Struct):

@@ -1,9 +1,109 @@
 """A player's own account."""
 
+from collections.abc import AsyncIterator
+
+from rushdeck.domain.names import clean_name, name_key
+from rushdeck.domain.passwords import check_new_password, clean_label
+from rushdeck.protocol import (
+    Account,
+    AccountChange,
+    Credentials,
+    ErrorCode,
+    NewPassword,
+    Refusal,
+    SignIn,
+    TokenList,
+)
 from rushdeck.service.core import Core
-from rushdeck.service.players import Players
+from rushdeck.service.hashing import Hasher
+from rushdeck.service.own_data import own_data
+from rushdeck.service.players import Caller, Players
+from rushdeck.service.rates import RateLimiter
+from rushdeck.service.withdrawal import withdraw
+from rushdeck.store import accounts
 
 
 class Accounts:
     def __init__(self, core: Core, players: Players) -> None:
-        self._core = core
+        self._core, self._db, self._players = core, core.db, players
+        self._hasher = Hasher()
+        self._checks = RateLimiter.hourly(
+            core.clock, "password checks from this address", core.limits.sign_ins_per_hour
+        )
+        self._guesses = RateLimiter.hourly(
+            core.clock, "wrong passwords for this name", core.limits.wrong_passwords_per_hour
+        )
+
+    async def get(self, caller: Caller) -> Account:
+        return (await self._db.read(accounts.holder_of, caller.player.id)).account
+
+    async def change(self, caller: Caller, change: AccountChange) -> Account:
+        name = None if change.name is None else clean_name(change.name)
+        return await self._db.write(accounts.change_account, caller.player.id, name, change.bot)
+
+    async def set_password(self, caller: Caller, new: NewPassword, address: str) -> Account:
+        check_new_password(new.password)
+        self._checks.spend(address)
+        holder = await self._db.read(accounts.holder_of, caller.player.id)
+        if holder.password_hash is not None:
+            if new.current_password is None:
+                message = "Changing a password needs the old one, as current_password."
+                raise Refusal(ErrorCode.WRONG_PASSWORD, message)
+            if not await self._is_right(
+                f"id {holder.player.id}", holder.password_hash, new.current_password
+            ):
+                raise Refusal(ErrorCode.WRONG_PASSWORD, "That is not the current password.")
+        new_hash = await self._hasher.hash(new.password)
+        return await self._db.write(
+            accounts.change_password, holder, new_hash, caller.token_id, self._core.clock.now()
+        )
+
+    async def sign_in(self, given: SignIn, address: str) -> Credentials:
+        name, label = clean_name(given.name), clean_label(given.label)
+        self._checks.spend(address)
+        holder = await self._db.read(accounts.holder_named, name)
+        stored = holder.password_hash if holder else None
+        if (
+            not await self._is_right(f"name {name_key(name)}", stored, given.password)
+            or holder is None
+        ):
+            raise Refusal(ErrorCode.WRONG_PASSWORD, "That name and password do not match.")
+        if holder.banned:
+            raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
+        token, kept = self._players.mint_token(label)
+        await self._db.write(accounts.sign_in, holder, kept, self._core.clock.now())
+        return Credentials(holder.player, token)
+
+    async def tokens(self, caller: Caller) -> TokenList:
+        return TokenList(
+            await self._db.read(accounts.list_tokens, caller.player.id, caller.token_id)
+        )
+
+    async def revoke(self, caller: Caller, token_id: str) -> None:
+        now = self._core.clock.now()
+        await self._db.write(accounts.revoke_token, caller.player.id, token_id, now)
+
+    def export(self, caller: Caller) -> AsyncIterator[bytes]:
+        return own_data(self._core, caller)
+
+    async def delete(self, caller: Caller) -> None:
+        """The seats go first: if that fails, the token is still good for another try."""
+        clock = self._core.clock
+        await withdraw(self._db, clock, caller.player.id)
+        await self._db.write(accounts.delete_account, caller.player.id, clock.now())
+
+    async def _is_right(self, whose: str, stored: str | None, password: str) -> bool:
+        """A guess is paid for ahead, or many sent at once would all get in under the limit.
+
+        A change of password counts under the player's id and a sign-in under their name, so that
+        a stranger's guesses cannot keep the owner from changing it.
+        """
+        self._guesses.spend(whose)
+        try:
+            is_right = await self._hasher.matches(stored, password)
+        except Refusal:
+            self._guesses.refund(whose)
+            raise
+        if is_right:
+            self._guesses.refund(whose)
+        return is_right

@@ -1,9 +1,76 @@
 """The daily challenge."""
 
+import contextlib
+from datetime import date
+
+from rushdeck import protocol
+from rushdeck.domain import views
+from rushdeck.domain.days import day_of, parse_day
+from rushdeck.domain.identifiers import new_id
+from rushdeck.protocol import Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal
 from rushdeck.service.core import Core
 from rushdeck.service.pool import Pool
+from rushdeck.service.reserve import Reserve
+from rushdeck.service.variants import variant_id
+from rushdeck.store import dailies
+from rushdeck.store.reserve import ReserveEmpty
+
+MAKE_AHEAD_MS = 600_000
+MAKE_AHEAD_EVERY_S = 60
 
 
 class Dailies:
     def __init__(self, core: Core, pool: Pool) -> None:
-        self._core = core
+        self._core, self._reserve = core, Reserve(pool)
+        core.every(1, self._unseal_closed_days)
+        core.every(MAKE_AHEAD_EVERY_S, self._make_ahead)
+
+    async def find(self, variant: str, day: str) -> tuple[str, date]:
+        """The challenge that somebody meant. Today's is made if need be."""
+        variant, today = variant_id(variant), self._today()
+        wanted = parse_day(day, today)
+        if not await self._core.db.read(dailies.has_daily, variant, wanted):
+            if wanted != today:
+                raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {wanted}.")
+            await self._make(variant, today)
+        return variant, wanted
+
+    async def get(self, variant: str, day: str, viewer: str | None) -> Daily:
+        return await self._core.db.read(dailies.read_daily, *await self.find(variant, day), viewer)
+
+    async def archive(self, variant: str, query: PageQuery, viewer: str | None) -> DailyPage:
+        read = self._core.db.read
+        return await read(dailies.read_archive, variant_id(variant), self._today(), query, viewer)
+
+    async def attempt(self, variant: str, player: Player) -> tuple[protocol.Race, bool]:
+        """The player's one race of today, and whether this call made it."""
+        core, variant = self._core, variant_id(variant)
+        race_id = new_id(core.random)
+        while True:  # Midnight may come between making a day's deal and attempting it.
+            made = await core.db.write(
+                dailies.attempt_today, variant, player, race_id, core.clock.now
+            )
+            if made:
+                race, is_new = made
+                return views.summary(race, player.id), is_new
+            await self._make(variant, self._today())
+
+    def _today(self) -> date:
+        return day_of(self._core.clock.now())
+
+    async def _make(self, variant: str, day: date) -> None:
+        db = self._core.db
+        await self._reserve.run(variant, lambda: db.write(dailies.make_daily, variant, day))
+
+    async def _make_ahead(self) -> None:
+        """Only from deals at hand: a job that waited for the solver would hold up shutdown."""
+        db, now = self._core.db, self._core.clock.now()
+        for day in sorted({day_of(now), day_of(now + MAKE_AHEAD_MS)}):
+            for variant in await db.read(dailies.variants_lacking, day):
+                with contextlib.suppress(ReserveEmpty):
+                    await db.write(dailies.make_daily, variant, day)
+
+    async def _unseal_closed_days(self) -> None:
+        db = self._core.db
+        for variant, day in await db.read(dailies.days_to_unseal, self._today()):
+            await db.write(dailies.unseal, variant, day)

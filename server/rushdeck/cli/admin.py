@@ -1,0 +1,8 @@
+"""`rushdeck admin`."""
+
+import click
+
+
+@click.command()
+def admin() -> None:
+    raise NotImplementedError

@@ -1,0 +1,26 @@
+"""Telling a pace that no hand could keep up."""
+
+from collections.abc import Sequence
+
+from rushdeck.protocol import Event
+
+FEWEST_CARD_MOVES = 20
+FASTEST_CARD_MOVE_MS = 333
+
+
+def is_inhuman(log: Sequence[Event], time_ms: int) -> bool:
+    """Whether a result reached at `time_ms` took too many card moves for that time.
+
+    The average runs from the start, so moves that a bad connection delivers in a bunch are safe.
+    Draws do not count, since a held key repeats, nor does the closing run to the foundations,
+    which a client plays in one go.
+    """
+    moves = [event.move for event in log if event.at_ms <= time_ms and ">" in event.move]
+    while moves and moves[-1].endswith(">f"):
+        moves.pop()
+    return could_be_inhuman(len(moves), time_ms)
+
+
+def could_be_inhuman(moves: int, time_ms: int) -> bool:
+    """Given a seat's whole `n`, this clears most games without a look at the log."""
+    return moves >= FEWEST_CARD_MOVES and 0 < time_ms < moves * FASTEST_CARD_MOVE_MS

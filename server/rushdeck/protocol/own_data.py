@@ -1,0 +1,28 @@
+"""The lines of a player's own export, told apart by `type`."""
+
+from msgspec import Struct
+
+from rushdeck.protocol.accounts import Account, TokenInfo
+from rushdeck.protocol.profiles import Profile, RatingPoint
+from rushdeck.protocol.races import Race
+from rushdeck.protocol.replay import Replay
+
+
+class AccountLine(Struct, tag="account"):
+    """The first line."""
+
+    account: Account
+    tokens: list[TokenInfo]
+    profile: Profile
+
+
+class RatingLine(Struct, tag="rating"):
+    variant: str
+    point: RatingPoint
+
+
+class RaceLine(Struct, tag="race"):
+    """`replay` is null for a race that has not finished."""
+
+    race: Race
+    replay: Replay | None

@@ -1,0 +1,57 @@
+"""Everything that the server holds about a player, for that player."""
+
+from collections.abc import AsyncIterator
+
+import msgspec
+
+from rushdeck.domain import views
+from rushdeck.protocol import HistoryQuery, PageQuery
+from rushdeck.protocol.own_data import AccountLine, RaceLine, RatingLine
+from rushdeck.rules import VARIANTS
+from rushdeck.service.core import Core
+from rushdeck.service.players import Caller
+from rushdeck.store.accounts import holder_of, list_tokens
+from rushdeck.store.database import Database
+from rushdeck.store.profiles import read_history, read_profile, read_rating_history
+from rushdeck.store.replays import read_replay
+
+
+async def own_data(core: Core, caller: Caller) -> AsyncIterator[bytes]:
+    """NDJSON, in many short reads, so that a slow download holds no connection."""
+    db, player_id = core.db, caller.player.id
+    holder = await db.read(holder_of, player_id)
+    tokens = await db.read(list_tokens, player_id, caller.token_id)
+    profile = await db.read(read_profile, player_id, core.clock.now())
+    yield _line(AccountLine(holder.account, tokens, profile))
+    for variant in VARIANTS:
+        async for rating in _ratings(db, player_id, variant):
+            yield _line(rating)
+    async for race in _races(db, player_id):
+        yield _line(race)
+
+
+async def _ratings(db: Database, player_id: str, variant: str) -> AsyncIterator[RatingLine]:
+    query = PageQuery(limit=200)
+    while True:
+        page = await db.read(read_rating_history, player_id, variant, query)
+        for point in page.points:
+            yield RatingLine(variant, point)
+        if page.next is None:
+            return
+        query.cursor = page.next
+
+
+async def _races(db: Database, player_id: str) -> AsyncIterator[RaceLine]:
+    query = HistoryQuery()
+    while True:
+        races, query.cursor = await db.read(read_history, player_id, player_id, query)
+        for race in races:
+            is_over = race.status == "finished"
+            replay = await db.read(read_replay, race.id, player_id) if is_over else None
+            yield RaceLine(views.summary(race, player_id), replay)
+        if query.cursor is None:
+            return
+
+
+def _line(record: msgspec.Struct) -> bytes:
+    return msgspec.json.encode(record) + b"\n"

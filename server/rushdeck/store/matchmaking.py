@@ -1,0 +1,153 @@
+"""The queue, which is a set of lobbies in the database, so that every process serves the same one.
+
+A queue's lock is taken before its lobbies' own.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select
+
+from rushdeck.domain import lifecycle, lobby
+from rushdeck.domain.days import day_of
+from rushdeck.domain.pairing import Queue, Waiting, choices, next_merger
+from rushdeck.domain.race import Deal, Race
+from rushdeck.protocol import Player
+from rushdeck.store.editing import add_race, editing
+from rushdeck.store.locks import lock_name
+from rushdeck.store.races import load_race
+from rushdeck.store.ratings import pair_may_be_rated, skill_of
+from rushdeck.store.reserve import take_reserved_deal
+from rushdeck.store.tables.boards import queue as queued
+from rushdeck.store.tables.races import races, seats
+
+_IS_LOBBY = (races.c.status == "waiting") & races.c.starts_at.is_(None)
+_LOBBIES = select(queued).join(races).where(_IS_LOBBY)
+
+
+def find_race(
+    conn: Connection, queue: Queue, player: Player, race_id: str, clock: Callable[[], int]
+) -> Race:
+    """Seat the player, if they are not. `race_id` is for a new lobby, should none suit."""
+    lock_name(conn, f"match {player.id}")
+    if seated := _live_match(conn, player.id, clock()):
+        return seated
+    rating = skill_of(conn, player.id, queue.variant).rating
+    _lock(conn, queue)
+    now = clock()
+    for waiting in choices(queue, _lobbies_of(conn, queue), rating, now):
+        with editing(conn, waiting.race_id, now) as race:
+            if race.is_lobby:
+                _seat(conn, race, player, now)
+        if race.seat_of(player.id):
+            return race
+    return _open_lobby(conn, queue, player, rating, race_id, now)
+
+
+def queues_to_merge(conn: Connection, now: int) -> list[Queue]:
+    lobbies = _lobbies(conn)
+    return [queue for queue in lobbies if queue.is_rated and next_merger(lobbies[queue], now)]
+
+
+def merge_nearest(conn: Connection, queue: Queue, clock: Callable[[], int]) -> bool:
+    """Move one lone player into another's lobby. Return whether there may be more to do."""
+    _lock(conn, queue)
+    now = clock()
+    merger = next_merger(_lobbies_of(conn, queue), now)
+    if merger is None:
+        return False
+    for race_id in sorted(waiting.race_id for waiting in merger):
+        load_race(conn, race_id, lock=True)
+    earlier, later = merger
+    with editing(conn, earlier.race_id, now) as kept, editing(conn, later.race_id, now) as left:
+        mover = left.seats[0].player if left.is_lobby else None
+        if kept.is_lobby and mover:
+            _seat(conn, kept, mover, now)
+            lifecycle.cancel(left, now, moved_to=kept.id)
+    return True
+
+
+def _live_match(conn: Connection, player_id: str, now: int) -> Race | None:
+    watched = select(seats.c.race_id).where(
+        seats.c.player_id == player_id, seats.c.seen_at.is_not(None)
+    )
+    for race_id in conn.scalars(watched).all():
+        race = load_race(conn, race_id)
+        if race.moved_to:  # Merged since the statement before.
+            race = load_race(conn, race.moved_to)
+        if not race.is_lobby:  # A sweep may be late to its deadline.
+            lifecycle.catch_up(race, now)
+        seat = race.seat_of(player_id)
+        if seat and not seat.has_ended and race.status != "cancelled":
+            return race
+    return None
+
+
+def _seat(conn: Connection, race: Race, player: Player, now: int) -> None:
+    lobby.seat_player(race, player, now)
+    if not race.is_lobby:
+        race.rated = race.rated and pair_may_be_rated(conn, race, day_of(now))
+        conn.execute(delete(queued).where(queued.c.race_id == race.id))
+
+
+def _open_lobby(
+    conn: Connection, queue: Queue, player: Player, rating: int, race_id: str, now: int
+) -> Race:
+    deal = _abandoned_deal(conn, queue.variant) or take_reserved_deal(conn, queue.variant)
+    race = Race(
+        id=race_id,
+        kind="match",
+        variant=queue.variant,
+        capacity=queue.seats,
+        rated=queue.is_rated,
+        creator_id=player.id,
+        created_at=now,
+        active_at=now,
+        **deal._asdict(),
+    )
+    lobby.seat_player(race, player, now)
+    add_race(conn, race, now)
+    # A lobby that its players started with seats to spare has left its row behind.
+    started = select(races.c.id).where(
+        races.c.id == queued.c.race_id, races.c.starts_at.is_not(None)
+    )
+    conn.execute(delete(queued).where(*_in(queue), started.exists()))
+    conn.execute(
+        insert(queued).values(race_id=race.id, rating=rating, since=now, **queue._asdict())
+    )
+    return race
+
+
+def _abandoned_deal(conn: Connection, variant: str) -> Deal | None:
+    """Nobody saw a cancelled lobby's cards. Using them keeps leavers from draining the pool."""
+    cancelled = (
+        select(races.c.id, races.c.seed, races.c.solution, races.c.difficulty)
+        .join_from(queued, races)
+        .where(queued.c.variant == variant, races.c.status == "cancelled")
+        .limit(1)
+    )
+    row = conn.execute(cancelled.with_for_update(of=queued, skip_locked=True)).first()
+    if row is None:
+        return None
+    conn.execute(delete(queued).where(queued.c.race_id == row.id))
+    return Deal(row.seed, row.solution, row.difficulty)
+
+
+def _lobbies(conn: Connection, *where: ColumnElement[bool]) -> dict[Queue, list[Waiting]]:
+    lobbies = defaultdict(list)
+    for row in conn.execute(_LOBBIES.where(*where)):
+        waiting = Waiting(row.since, row.race_id, row.rating)
+        lobbies[Queue(row.variant, row.seats, row.bots)].append(waiting)
+    return lobbies
+
+
+def _lobbies_of(conn: Connection, queue: Queue) -> list[Waiting]:
+    return _lobbies(conn, *_in(queue)).get(queue, [])
+
+
+def _in(queue: Queue) -> list[ColumnElement[bool]]:
+    return [queued.c[name] == value for name, value in queue._asdict().items()]
+
+
+def _lock(conn: Connection, queue: Queue) -> None:
+    lock_name(conn, f"queue {queue.variant} {queue.seats} {queue.bots}")

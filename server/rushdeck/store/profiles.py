@@ -1,0 +1,113 @@
+"""What a player has done: their totals, their races and their rating over time."""
+
+from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, select
+
+from rushdeck.domain.cursors import Int64, decode_cursor, encode_cursor
+from rushdeck.domain.days import day_of, streak
+from rushdeck.domain.race import Race
+from rushdeck.domain.times import to_datetime
+from rushdeck.protocol import (
+    BestTime,
+    HistoryQuery,
+    PageQuery,
+    Profile,
+    Rating,
+    RatingHistory,
+    RatingPoint,
+    VariantProfile,
+)
+from rushdeck.rules import VARIANTS
+from rushdeck.store.accounts import holder_of
+from rushdeck.store.races import load_races
+from rushdeck.store.ratings import LAST_TURN, latest_steps, skill_of
+from rushdeck.store.results import fastest_wins
+from rushdeck.store.tables.boards import attempts
+from rushdeck.store.tables.races import races, seats
+
+
+def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
+    holder = holder_of(conn, player_id)
+    totals = _totals(conn, player_id)
+    variants = []
+    for variant in VARIANTS:
+        days = select(attempts.c.day).where(
+            attempts.c.player_id == player_id, attempts.c.variant == variant
+        )
+        best = next(iter(fastest_wins(conn, player_id, variant)), None)
+        skill = skill_of(conn, player_id, variant)
+        games, wins, firsts = totals.get(variant, (0, 0, 0))
+        variants.append(
+            VariantProfile(
+                variant=variant,
+                games=games,
+                wins=wins,
+                firsts=firsts,
+                best_time=BestTime(best.time_ms, best.race_id, best.flagged) if best else None,
+                streak=streak(conn.scalars(days.order_by(attempts.c.day)).all(), day_of(now)),
+                rating=Rating(skill.rating, skill.provisional, skill.races)
+                if skill.races
+                else None,
+            )
+        )
+    return Profile(holder.player, to_datetime(holder.created_at), variants)
+
+
+def read_history(
+    conn: Connection, player_id: str, viewer: str | None, query: HistoryQuery
+) -> tuple[list[Race], str | None]:
+    """A page, newest first, and the cursor of the next.
+
+    An unlisted race's id is its invitation, so only the player sees those.
+    """
+    holder_of(conn, player_id)
+    page = _their_seats(player_id)
+    if viewer != player_id:
+        page = page.where(
+            races.c.status == "finished", or_(races.c.listed, races.c.kind != "custom")
+        )
+    if query.variant is not None:
+        page = page.where(races.c.variant == query.variant)
+    if query.cursor is not None:
+        page = page.where(seats.c.id < decode_cursor(query.cursor, tuple[Int64])[0])
+    rows = conn.execute(page.order_by(seats.c.id.desc()).limit(query.limit + 1)).all()
+    found = load_races(conn, [row.race_id for row in rows[: query.limit]])
+    return found, encode_cursor(rows[-2].id) if len(rows) > query.limit else None
+
+
+def live_race_ids(conn: Connection, player_id: str) -> list[str]:
+    live = seats.c.status.in_(("waiting", "playing")), races.c.status != "cancelled"
+    return [row.race_id for row in conn.execute(_their_seats(player_id).where(*live))]
+
+
+def read_rating_history(
+    conn: Connection, player_id: str, variant: str, query: PageQuery
+) -> RatingHistory:
+    holder_of(conn, player_id)
+    before = LAST_TURN if query.cursor is None else decode_cursor(query.cursor, tuple[Int64])[0]
+    steps = latest_steps(conn, player_id, variant, query.limit + 1, before)
+    points = [RatingPoint(to_datetime(s.at), s.skill.rating, s.race_id) for s in steps]
+    more = len(steps) > query.limit
+    return RatingHistory(points[: query.limit], encode_cursor(steps[-2].turn) if more else None)
+
+
+def _their_seats(player_id: str) -> Select[int, str]:
+    theirs = seats.c.player_id == player_id, seats.c.kind == "player"
+    return select(seats.c.id, seats.c.race_id).join_from(seats, races).where(*theirs)
+
+
+def _totals(conn: Connection, player_id: str) -> dict[str, tuple[int, int, int]]:
+    """By variant: games, wins and first places, in races that have finished."""
+
+    def count(condition: ColumnElement[bool]) -> ColumnElement[int]:
+        return func.count(case((condition & ~seats.c.struck, 1)))
+
+    first = (seats.c.rank == 1) & (races.c.capacity > 1)
+    query = (
+        _their_seats(player_id)
+        .with_only_columns(
+            races.c.variant, func.count(), count(seats.c.status == "won"), count(first)
+        )
+        .where(seats.c.rank.is_not(None))
+        .group_by(races.c.variant)
+    )
+    return {variant: (games, wins, firsts) for variant, games, wins, firsts in conn.execute(query)}

@@ -1,0 +1,108 @@
+"""Rating races, and reading ratings. Whoever writes here holds both players' locks."""
+
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
+
+from rushdeck.domain.days import day_of
+from rushdeck.domain.race import Race
+from rushdeck.domain.ratings import RATED_RACES_A_PAIR_A_DAY, Skill, after_race
+from rushdeck.store.tables.boards import rated_races, rating_steps
+
+LAST_TURN = 2**62
+
+
+class Step(NamedTuple):
+    turn: int
+    race_id: str
+    at: int
+    skill: Skill
+
+
+_STEP = rating_steps.c
+_STEPS = (
+    select(_STEP.turn, _STEP.race_id, _STEP.at, _STEP.mu, _STEP.sigma, _STEP.races)
+    .where(
+        _STEP.player_id == bindparam("player_id"),
+        _STEP.variant == bindparam("variant"),
+        _STEP.turn < bindparam("before"),
+    )
+    .order_by(_STEP.turn.desc())
+    .limit(bindparam("limit"))
+)
+
+
+def latest_steps(
+    conn: Connection, player_id: str, variant: str, limit: int = 1, before: int = LAST_TURN
+) -> list[Step]:
+    """Newest first."""
+    wanted = {"player_id": player_id, "variant": variant, "before": before, "limit": limit}
+    rows = conn.execute(_STEPS, wanted)
+    return [Step(turn, race_id, at, Skill(*skill)) for turn, race_id, at, *skill in rows]
+
+
+def skill_of(conn: Connection, player_id: str, variant: str, before: int = LAST_TURN) -> Skill:
+    steps = latest_steps(conn, player_id, variant, before=before)
+    return steps[0].skill if steps else Skill()
+
+
+def pair_may_be_rated(conn: Connection, race: Race, day: date) -> bool:
+    theirs = rated_races.c.pair == _pair(race), rated_races.c.day == day
+    return conn.execute(select(func.count()).where(*theirs)).scalar_one() < RATED_RACES_A_PAIR_A_DAY
+
+
+def take_turn(conn: Connection, race: Race) -> int | None:
+    """A finished race's place in the order of rating, unless its pair has had the day's share."""
+    day = day_of(race.finished_at or 0)
+    if not pair_may_be_rated(conn, race, day):
+        return None
+    row = insert(rated_races).values(race_id=race.id, pair=_pair(race), day=day)
+    return int(conn.execute(row.returning(rated_races.c.id)).scalar_one())
+
+
+def turn_of(conn: Connection, race_id: str) -> int | None:
+    row = conn.execute(select(rated_races.c.id).where(rated_races.c.race_id == race_id)).first()
+    return row.id if row else None
+
+
+def next_rated(conn: Connection, after: int) -> tuple[int, str] | None:
+    """The next turn, and the id of its race."""
+    query = select(rated_races.c.id, rated_races.c.race_id).where(rated_races.c.id > after)
+    row = conn.execute(query.order_by(rated_races.c.id).limit(1)).first()
+    return (row.id, row.race_id) if row else None
+
+
+def rate(conn: Connection, race: Race, turn: int) -> None:
+    """Work the race's two steps out from those before its turn, and show them on its seats.
+
+    A race with a struck result moves nobody's rating.
+    """
+    ids = _player_ids(race)
+    theirs = _STEP.player_id.in_(ids), _STEP.variant == race.variant, _STEP.turn == turn
+    conn.execute(delete(rating_steps).where(*theirs))
+    if any(seat.struck for seat in race.seats):
+        for seat in race.seats:
+            seat.rating_before, seat.rating_after, seat.provisional = None, None, False
+        return
+    before = [skill_of(conn, player_id, race.variant, turn) for player_id in ids]
+    ranks = [seat.rank or 0 for seat in race.seats]
+    shared = {"variant": race.variant, "turn": turn, "race_id": race.id, "at": race.finished_at}
+    steps = []
+    for own, rival in ((0, 1), (1, 0)):
+        seat, after = (
+            race.seats[own],
+            after_race(before[own], ranks[own], before[rival], ranks[rival]),
+        )
+        seat.rating_before, seat.rating_after = before[own].rating, after.rating
+        seat.provisional = after.provisional
+        steps.append({**shared, "player_id": ids[own], **after._asdict()})
+    conn.execute(insert(rating_steps), steps)
+
+
+def _player_ids(race: Race) -> list[str]:
+    return [seat.player_id for seat in race.seats if seat.player_id]
+
+
+def _pair(race: Race) -> str:
+    return " ".join(sorted(_player_ids(race)))

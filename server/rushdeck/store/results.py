@@ -1,0 +1,59 @@
+"""The results that count for a leaderboard."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from rushdeck.domain.boards import Result
+from rushdeck.rules import DECK_SIZE
+from rushdeck.store.tables.boards import results
+
+_RESULTS = select(*(results.c[name] for name in Result._fields))
+_FASTEST = (
+    _RESULTS.where(
+        results.c.player_id == bindparam("player_id"),
+        results.c.variant == bindparam("variant"),
+        results.c.foundation == DECK_SIZE,
+        results.c.flagged == bindparam("flagged"),
+    )
+    .order_by(results.c.time_ms, results.c.race_id)
+    .limit(1)
+)
+
+
+def add_results(conn: Connection, new: Sequence[Result]) -> None:
+    if new:
+        conn.execute(insert(results), [result._asdict() for result in new])
+
+
+def remove_results(conn: Connection, race_id: str) -> None:
+    conn.execute(delete(results).where(results.c.race_id == race_id))
+
+
+def results_of_race(conn: Connection, race_id: str) -> list[Result]:
+    query = _RESULTS.where(results.c.race_id == race_id).order_by(results.c.seat)
+    return [Result(*row) for row in conn.execute(query)]
+
+
+def daily_results(
+    conn: Connection, player_ids: Sequence[str], variant: str, first: date, last: date
+) -> list[Result]:
+    query = _RESULTS.where(
+        results.c.player_id.in_(player_ids),
+        results.c.variant == variant,
+        results.c.day.between(first, last),
+    )
+    return [Result(*row) for row in conn.execute(query.order_by(results.c.player_id, "day"))]
+
+
+def fastest_wins(conn: Connection, player_id: str, variant: str) -> list[Result]:
+    """The player's best win and then, if that one is flagged, their best that is not."""
+    wanted = {"player_id": player_id, "variant": variant}
+    clean, flagged = (
+        [Result(*row) for row in conn.execute(_FASTEST, {**wanted, "flagged": mark})]
+        for mark in (False, True)
+    )
+    if flagged and (not clean or flagged[0].time_ms < clean[0].time_ms):
+        return flagged + clean
+    return clean
