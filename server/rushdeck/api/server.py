@@ -1,18 +1,27 @@
 """uvicorn, set up to serve one service."""
 
+import contextlib
 import socket
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from ipaddress import ip_network
 
 import uvicorn
 
 from rushdeck.api.app import create_app
+from rushdeck.api.connection import HttpConnection
 from rushdeck.api.origins import Origins
+from rushdeck.api.request_log import RequestLog
 from rushdeck.api.wire import SocketWire
 from rushdeck.service.service import Service
 
 GRACEFUL_SHUTDOWN_S = 3
 # Longer than clients and proxies keep an idle connection, so that it is never we who close first.
 KEEP_ALIVE_S = 75
+BACKLOG = 4096
+LOOPBACK = "127.0.0.1,::1"
 
 
 @dataclass(frozen=True)
@@ -20,17 +29,51 @@ class HttpSettings:
     origins: Origins = field(default_factory=Origins)
     root_path: str = ""
     """The prefix that a proxy serves us under, and strips."""
-    trusted_proxies: str = "127.0.0.1,::1"
+    trusted_proxies: str = LOOPBACK
+    """Those whose X-Forwarded-For is believed. See `parse_proxies`."""
+
+
+def parse_proxies(text: str) -> str:
+    """Check a list of addresses and networks: uvicorn would silently ignore a mistyped one."""
+    entries = text.replace(",", " ").split()
+    if entries in (["*"], ["none"]):
+        return "*" if entries == ["*"] else ""
+    networks = []
+    for entry in entries:
+        try:
+            networks.append(str(ip_network(entry, strict=False)))
+        except ValueError:
+            raise ValueError(f"{entry!r} is not an address or a network like 10.0.0.0/8") from None
+    return ",".join(networks)
+
+
+def raise_open_file_limit() -> None:
+    """A socket is a file, and many systems allow only 1,024 until asked for more."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS has no hard limit to speak of, yet refuses more than it likes.
+    for wanted in (hard, 1_048_576, 65_536, 10_240):
+        if wanted > soft > 0:
+            with contextlib.suppress(ValueError, OSError):
+                return resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 class Server(uvicorn.Server):
     def __init__(self, service: Service, settings: HttpSettings) -> None:
         self._service = service
+        limits = service.core.limits
+        http = partial(HttpConnection, request_timeout_s=limits.request_timeout_s)
         super().__init__(
             uvicorn.Config(
-                create_app(service, settings.origins),
+                RequestLog(create_app(service, settings.origins)),
+                interface="asgi3",
+                http=http,  # type: ignore[arg-type]
                 ws=SocketWire,
-                ws_max_size=service.core.limits.max_frame_bytes,
+                ws_max_size=limits.max_frame_bytes,
+                backlog=BACKLOG,
                 lifespan="off",
                 workers=1,
                 root_path=settings.root_path,
@@ -42,6 +85,11 @@ class Server(uvicorn.Server):
                 server_header=False,
             )
         )
+
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Left to the caller. uvicorn would raise a signal again, cutting our own ending short."""
+        yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for server in self.servers:

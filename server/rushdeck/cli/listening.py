@@ -6,7 +6,7 @@ import socket
 
 import click
 
-BACKLOG = 4096
+from rushdeck.api.server import BACKLOG
 
 
 def listen(host: str, port: int) -> socket.socket:

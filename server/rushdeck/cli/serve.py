@@ -1,29 +1,63 @@
 """`rushdeck serve`."""
 
-import contextlib
-import logging
-import signal
-import socket
+import re
 
 import click
 
 from rushdeck.api.origins import ANY, Origins, parse_origins
-from rushdeck.api.server import HttpSettings, Server
+from rushdeck.api.server import LOOPBACK, HttpSettings, parse_proxies
+from rushdeck.cli import logs
 from rushdeck.cli.database import database_option, run
 from rushdeck.cli.limit_options import limit_options
 from rushdeck.cli.listening import listen, url_of
+from rushdeck.cli.serving import Settings, serve_until_stopped
+from rushdeck.cli.workers import Supervisor
+from rushdeck.service.broker_url import BrokerError, check_broker, parse_broker_url
 from rushdeck.service.limits import Limits
 from rushdeck.service.pool import DEFAULT_POOL_SIZE
-from rushdeck.service.service import Service
-from rushdeck.store.connect import open_database
-from rushdeck.store.url import describe
+from rushdeck.store.url import DatabaseError, describe, parse_url
+
+
+def _parse_root_path(text: str) -> str:
+    prefix = text.strip().strip("/")
+    if not re.fullmatch(r"[A-Za-z0-9._~/-]*", prefix):
+        raise ValueError(f"{text!r} is not a path such as /solitaire")
+    return f"/{prefix}" if prefix else ""
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
 @database_option
-@click.option("--root-path", default="", help="The path prefix that a proxy serves this under.")
+@click.option("--broker-url", metavar="URL", help="Valkey or Redis, for more than one process.")
+@click.option(
+    "--workers",
+    default=1,
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Serving processes. More than one takes PostgreSQL and a broker.",
+)
+@click.option(
+    "--pool-size",
+    default=DEFAULT_POOL_SIZE,
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Proven deals to keep in stock for each game. 0 solves none ahead.",
+)
+@click.option(
+    "--trusted-proxies",
+    default=LOOPBACK,
+    type=parse_proxies,
+    metavar="LIST",
+    help="Addresses and networks whose X-Forwarded-For is believed, or `none`.",
+)
+@click.option(
+    "--root-path",
+    default="",
+    type=_parse_root_path,
+    metavar="PATH",
+    help="The path prefix that a proxy serves this under.",
+)
 @click.option(
     "--cors-origins",
     default=ANY,
@@ -39,11 +73,16 @@ from rushdeck.store.url import describe
     help="Origins whose pages may open a WebSocket.",
 )
 @click.option(
-    "--pool-size",
-    default=DEFAULT_POOL_SIZE,
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Proven deals to keep in stock for each game. 0 solves none ahead.",
+    "--log-format",
+    default="auto",
+    type=click.Choice(logs.FORMATS, case_sensitive=False),
+    help="`auto` is text on a terminal and JSON elsewhere.",
+)
+@click.option(
+    "--log-level",
+    default="info",
+    type=click.Choice(logs.LEVELS, case_sensitive=False),
+    help="`info` has a line for each request but moves, files and health checks.",
 )
 @click.option("--no-rate-limits", is_flag=True, help="Lift every rate and per-address limit.")
 @limit_options
@@ -51,44 +90,50 @@ def serve(
     host: str,
     port: int,
     database_url: str,
+    broker_url: str | None,
+    workers: int,
+    pool_size: int,
+    trusted_proxies: str,
     root_path: str,
     cors_origins: tuple[str, ...],
     socket_origins: tuple[str, ...],
-    pool_size: int,
+    log_format: str,
+    log_level: str,
     no_rate_limits: bool,
     **limit_values: int,
 ) -> None:
     """Migrate the database, then serve."""
-    logging.basicConfig(level=logging.WARNING)
     limits = Limits(**limit_values)
-    prefix = root_path.strip("/")
-    settings = HttpSettings(Origins(cors_origins, socket_origins), f"/{prefix}" if prefix else "")
-    with listen(host, port) as listener:
-        run(
-            _serve(
-                listener,
-                database_url,
-                limits.without_rates() if no_rate_limits else limits,
-                settings,
-                pool_size,
-            )
-        )
+    try:
+        database = parse_url(database_url)
+        broker = parse_broker_url(broker_url) if broker_url else None
+        if workers > 1 and database.get_backend_name() == "sqlite":
+            raise DatabaseError("SQLite serves one process. For --workers, use PostgreSQL.")
+        if workers > 1 and not broker:
+            raise BrokerError("Workers hear of each other's moves through a broker: --broker-url.")
+        if broker:
+            run(check_broker(broker))
+    except (DatabaseError, BrokerError) as error:
+        raise click.ClickException(str(error)) from None
+    settings = Settings(
+        database_url=database_url,
+        broker_url=broker,
+        http=HttpSettings(Origins(cors_origins, socket_origins), root_path, trusted_proxies),
+        limits=limits.without_rates() if no_rate_limits else limits,
+        pool_size=pool_size,
+        log_format=log_format,
+        log_level=log_level,
+    )
 
+    def announce() -> None:
+        lines = [f"Rushdeck is listening on {url_of(listener)}"]
+        lines += [f"Its database is {describe(database)}"]
+        lines += [f"Its broker is {broker}"] if broker else []
+        lines += [f"It has {workers} workers"] if workers > 1 else []
+        click.echo("\n".join(lines))
 
-async def _serve(
-    listener: socket.socket,
-    database_url: str,
-    limits: Limits,
-    settings: HttpSettings,
-    pool_size: int,
-) -> None:
-    async with contextlib.aclosing(await open_database(database_url)) as db:
-        service = Service(db, limits=limits, pool_size=pool_size)
-        server = Server(service, settings)
-        # uvicorn raises the signal again once it has stopped, which would cut our own ending short.
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, server.handle_exit)
-        async with service.running():
-            click.echo(f"Rushdeck is listening on {url_of(listener)}")
-            click.echo(f"Its database is {describe(db.url)}")
-            await server.serve([listener])
+    with listen(host, port) as listener, logs.logging_to_stderr(log_format, log_level):
+        if workers > 1:
+            Supervisor(listener, settings).run(workers, announce)
+        else:
+            run(serve_until_stopped(listener, settings, announce))

@@ -1,6 +1,8 @@
 """What the server counts and times."""
 
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
 
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5)
 
@@ -15,4 +17,15 @@ ack_seconds = Histogram(
 commit_seconds = Histogram("rushdeck_commit_seconds", "Time to store a batch.", buckets=_SECONDS)
 batch_moves = Histogram(
     "rushdeck_batch_moves", "Moves in a batch.", buckets=(1, 3, 10, 30, 100, 300, 1000, 3000)
+)
+requests = Counter("rushdeck_requests", "HTTP requests answered.", ["status"])
+loop_lag_seconds = Histogram(
+    "rushdeck_loop_lag_seconds", "How late the event loop ran a timer.", buckets=_SECONDS
+)
+cpu_seconds = Counter("rushdeck_cpu_seconds", "Processor time used by serving processes.")
+workers = Gauge("rushdeck_workers", "Serving processes.", multiprocess_mode="livesum")
+broker_away = Gauge(
+    "rushdeck_broker_away",
+    "Serving processes that have lost the broker.",
+    multiprocess_mode="livesum",
 )

@@ -3,6 +3,8 @@
 from starlette.responses import PlainTextResponse, Response
 
 from rushdeck.api.operations import Routes
+from rushdeck.protocol import ErrorCode
+from rushdeck.service.service import Service
 
 routes = Routes(prefix="")
 
@@ -11,3 +13,19 @@ routes = Routes(prefix="")
 async def check_health() -> Response:
     """Say that the process is alive."""
     return PlainTextResponse("ok\n")
+
+
+@routes.route("GET", "/readyz", ErrorCode.UNAVAILABLE, media_type="text/plain")
+async def check_readiness(service: Service) -> Response:
+    """Say whether the process can store moves.
+
+    It cannot while its database is away or read-only, or once it is shutting down.
+    """
+    await service.monitor.check_ready()
+    return PlainTextResponse("ok\n")
+
+
+@routes.route("GET", "/metrics", media_type="text/plain")
+async def get_metrics(service: Service) -> Response:
+    """Report the metrics of all of this server's workers, for Prometheus."""
+    return Response(await service.monitor.report(), media_type="text/plain; version=0.0.4")

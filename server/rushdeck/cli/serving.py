@@ -1,0 +1,55 @@
+"""One serving process, from its claim on the database to its last ack."""
+
+import contextlib
+import signal
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from rushdeck.api.server import HttpSettings, Server, raise_open_file_limit
+from rushdeck.service.broker import ValkeyBroker
+from rushdeck.service.broker_url import BrokerUrl
+from rushdeck.service.limits import Limits
+from rushdeck.service.service import Service
+from rushdeck.store.claim import claim
+from rushdeck.store.connect import open_database
+from rushdeck.store.url import parse_url
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+@dataclass(frozen=True)
+class Settings:
+    database_url: str = field(repr=False)
+    broker_url: BrokerUrl | None
+    http: HttpSettings
+    limits: Limits
+    pool_size: int
+    log_format: str
+    log_level: str
+
+
+async def serve_until_stopped(
+    listener: socket.socket, settings: Settings, on_ready: Callable[[], None]
+) -> None:
+    raise_open_file_limit()
+    broker = ValkeyBroker(settings.broker_url) if settings.broker_url else None
+    async with contextlib.AsyncExitStack() as stack:
+        # Before migrating, which must not happen under a server that expects to be alone.
+        await stack.enter_async_context(
+            claim(parse_url(settings.database_url), shared=bool(broker), on_loss=stop)
+        )
+        db = await open_database(settings.database_url)
+        stack.push_async_callback(db.aclose)
+        service = Service(db, limits=settings.limits, broker=broker, pool_size=settings.pool_size)
+        server = Server(service, settings.http)
+        for number in STOP_SIGNALS:
+            signal.signal(number, server.handle_exit)
+        await stack.enter_async_context(service.running())
+        on_ready()
+        await server.serve([listener])
+
+
+def stop() -> None:
+    """Drain and end this process, from any of its threads."""
+    signal.raise_signal(signal.SIGTERM)

@@ -1,0 +1,160 @@
+"""What one HTTP connection can hold up."""
+
+import asyncio
+import contextlib
+import json
+from urllib.parse import urlsplit
+
+import pytest
+
+from rushdeck.api import connection
+from rushdeck.api.connection import MAX_HEAD_BYTES, MAX_PIPELINED
+from rushdeck.service.limits import Limits
+from tests.support.api import PATIENCE_S, eventually
+
+HEALTH = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
+SIGN_UP = b"POST /api/v1/players HTTP/1.1\r\nHost: x\r\n"
+CHUNKED = SIGN_UP + b"Transfer-Encoding: chunked\r\n\r\n"
+
+
+@pytest.fixture
+async def hasty_server(sqlite_url, start_server):
+    return await start_server(sqlite_url, limits=Limits(request_timeout_s=0.2))
+
+
+@contextlib.asynccontextmanager
+async def opened(server):
+    reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(server.url).port)
+    try:
+        async with asyncio.timeout(PATIENCE_S):
+            yield reader, writer
+    finally:
+        writer.transport.abort()
+
+
+async def failure(reader):
+    """The status and code of the last answer on a connection."""
+    head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+    return int(head.split()[1]), json.loads(body)["error"]["code"]
+
+
+async def test_a_connection_that_says_nothing_is_closed(hasty_server):
+    async with opened(hasty_server) as (reader, _):
+        assert await reader.read() == b""
+
+
+@pytest.mark.parametrize("before", [b"", HEALTH], ids=["first", "pipelined"])
+async def test_a_head_that_never_ends_is_refused(hasty_server, before):
+    async with opened(hasty_server) as (reader, writer):
+        writer.write(before + b"GET /healthz HTTP/1.1\r\nHost:")
+        if before:
+            await reader.readuntil(b"ok\n")
+        assert await failure(reader) == (408, "too_slow")
+
+
+@pytest.mark.parametrize(
+    ("request_", "drip"),
+    [
+        (HEALTH + b"GET /", b"a"),
+        (HEALTH, b"\r\n"),
+        (b"GET /healthz HTTP/1.1\r\nContent-Length: 99999\r\n\r\n", b"a"),
+    ],
+    ids=["head", "blank lines", "unwanted body"],
+)
+async def test_dripping_bytes_does_not_keep_a_connection(hasty_server, request_, drip):
+    async with opened(hasty_server) as (reader, writer):
+        writer.write(request_)
+        await reader.readuntil(b"ok\n")
+        closed = asyncio.create_task(reader.read())
+        while not closed.done():
+            writer.write(drip)
+            await asyncio.wait([closed], timeout=0.05)
+        with contextlib.suppress(ConnectionError):
+            await closed
+
+
+async def test_idle_connections_and_sockets_outlast_the_time_for_a_head(sqlite_url, start_server):
+    server = await start_server(sqlite_url, limits=Limits(request_timeout_s=1))
+    socket = await server.socket(await server.race(await server.guests(1)))
+    async with opened(server) as (reader, writer):
+        writer.write(b"GET /healthz HTTP/1.1\r\nContent-Length: 2\r\n\r\n")
+        await reader.readuntil(b"ok\n")
+        writer.write(b"{}")
+        async with opened(server) as (silent, _):
+            await silent.read()
+        writer.write(HEALTH)
+        assert b" 200 " in await reader.readuntil(b"ok\n")
+    assert (await socket.hello())["race"]["status"] == "running"
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        b"GET /%b HTTP/1.1\r\n\r\n" % (b"a" * MAX_HEAD_BYTES),
+        b"GET / HTTP/1.1\r\n%b\r\n" % (b"A: b\r\n" * (MAX_HEAD_BYTES // 6 + 1)),
+        b"GET / HTTP/1.1\r\nCookie: %b" % (b"a" * 1_000_000),
+        CHUNKED + b"0\r\nTrailer: %b" % (b"a" * 1_000_000),
+    ],
+    ids=["path", "many headers", "endless header", "endless trailer"],
+)
+async def test_a_head_has_a_bounded_size(sqlite_server, request_):
+    async with opened(sqlite_server) as (reader, writer):
+        writer.write(request_)
+        assert await failure(reader) == (431, "too_large")
+
+
+async def test_a_large_head_within_the_bound_is_served_again_and_again(sqlite_server):
+    for _ in range(3):
+        cookie = {"Cookie": "a" * (MAX_HEAD_BYTES - 1000)}
+        assert (await sqlite_server.http.get("/healthz", headers=cookie)).is_success
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        b"hello\r\n\r\n",
+        b"\x16\x03\x01\x02\x00\x01\x00\x01\xfc\x03\x03",
+        b"GET /\xff HTTP/1.1\r\n\r\n",
+        b"GET http://x HTTP/1.1\r\n\r\n",
+        b"CONNECT x:1 HTTP/1.1\r\n\r\n",
+        b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n",
+        SIGN_UP + b"Content-Length: -1\r\n\r\n",
+        CHUNKED + b"nonsense\r\n",
+    ],
+    ids=["words", "TLS", "not ASCII", "no path", "CONNECT", "HTTP/2", "length", "chunk"],
+)
+async def test_malformed_http_gets_the_usual_error_and_no_warning(sqlite_server, caplog, request_):
+    async with opened(sqlite_server) as (reader, writer):
+        writer.write(request_)
+        assert await failure(reader) == (400, "bad_request")
+    assert (await sqlite_server.http.get("/healthz")).is_success
+    assert caplog.messages == []
+
+
+async def test_an_offer_of_http_2_is_declined_without_losing_the_body(sqlite_server):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    response = await sqlite_server.request("POST", "/players", headers=offer, json={"name": "Ada"})
+    assert response.json()["player"]["name"] == "Ada"
+
+
+async def test_pipelined_requests_are_answered_up_to_a_bound(sqlite_server):
+    async with opened(sqlite_server) as (reader, writer):
+        writer.write(HEALTH * MAX_PIPELINED)
+        for _ in range(MAX_PIPELINED):
+            await reader.readuntil(b"ok\n")
+        writer.write(HEALTH * MAX_PIPELINED * 3)
+        with contextlib.suppress(ConnectionError):
+            assert (await reader.read()).count(b"ok\n") <= MAX_PIPELINED
+
+
+async def test_a_client_that_never_reads_its_answers_is_dropped(sqlite_server, monkeypatch):
+    monkeypatch.setattr(connection, "STALLED_READER_S", 0.1)
+    async with opened(sqlite_server) as (_, writer):
+        writer.transport.pause_reading()
+
+        async def is_dropped():
+            writer.write(b"GET /openapi.json HTTP/1.1\r\n\r\n" * 2)
+            return writer.transport.is_closing()
+
+        monkeypatch.setattr(connection, "MAX_PIPELINED", 10**6)
+        await eventually(is_dropped)

@@ -1,0 +1,90 @@
+"""Claims on a database. tests/cli/test_serve.py has them between real processes."""
+
+import asyncio
+import contextlib
+from pathlib import Path
+
+import asyncpg
+import pytest
+
+from rushdeck.store import claim as claims
+from rushdeck.store.claim import InUse, claim
+from rushdeck.store.url import parse_url
+from tests.support.api import PATIENCE_S, eventually
+from tests.support.relay import Relay
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(claims, "RENEW_EVERY_S", 0.05)
+    monkeypatch.setattr(claims._FileLock, "patience_s", 0)
+    monkeypatch.setattr(claims._AdvisoryLock, "patience_s", 0.2)
+
+
+async def can_claim(url, **options):
+    with contextlib.suppress(InUse):
+        async with claim(parse_url(url), **options):
+            return True
+    return False
+
+
+@pytest.mark.parametrize("first", [False, True], ids=["alone", "shared"])
+async def test_only_shared_claims_on_postgresql_admit_each_other(database_url, impatient, first):
+    async with claim(parse_url(database_url), shared=first):
+        assert not await can_claim(database_url)
+        may_share = first and database_url.startswith("postgresql")
+        assert await can_claim(database_url, shared=True) is may_share
+    assert await can_claim(database_url)
+
+
+async def test_a_file_is_known_under_another_name(sqlite_url, tmp_path, impatient):
+    (tmp_path / "link.db").symlink_to(Path(parse_url(sqlite_url).database))
+    async with claim(parse_url(sqlite_url)):
+        assert not await can_claim(f"sqlite:///{tmp_path}/link.db")
+
+
+async def test_the_claim_of_a_machine_that_lost_power_is_outwaited(postgresql_url):
+    async with Relay(postgresql_url) as relay:
+        crashed = claims._AdvisoryLock(parse_url(relay.url), shared=False)
+        assert await crashed.hold()
+        relay.fall_silent()
+        assert await can_claim(postgresql_url)
+    await crashed.release()
+
+
+END_THE_HOLDER = """
+    SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_database ON oid = database
+    WHERE locktype = 'advisory' AND granted AND datname = current_database()
+"""
+
+
+async def test_a_claim_is_taken_again_when_its_connection_is_lost(postgresql_url, impatient):
+    conn = await asyncpg.connect(postgresql_url)
+    async with claim(parse_url(postgresql_url)):
+        holders = END_THE_HOLDER.replace("pg_terminate_backend(pid)", "pid")
+        first = await conn.fetchval(holders)
+        assert await conn.fetchval(END_THE_HOLDER)
+
+        async def has_new_holder():
+            return await conn.fetchval(holders) not in (None, first)
+
+        await eventually(has_new_holder)
+    await conn.close()
+
+
+async def test_a_holder_whose_claim_went_to_another_is_told_to_stop(postgresql_url, impatient):
+    conn, rival = await asyncpg.connect(postgresql_url), await asyncpg.connect(postgresql_url)
+    lost = asyncio.Event()
+
+    async def be_ousted():
+        async with claim(parse_url(postgresql_url), on_loss=lost.set):
+            waiting = asyncio.create_task(rival.execute(f"SELECT pg_advisory_lock({claims._LOCK})"))
+            await eventually(lambda: conn.fetchval("SELECT 1 FROM pg_locks WHERE NOT granted"))
+            await conn.execute(END_THE_HOLDER)
+            await waiting
+            await asyncio.wait_for(lost.wait(), PATIENCE_S)
+
+    with pytest.raises(InUse, match="Another Rushdeck server"):
+        await be_ousted()
+    assert lost.is_set()
+    await asyncio.gather(conn.close(), rival.close())

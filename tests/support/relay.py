@@ -1,0 +1,56 @@
+"""A TCP relay in front of a test's own database or broker, for faults of the network."""
+
+import asyncio
+import contextlib
+from urllib.parse import urlsplit
+
+
+class Relay:
+    """`url` is the given one, by way of the relay."""
+
+    def __init__(self, url):
+        self._target_url, self._target_port = url, urlsplit(url).port
+        self._pairs = []
+        self._silenced = set()
+        self.cut_at = lambda sent, answer: False
+        """Given all that a connection has sent since its last answer, and the next answer: whether
+        to close the connection in place of passing that on."""
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
+        port = self._server.sockets[0].getsockname()[1]
+        self.url = self._target_url.replace(f":{self._target_port}", f":{port}")
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        for _, *writers in self._pairs:
+            for writer in writers:
+                writer.transport.abort()
+        await asyncio.gather(*(task for task, *_ in self._pairs))
+
+    def fall_silent(self):
+        """Connections now open pass nothing more, not even their closing, as after a power cut."""
+        self._silenced.update(task for task, *_ in self._pairs)
+
+    async def _relay(self, from_client, to_client):
+        from_target, to_target = await asyncio.open_connection("127.0.0.1", self._target_port)
+        task, sent = asyncio.current_task(), bytearray()
+        self._pairs.append((task, to_client, to_target))
+
+        async def pump(reader, writer):
+            with contextlib.suppress(ConnectionError):
+                while data := await reader.read(65536):
+                    if reader is from_client:
+                        sent.extend(data)
+                    elif self.cut_at(bytes(sent), data):
+                        break
+                    else:
+                        sent.clear()
+                    if task not in self._silenced:
+                        writer.write(data)
+            if task not in self._silenced:
+                to_client.close()
+                to_target.close()
+
+        await asyncio.gather(pump(from_client, to_target), pump(from_target, to_client))
