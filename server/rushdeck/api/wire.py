@@ -24,6 +24,9 @@ EXTENSION = "rushdeck.wire"
 PING_EVERY_S = 20
 """A socket that is silent for one such period is pinged, and after another it is dropped."""
 CLOSE_TIMEOUT_S = 10
+BYTES_A_TURN = 4096
+"""Of one socket's input, so that a flood of tiny frames cannot hold the event loop."""
+TURNS_AFTER_CLOSE = 16
 
 _QUIET = logging.getLogger(f"{__name__}.frames")
 _QUIET.disabled = True  # Clients' protocol errors get a close code, and are not our faults.
@@ -51,6 +54,7 @@ class SocketWire(asyncio.Protocol):
         self._first_part: Opcode | None = None
         self._parts = b""
         self._silent_periods = 0
+        self._turns_after_close = 0
         self._timer: asyncio.TimerHandle | None = None
 
     def accept(self, max_outbox_bytes: int) -> None:
@@ -96,8 +100,24 @@ class SocketWire(asyncio.Protocol):
             self._timer.cancel()
 
     def data_received(self, data: bytes) -> None:
-        peer = self._peer
         self._silent_periods = 0
+        if not self._is_open and self._timer:
+            self._turns_after_close += 1
+            if self._turns_after_close > TURNS_AFTER_CLOSE:
+                self._transport.pause_reading()  # Still flooding: let it wait for the timeout.
+                return
+        self._parse(data[:BYTES_A_TURN])
+        if len(data) > BYTES_A_TURN and not self._transport.is_closing():
+            self._transport.pause_reading()
+            asyncio.get_running_loop().call_soon(self._go_on_with, data[BYTES_A_TURN:])
+
+    def _go_on_with(self, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+            self.data_received(data)
+
+    def _parse(self, data: bytes) -> None:
+        peer = self._peer
         peer.receive_data(data)
         for event in peer.events_received():
             if isinstance(event, Request):
@@ -110,8 +130,6 @@ class SocketWire(asyncio.Protocol):
                 self._end()
             elif self._transport.get_write_buffer_size() > self._max_outbox_bytes:
                 self.close(CloseCode.SLOW_READER)
-        if not self._is_open and len(data) > self._config.ws_max_size * 16:
-            self._transport.pause_reading()  # Still flooding: let it wait for the timeout.
 
     def shutdown(self) -> None:
         """Called by uvicorn as it stops."""

@@ -14,6 +14,8 @@ DECK_SIZE = len(DECK)
 
 RANK_OF = {card: RANKS.index(card[0]) + 1 for card in ONE_DECK}
 SUIT_OF = {card: SUITS.index(card[1]) for card in ONE_DECK}
+FOUNDATION_OF = {card: (2 * SUIT_OF[card], RANK_OF[card] - 1) for card in ONE_DECK}
+"""The first of the card's two foundations, and the height at which one takes it."""
 
 _RANK_NAMES = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
 _SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")

@@ -1,6 +1,6 @@
 """Which moves a position allows. Only face-up cards are ever looked at."""
 
-from rushdeck.rules.cards import Card
+from rushdeck.rules.cards import FOUNDATION_OF, Card
 from rushdeck.rules.moves import DRAW, FOUNDATION, REDEAL, TRANSFERS, WASTE, Move
 from rushdeck.rules.position import Position
 from rushdeck.rules.variants import Variant
@@ -18,32 +18,30 @@ def movable_count(variant: Variant, up: tuple[Card, ...]) -> int:
 
 
 def legal_moves(position: Position) -> list[Move]:
-    """Every legal move but undo, sorted by its text."""
-    variant = position.variant
-    goes_on, starts_pile = variant.goes_on, variant.starts_pile
-    empty_piles: list[int] = []
-    piles_topped_by: dict[Card, list[int]] = {}
-    sources: list[tuple[int, tuple[Card, ...], int]] = []
-    for number, (_, up) in enumerate(position.tableau):
+    """Every legal move but undo, sorted by its text. It runs for every board that is sent."""
+    variant, tableau, heights, waste, stock, _, _ = position
+    takes = variant.takes
+    piles_wanting: dict[Card, tuple[int, ...]] = {}
+    sources = [(WASTE, waste[-1:])] if waste else []
+    for number, (_, up) in enumerate(tableau):
         if up:
-            piles_topped_by.setdefault(up[-1], []).append(number)
-            sources.append((number, up, movable_count(variant, up)))
-        else:
-            empty_piles.append(number)
-    if position.waste:
-        sources.append((WASTE, position.waste, 1))
+            sources.append((number, up if variant.moves_runs else up[-1:]))
+        for card in takes[up[-1]] if up else variant.starts_pile:
+            piles_wanting[card] = piles_wanting.get(card, ()) + (number,)  # noqa: RUF005 - faster
 
-    moves = [DRAW] if position.stock else [REDEAL] if position.can_redeal else []
-    for source, cards, movable in sources:
-        if position.foundation_for(cards[-1]) is not None:
+    moves = [DRAW] if stock else [REDEAL] if position.can_redeal else []
+    for source, cards in sources:
+        first, needed = FOUNDATION_OF[cards[-1]]
+        if heights[first] == needed or heights[first + 1] == needed:
             moves.append(TRANSFERS[source, FOUNDATION, 1])
-        for size in range(1, movable + 1):
-            head = cards[-size]
-            for base in goes_on[head]:
-                if base in piles_topped_by:
-                    moves += [TRANSFERS[source, target, size] for target in piles_topped_by[base]]
-            if empty_piles and head in starts_pile:
-                moves += [TRANSFERS[source, target, size] for target in empty_piles]
+        size, above = 0, None
+        for card in reversed(cards):
+            if above and above not in takes[card]:
+                break
+            size, above = size + 1, card
+            if card in piles_wanting:
+                for target in piles_wanting[card]:
+                    moves.append(TRANSFERS[source, target, size])
     moves.sort()
     return moves
 

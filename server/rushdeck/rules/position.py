@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rushdeck.rules.cards import DECK_SIZE, RANK_OF, SUIT_OF, Card
+from rushdeck.rules.cards import DECK_SIZE, FOUNDATION_OF, Card
 from rushdeck.rules.variants import Variant
 
 
@@ -42,7 +42,7 @@ class Position(NamedTuple):
 
     def foundation_for(self, card: Card) -> int | None:
         """The first of the suit's two foundations that takes the card."""
-        first, needed = 2 * SUIT_OF[card], RANK_OF[card] - 1
+        first, needed = FOUNDATION_OF[card]
         if self.foundations[first] == needed:
             return first
         return first + 1 if self.foundations[first + 1] == needed else None

@@ -34,6 +34,13 @@ class Variant:
         }
 
     @cached_property
+    def takes(self) -> dict[Card, tuple[Card, ...]]:
+        """For each card, the cards that may be built on it."""
+        return {
+            base: tuple(card for card in ONE_DECK if self._builds(card, base)) for base in ONE_DECK
+        }
+
+    @cached_property
     def starts_pile(self) -> frozenset[Card]:
         """The cards that an empty pile takes."""
         return frozenset(c for c in ONE_DECK if self.empty_pile == "any" or RANK_OF[c] == KING)

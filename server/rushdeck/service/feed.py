@@ -110,7 +110,7 @@ class Feed:
 
     async def _read(self) -> None:
         known = {number: seat.n for number, seat in self._seats.items()} if self.race else None
-        race, events = await self._core.db.read(read_news, self.race_id, known)
+        race, events = await self._core.db.glance(read_news, self.race_id, known)
         before, heard = self.race, self._seats
         self.race, self._seats = race, {seat.number: seat for seat in race.seats}
         for event in events:

@@ -10,6 +10,8 @@ from rushdeck.store.races import fingerprints
 GATHER_S = 0.04
 """Under the protocol's 50 ms, with room for a late timer."""
 COMPARED_AT_ONCE = 500
+TURNS_IN_DOUBT = 60
+"""A commit that reported failure may land afterwards, with nobody to announce it."""
 
 
 class Feeds:
@@ -17,6 +19,8 @@ class Feeds:
         self._core = core
         self._feeds: dict[str, Feed] = {}
         self._gathering: list[Feed] = []
+        self._failed_commits = 0
+        self._turns_in_doubt = 0
         core.bus.listener = self._hear
         core.every(1, self._catch_up)
 
@@ -59,9 +63,18 @@ class Feeds:
         """A lost last message leaves no gap to notice, so compare with the database."""
         feeds = list(self._feeds.values())
         behind = [feed for feed in feeds if feed.is_stale]
-        for start in range(0, len(feeds) if self._core.bus.broker else 0, COMPARED_AT_ONCE):
+        for start in range(0, len(feeds) if self._may_have_missed() else 0, COMPARED_AT_ONCE):
             some = feeds[start : start + COMPARED_AT_ONCE]
-            stored = await self._core.db.read(fingerprints, [feed.race_id for feed in some])
+            stored = await self._core.db.glance(fingerprints, [feed.race_id for feed in some])
             behind += [feed for feed in some if stored.get(feed.race_id, 0) > feed.fingerprint]
+        self._turns_in_doubt -= 1
         if behind:
-            await asyncio.wait({feed.refresh_soon() for feed in behind})
+            await asyncio.wait([feed.refresh_soon() for feed in behind])
+
+    def _may_have_missed(self) -> bool:
+        if self._failed_commits != self._core.db.failed_commits:
+            self._failed_commits, self._turns_in_doubt = (
+                self._core.db.failed_commits,
+                TURNS_IN_DOUBT,
+            )
+        return self._core.bus.broker is not None or self._turns_in_doubt > 0

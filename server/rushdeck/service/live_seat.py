@@ -185,10 +185,10 @@ class LiveSeat:
     async def _check_cache(self) -> Refusal | None:
         core, known = self._core, self._history.game.n if self._history else 0
         try:
-            log = await core.db.read(read_seat, self.id, known)
+            log = await core.db.glance(read_seat, self.id, known)
             if log.status == "waiting" and log.starts_at and core.clock.now() >= log.starts_at:
                 await core.catch_up(log.race_id)
-                log = await core.db.read(read_seat, self.id, known)
+                log = await core.db.glance(read_seat, self.id, known)
         except Refusal as refusal:
             self._head = None
             return refusal

@@ -37,7 +37,7 @@ class Players:
         return token, NewToken(new_id(self._core.random), token_hash(token), label)
 
     async def authenticate(self, token: str) -> Caller:
-        bearer = await self._core.db.read(find_bearer, token_hash(token))
+        bearer = await self._core.db.glance(find_bearer, token_hash(token))
         if bearer is None:
             raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
         if bearer.banned:

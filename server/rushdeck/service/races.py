@@ -52,7 +52,7 @@ class Races:
         return views.summary(race, host.id), is_new
 
     async def get(self, race_id: str, viewer: str | None) -> protocol.Race:
-        return views.summary(await self._core.db.read(load_race, race_id), viewer)
+        return views.summary(await self._core.db.glance(load_race, race_id), viewer)
 
     async def listed(self, query: RaceQuery) -> RacePage:
         races, cursor = await self._core.db.read(listed_races, query)

@@ -53,11 +53,11 @@ class Seats:
             self._used_at[seat.id] = self._core.clock.now()
 
     async def board(self, race_id: str, player_id: str) -> BoardAt:
-        seat_id = await self._core.db.read(seat_id_of, race_id, player_id)
+        seat_id = await self._core.db.glance(seat_id_of, race_id, player_id)
         return views.board_at(await self.get(seat_id).current())
 
     async def move(self, race_id: str, player_id: str, move: NewMove) -> Ack:
-        seat_id = await self._core.db.read(seat_id_of, race_id, player_id)
+        seat_id = await self._core.db.glance(seat_id_of, race_id, player_id)
         answer = await self.play(seat_id, move.n, move.move)
         if isinstance(answer, Rejected):
             raise Refusal(ErrorCode(answer.code), answer.message)

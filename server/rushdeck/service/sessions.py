@@ -63,14 +63,15 @@ class Sessions:
             if session.player_id != player_id and not session.has_ended:
                 self._identify(session, player_id)
             session.token = token
-        elif is_first:
-            self.core.admit_new_work()
         if is_first and self.core.bus.broker and not session.has_ended:
             await self.core.bus.broker.subscribe(session.feed.race_id)
 
     def admit_spectator(self, session: Session) -> None:
         watchers = session.feed.watchers
-        if session not in watchers and len(watchers) >= self.core.limits.max_sockets_per_race:
+        if session in watchers:
+            return
+        self.core.admit_new_work()
+        if len(watchers) >= self.core.limits.max_sockets_per_race:
             raise Refusal(ErrorCode.RATE_LIMITED, "This race has all the spectators it can take.")
 
     def forget(self, session: Session) -> None:
@@ -119,7 +120,7 @@ class Sessions:
         now = self.core.clock.now()
         if self._by_player:
             since = self._checked_at - RECHECK_OVERLAP_MS
-            for player_id in await self.core.db.read(access_changed_since, since):
+            for player_id in await self.core.db.glance(access_changed_since, since):
                 for session in list(self._by_player.get(player_id, [])):
                     await self._recheck(session)
         self._checked_at = now

@@ -45,7 +45,7 @@ class Timekeeper:
 
     async def _do_what_is_due(self) -> None:
         core, now = self._core, self._core.clock.now()
-        races = await core.db.read(soonest_due, RACES_A_SWEEP)
+        races = await core.db.glance(soonest_due, RACES_A_SWEEP)
         due = [race_id for race_id, due_at in races if due_at <= now]
         if due or abs(now - self._beat_at) >= BEAT_EVERY_MS:
             await self._record_signs_of_life(now)  # First, or the living would be judged absent.

@@ -1,14 +1,18 @@
-"""Appending a batch of moves to the log, in one transaction."""
+"""Appending a batch of moves to the log, in one transaction.
+
+Every move passes through here, so the statements are written out for each database.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, or_, select, update
+from sqlalchemy import Connection, or_, select
 
 from rushdeck.domain.race import SeatEvent
 from rushdeck.store.editing import editing
-from rushdeck.store.tables.races import events, races, seats
+from rushdeck.store.sqlite import driver_connection
+from rushdeck.store.tables.races import races, seats
 
 
 class Run(NamedTuple):
@@ -20,7 +24,33 @@ class Run(NamedTuple):
     time_ms: int
 
 
-_UPDATE_SEAT = update(seats).where(seats.c.id == bindparam("row_id"))
+_SQLITE_ADVANCE = """
+    UPDATE seats SET n = ?3, at_ms = ?4, foundation = ?5, status = ?6, time_ms = ?7
+    WHERE id = ?1 AND n = ?2 AND status = 'playing'
+"""
+_SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUES (?, ?, ?, ?, ?)"
+
+_POSTGRESQL_APPEND = """
+    WITH locked AS MATERIALIZED (
+        SELECT id FROM seats WHERE id = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE
+    ), advanced AS (
+        UPDATE seats
+        SET n = run.n, at_ms = run.at_ms, foundation = run.foundation, status = run.status,
+            time_ms = run.time_ms
+        FROM locked JOIN unnest($1::bigint[], $2::int[], $3::int[], $4::int[], $5::int[],
+                                $6::text[], $7::int[])
+            AS run(id, expected_n, n, at_ms, foundation, status, time_ms) USING (id)
+        WHERE seats.id = run.id AND seats.id = ANY($1::bigint[])
+            AND seats.n = run.expected_n AND seats.status = 'playing'
+        RETURNING seats.id
+    ), logged AS (
+        INSERT INTO events (seat_id, n, at_ms, foundation, move)
+        SELECT * FROM unnest($8::bigint[], $9::int[], $10::int[], $11::smallint[], $12::text[])
+            AS event(seat_id, n, at_ms, foundation, move)
+        WHERE seat_id IN (SELECT id FROM advanced)
+    )
+    SELECT id FROM advanced
+"""
 
 
 def append_runs(conn: Connection, runs: Sequence[Run], now: int) -> set[int]:
@@ -29,57 +59,52 @@ def append_runs(conn: Connection, runs: Sequence[Run], now: int) -> set[int]:
     A run fits if its seat is playing at the `n` just before it. That one test settles a
     duplicate, a second device, a second process and a move that meets the deadline.
     """
-    ending = {run.race_id for run in runs if run.events[-1].status != "playing"}
-    if ending:
-        theirs = select(races.c.id).where(races.c.id.in_(ending)).order_by(races.c.id)
-        conn.execute(theirs.with_for_update(key_share=True))
-    locking = (
-        select(seats.c.id, seats.c.n, seats.c.status)
-        .where(or_(seats.c.id.in_([run.seat_id for run in runs]), seats.c.race_id.in_(ending)))
-        .order_by(seats.c.id)
-        .with_for_update(key_share=True)
-    )
-    playing_at = {id_: n for id_, n, status in conn.execute(locking) if status == "playing"}
-    fitting = [run for run in runs if playing_at.get(run.seat_id) == run.events[0].n - 1]
-    if not fitting:
-        return set()
-    conn.execute(
-        _UPDATE_SEAT,
-        [
-            {
-                "row_id": run.seat_id,
-                "n": run.events[-1].n,
-                "at_ms": run.events[-1].at_ms,
-                "foundation": run.events[-1].foundation,
-                "status": run.events[-1].status,
-                "time_ms": run.time_ms,
-            }
-            for run in fitting
-        ],
-    )
-    conn.execute(
-        insert(events),
-        [
-            {
-                "seat_id": run.seat_id,
-                "n": event.n,
-                "at_ms": event.at_ms,
-                "foundation": event.foundation,
-                "move": event.move,
-            }
-            for run in fitting
-            for event in run.events
-        ],
-    )
-    _settle_ended(conn, fitting, now)
-    return {run.seat_id for run in fitting}
-
-
-def _settle_ended(conn: Connection, runs: Sequence[Run], now: int) -> None:
+    ending = [run for run in runs if run.events[-1].status != "playing"]
+    if conn.dialect.name == "sqlite":
+        stored = _append_on_sqlite(conn, runs)
+    else:
+        if ending:
+            _lock_in_order(conn, {run.race_id for run in ending}, runs)
+        stored = _append_on_postgresql(conn, runs)
     ended: dict[str, set[int]] = defaultdict(set)
-    for run in runs:
-        if run.events[-1].status != "playing":
+    for run in ending:
+        if run.seat_id in stored:
             ended[run.race_id].add(run.seat_id)
     for race_id, seat_ids in ended.items():
         with editing(conn, race_id, now, ended_by_moves=frozenset(seat_ids)):
             pass
+    return stored
+
+
+def _append_on_sqlite(conn: Connection, runs: Sequence[Run]) -> set[int]:
+    cursor = driver_connection(conn).cursor()
+    fitting = [run for run in runs if cursor.execute(_SQLITE_ADVANCE, _seat_row(run)).rowcount]
+    cursor.executemany(_SQLITE_INSERT, _event_rows(fitting))
+    return {run.seat_id for run in fitting}
+
+
+def _append_on_postgresql(conn: Connection, runs: Sequence[Run]) -> set[int]:
+    columns = (*zip(*map(_seat_row, runs), strict=True), *zip(*_event_rows(runs), strict=True))
+    return set(conn.exec_driver_sql(_POSTGRESQL_APPEND, [columns]).scalars())
+
+
+def _lock_in_order(conn: Connection, race_ids: set[str], runs: Sequence[Run]) -> None:
+    """Ending a seat edits its race, which locks the race and then all of its seats."""
+    whole = select(races.c.id).where(races.c.id.in_(race_ids)).order_by(races.c.id)
+    conn.execute(whole.with_for_update(key_share=True))
+    touched = or_(seats.c.id.in_([run.seat_id for run in runs]), seats.c.race_id.in_(race_ids))
+    rows = select(seats.c.id).where(touched).order_by(seats.c.id)
+    conn.execute(rows.with_for_update(key_share=True))
+
+
+def _seat_row(run: Run) -> tuple[int, int, int, int, int, str, int]:
+    _, n, at_ms, _, foundation, status = run.events[-1]
+    return run.seat_id, n - len(run.events), n, at_ms, foundation, status, run.time_ms
+
+
+def _event_rows(runs: Sequence[Run]) -> list[tuple[int, int, int, int, str]]:
+    return [
+        (run.seat_id, n, at_ms, foundation, move)
+        for run in runs
+        for _, n, at_ms, move, foundation, _ in run.events
+    ]

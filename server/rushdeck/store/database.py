@@ -6,6 +6,7 @@ own way of running one without holding up the event loop.
 
 import asyncio
 import logging
+import sqlite3
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -29,11 +30,12 @@ FAILURES = (
     exc.DBAPIError,
     exc.TimeoutError,
     OSError,
+    sqlite3.Error,
     asyncpg.PostgresError,
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
 )
-_OUR_MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError)
+_OUR_MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError, sqlite3.IntegrityError)
 _CHANGED = "changed_races"
 
 
@@ -63,6 +65,7 @@ class Database(ABC):
         self.on_races_changed: Callable[[ChangedRaces], None] = lambda changed: None
         self.backlog = 0
         """Transactions under way or waiting for their turn."""
+        self.failed_commits = 0
         self._read_turn = asyncio.Semaphore(readers)
         self._write_turn = asyncio.Semaphore(writers)
         self._quiet_until = 0.0
@@ -74,6 +77,13 @@ class Database(ABC):
         with self._under_way():
             async with self._read_turn:
                 return await self._read(lambda conn: work(conn, *args, **kwargs))
+
+    async def glance(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `read`, for a few rows found by an index. It does not wait behind long reads."""
+        with self._under_way():
+            return await self._glance(lambda conn: work(conn, *args, **kwargs))
 
     async def write(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -99,6 +109,9 @@ class Database(ABC):
 
         try:
             return await self._write(noting_changes)
+        except FAILURES:
+            self.failed_commits += 1
+            raise
         finally:
             # Also after a failure, whose outcome is unknown. Watchers read the race afresh.
             if changed:
@@ -121,6 +134,9 @@ class Database(ABC):
 
     @abstractmethod
     async def _read(self, work: Work[T]) -> T: ...
+
+    async def _glance(self, work: Work[T]) -> T:
+        return await self._read(work)
 
     @abstractmethod
     async def _write(self, work: Work[T]) -> T: ...

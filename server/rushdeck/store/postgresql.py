@@ -1,5 +1,6 @@
 """PostgreSQL through asyncpg. Store functions run on the event loop, yielding at each statement."""
 
+import asyncio
 import time
 from typing import Any
 
@@ -8,7 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from rushdeck.store.database import Database, T, Work
 
-READERS = 4
+READERS = 2
+GLANCERS = 4
 WRITERS = 4
 CONNECT_TIMEOUT_S = 5
 DEADLOCK_TRIES = 5
@@ -34,13 +36,18 @@ class PostgresqlDatabase(Database):
     def __init__(self, url: URL, timeout_s: float | None) -> None:
         super().__init__(url, readers=READERS, writers=WRITERS)
         self._reading = postgresql_engine(
-            url, timeout_s, pool_size=READERS, isolation_level="REPEATABLE READ"
+            url, timeout_s, pool_size=READERS + GLANCERS, isolation_level="REPEATABLE READ"
         )
         self._writing = postgresql_engine(url, timeout_s, pool_size=WRITERS + 2)
+        self._glance_turn = asyncio.Semaphore(GLANCERS)
 
     async def _read(self, work: Work[T]) -> T:
         async with self._reading.connect() as conn:
             return await conn.run_sync(work)
+
+    async def _glance(self, work: Work[T]) -> T:
+        async with self._glance_turn:
+            return await self._read(work)
 
     async def _write(self, work: Work[T]) -> T:
         tries = 1

@@ -1,26 +1,36 @@
-"""SQLite: one writing connection and a few reading ones, each kept by a thread."""
+"""SQLite, with one writing connection.
+
+Statements that find their pages in memory take microseconds, while a thread must win the GIL back
+after every row. So writes and glances run on the event loop, and threads do only what can take
+long: the commit, which waits for the disk, and reads of any size.
+"""
 
 import asyncio
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 
 from rushdeck.store.database import Database, T, Work
 
 READERS = 2
+LOCK_WAIT_MS = 5000
+"""How long to wait for another process, such as `rushdeck admin`, to finish writing."""
+_LOCK_POLL_MS = 2
 _PRAGMAS = (
-    "busy_timeout = 5000",
+    f"busy_timeout = {LOCK_WAIT_MS}",
     "journal_mode = WAL",
     "synchronous = FULL",  # Anything less can lose an acknowledged move in a power cut.
     "fullfsync = ON",  # On macOS a plain fsync stops at the drive's cache.
     "foreign_keys = ON",
+    "cache_size = -16384",  # KiB: a page of the log for each of some thousands of live seats.
 )
 
 
-def sqlite_engine(url: URL, begin: str) -> Engine:
-    """An engine whose transactions open with `begin`."""
+def sqlite_engine(url: URL, begin: str | None) -> Engine:
+    """An engine whose transactions open with `begin`, or with None by the caller's own BEGIN."""
     engine = create_engine(
         url, poolclass=NullPool, hide_parameters=True, connect_args={"check_same_thread": False}
     )
@@ -31,54 +41,90 @@ def sqlite_engine(url: URL, begin: str) -> Engine:
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
-    @event.listens_for(engine, "begin")
-    def open_transaction(conn: Connection) -> None:
-        conn.exec_driver_sql(begin)
-
+    if begin:
+        event.listen(engine, "begin", lambda conn: conn.exec_driver_sql(begin))
     return engine
-
-
-class _Lane:
-    """Threads that each keep one connection."""
-
-    def __init__(self, engine: Engine, name: str, threads: int) -> None:
-        self._engine = engine
-        self._threads = ThreadPoolExecutor(threads, name)
-        self._connections: dict[int, Connection] = {}
-
-    async def run(self, work: Work[T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self._transact, work)
-
-    def close(self) -> None:
-        self._threads.shutdown()
-        for conn in self._connections.values():
-            conn.close()
-
-    def _transact(self, work: Work[T]) -> T:
-        thread = threading.get_ident()
-        if thread not in self._connections:
-            self._connections[thread] = self._engine.connect()
-        conn = self._connections[thread]
-        with conn.begin():
-            return work(conn)
 
 
 class SqliteDatabase(Database):
     def __init__(self, url: URL) -> None:
         super().__init__(url, readers=READERS, writers=1)
-        self._readers = _Lane(sqlite_engine(url, "BEGIN"), "sqlite-reader", READERS)
-        # A transaction that read first and then asked for the lock would fail instead of waiting.
-        self._writer = _Lane(sqlite_engine(url, "BEGIN IMMEDIATE"), "sqlite-writer", 1)
+        self._engine = sqlite_engine(url, begin=None)
+        self._reading = ThreadPoolExecutor(READERS, "sqlite-reader")
+        self._committing = ThreadPoolExecutor(1, "sqlite-commit")
+        self._readers: dict[int, Connection] = {}
+        """By thread."""
+        self._writer: Connection | None = None
+        self._writer_free = asyncio.Lock()
 
     async def _read(self, work: Work[T]) -> T:
-        return await self._readers.run(work)
+        return await asyncio.get_running_loop().run_in_executor(self._reading, self._look, work)
+
+    async def _glance(self, work: Work[T]) -> T:
+        return self._look(work)
 
     async def _write(self, work: Work[T]) -> T:
-        return await self._writer.run(work)
+        await self._writer_free.acquire()
+        try:
+            conn = await self._begin_writing()
+            result = work(conn)
+        except BaseException:
+            self._end_writing()
+            raise
+        commit = asyncio.get_running_loop().run_in_executor(
+            self._committing, driver_connection(conn).commit
+        )
+        commit.add_done_callback(self._end_writing)
+        await asyncio.shield(commit)
+        return result
 
     async def clock_offset_ms(self) -> int:
         return 0
 
     async def aclose(self) -> None:
-        await asyncio.to_thread(self._readers.close)
-        await asyncio.to_thread(self._writer.close)
+        async with self._writer_free:
+            await asyncio.to_thread(self._reading.shutdown)
+            self._committing.shutdown()
+            for conn in filter(None, [*self._readers.values(), self._writer]):
+                conn.close()
+
+    def _look(self, work: Work[T]) -> T:
+        thread = threading.get_ident()
+        if thread not in self._readers:
+            self._readers[thread] = self._engine.connect()
+        conn = self._readers[thread]
+        driver_connection(conn).execute("BEGIN")
+        try:
+            return work(conn)
+        finally:
+            driver_connection(conn).rollback()
+
+    async def _begin_writing(self) -> Connection:
+        """IMMEDIATE, since a transaction that read first could not wait for the lock later."""
+        if self._writer is None:
+            self._writer = self._engine.connect()
+            driver_connection(self._writer).execute("PRAGMA busy_timeout = 0")
+        loop = asyncio.get_running_loop()
+        give_up_at = loop.time() + LOCK_WAIT_MS / 1000
+        while True:
+            try:
+                driver_connection(self._writer).execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                is_locked = error.sqlite_errorname.startswith("SQLITE_BUSY")
+                if not is_locked or loop.time() >= give_up_at:
+                    raise
+                await asyncio.sleep(_LOCK_POLL_MS / 1000)
+            else:
+                return self._writer
+
+    def _end_writing(self, _: object = None) -> None:
+        """After a commit that worked, there is nothing to roll back."""
+        try:
+            if self._writer:
+                driver_connection(self._writer).rollback()
+        finally:
+            self._writer_free.release()
+
+
+def driver_connection(conn: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, conn.connection.driver_connection)
