@@ -7,8 +7,8 @@ from sqlalchemy import text
 
 from rushdeck.service import monitor
 from tests.support.api import eventually
-from tests.support.commands import scrape
 from tests.support.deals import stock_pool, winning_lines
+from tests.support.operating import scrape
 from tests.support.relay import Relay
 
 
