@@ -1,5 +1,6 @@
 """`python -m benchmarks`: measure Rushdeck against its targets and its peers."""
 
+import signal
 import tempfile
 from pathlib import Path
 from time import perf_counter
@@ -74,6 +75,7 @@ def main(
             write_results(output, earlier | fresh)
             click.echo(f"\n{name}\n\n{scenario_table(fresh[name])}\n")
     except (CannotMeasure, ClientError) as error:
+        click.echo(err=True)
         raise click.ClickException(str(error)) from error
     click.echo(f"{targets_table(fresh)}\n\nThe results are in {output}")
     if any(result.errors(server) for result in fresh.values() for server in result.rounds):
@@ -94,4 +96,5 @@ async def _run(name: str, servers: list[str], rounds: int, settings: Settings) -
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the servers are stopped.
     main()

@@ -28,15 +28,20 @@ class Settings:
                 seconds=0.4,
                 warm_up_s=0.1,
                 head_start=min(plan.head_start, 5),
+                most_moves=500,
             )
         return replace(plan, seconds=self.seconds or plan.seconds)
 
 
 async def measure_load(server: Server, plan: Plan) -> Figures:
-    readings: list[tuple[float, float]] = []
     async with Crowd(server.venue(), plan) as crowd:
         await crowd.gather()
-        report = await crowd.play(lambda: readings.append((server.cpu_s(), time.perf_counter())))
+        return await play_measured(server, crowd)
+
+
+async def play_measured(server: Server, crowd: Crowd) -> Figures:
+    readings: list[tuple[float, float]] = []
+    report = await crowd.play(lambda: readings.append((server.cpu_s(), time.perf_counter())))
     (cpu_before_s, began), (cpu_after_s, ended) = readings
     server_cpu = (cpu_after_s - cpu_before_s) / (ended - began)
     figures: Figures = {

@@ -32,9 +32,9 @@ async def postgresql(cores: set[int] | None) -> AsyncIterator[tuple[str, Process
         folder, port = Path(name), free_port()
         if user:
             shutil.chown(folder, user)
-        initdb = [programs() / "initdb", "-Urushdeck", "-Atrust", "-EUTF8", "--no-sync", "data"]
+        initdb = [f"{programs()}/initdb", "-Urushdeck", "-Atrust", "-EUTF8", "--no-sync", "data"]
         subprocess.run(initdb, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        command = [programs() / "postgres", "-Ddata", "-h127.0.0.1", f"-p{port}", "-k", folder]
+        command = [f"{programs()}/postgres", "-Ddata", "-h127.0.0.1", f"-p{port}", "-k", name]
         process = Process(command, port, cores, user=user, cwd=folder, stop_signal=SIGINT)
         try:
             await process.listening()
@@ -45,9 +45,22 @@ async def postgresql(cores: set[int] | None) -> AsyncIterator[tuple[str, Process
             process.stop()
 
 
+async def settle(url: str) -> None:
+    """Do now what a bulk load would otherwise set off in the middle of a measurement."""
+    conn = await asyncpg.connect(url, ssl=False)
+    try:
+        await conn.execute("VACUUM ANALYZE")
+        await conn.execute("CHECKPOINT")
+    finally:
+        await conn.close()
+
+
 async def _accepting(url: str) -> None:
     while True:
         try:
-            return await (await asyncpg.connect(url, ssl=False)).close()
+            conn = await asyncpg.connect(url, ssl=False)
         except asyncpg.CannotConnectNowError:
             await asyncio.sleep(0.05)
+        else:
+            await conn.close()
+            return

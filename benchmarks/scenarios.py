@@ -7,12 +7,16 @@ from functools import partial
 from time import perf_counter
 from typing import NamedTuple
 
+from benchmarks.deals import deals
+from benchmarks.history import history
 from benchmarks.loads import Figures, Settings, measure_load
 from benchmarks.processes import CannotMeasure
 from benchmarks.servers import DATABASES, TITLES, running, rushdeck
-from rushdeck.client.load.batches import each
+from rushdeck.client import ClientError
+from rushdeck.client.backoff import Backoff
 from rushdeck.client.load.crowd import Crowd, Plan
 from rushdeck.client.load.member import Member
+from rushdeck.client.load.venue import WRONG_STATE
 
 # The head start gets the games past their first, small boards, and warms up Node's compiler.
 PACED = Plan(races=150, seconds=6, warm_up_s=1, head_start=30)
@@ -35,10 +39,10 @@ async def idle(database: str, settings: Settings) -> Figures:
     async with rushdeck(database, settings.cores) as server:
         async with Crowd(server.venue(), replace(IDLE, races=1)) as first:
             await first.gather()  # What is loaded on first use belongs to no socket.
-        before = server.process.resident_bytes()
+        before = server.resident_bytes()
         async with Crowd(server.venue(), settings.sized(IDLE)) as crowd:
             await crowd.gather()
-            grown = server.process.resident_bytes() - before
+            grown = server.resident_bytes() - before
             cpu_s, began = server.cpu_s(), perf_counter()
             await asyncio.sleep(0.1 if settings.quick else 3)
             return {
@@ -52,25 +56,22 @@ async def idle(database: str, settings: Settings) -> Figures:
 async def restart(database: str, settings: Settings) -> Figures:
     """From launching a killed server again until every player has a further move acked."""
 
-    async def resume(player: Member) -> None:
-        await player.connect()  # It fails unless the seat is at the move where we left it.
-        player.move(perf_counter())
-
     async with (
         rushdeck(database, settings.cores) as server,
         Crowd(server.venue(), settings.sized(RESTART)) as crowd,
     ):
         await crowd.gather()
-        server.process.stop(kill=True)
+        tally = crowd.tally
+        errors = tally.errors.total()
+        server.kill()
         crowd.disconnect()
         began = perf_counter()
-        server.launch()
-        await server.answering()
+        await server.launch()
         up_s = perf_counter() - began
         try:
             async with asyncio.timeout(RESTART_PATIENCE_S):
-                await each(resume, crowd.players, at_once=len(crowd.players))
-                while crowd.tally.unanswered:
+                retries = await asyncio.gather(*map(_resume, crowd.players))
+                while tally.unanswered:
                     await asyncio.sleep(0.01)
         except TimeoutError:
             raise CannotMeasure(f"Not all played again within {RESTART_PATIENCE_S} s.") from None
@@ -78,8 +79,25 @@ async def restart(database: str, settings: Settings) -> Figures:
             "players": len(crowd.players),
             "server_up_s": up_s,
             "all_playing_s": perf_counter() - began,
-            "errors": crowd.tally.errors.total(),
+            "retries": sum(retries),
+            "errors": errors + tally.rejected + tally.errors[WRONG_STATE],
         }
+
+
+async def _resume(player: Member) -> int:
+    """Turned away, a player comes back as the Python client would. Returns how often."""
+    backoff, retries = Backoff(RESTART_PATIENCE_S), 0
+    while True:
+        try:
+            await player.connect()
+        except ClientError:
+            player.disconnect()
+            retries += 1
+            if not await backoff.pause():
+                raise
+        else:
+            player.move(perf_counter())
+            return retries
 
 
 class Scenario(NamedTuple):
@@ -95,4 +113,6 @@ SCENARIOS = {
     "idle": Scenario(idle, ("sqlite",)),
     "audience": Scenario(partial(under_load, AUDIENCE), DATABASES),
     "restart": Scenario(restart, DATABASES),
+    "history": Scenario(history, DATABASES),
+    "deals": Scenario(deals, ("sqlite",)),
 }

@@ -1,6 +1,5 @@
 """The five servers that can be measured, each started afresh for every measurement."""
 
-import asyncio
 import shutil
 import subprocess
 import sys
@@ -10,12 +9,15 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from pathlib import Path
 from typing import Protocol
 
+import httpx
+
 from benchmarks import postgresql
 from benchmarks.peers.boardgame import BoardgameVenue
 from benchmarks.peers.colyseus import ColyseusVenue
 from benchmarks.peers.relay import RelayVenue
-from benchmarks.processes import CannotMeasure, Process, free_port
+from benchmarks.processes import START_TIMEOUT_S, CannotMeasure, Process, free_port
 from rushdeck.client.load.venue import RushdeckVenue, Venue
+from rushdeck.client.transport import http_client
 
 PEERS_FOLDER = Path(__file__).parent / "peers"
 NODE_VERSION = 22
@@ -96,39 +98,42 @@ class Rushdeck:
     first filling. The scenario `deals` measures that by itself.
     """
 
-    process: Process
-
     def __init__(self, database_url: str, database: Process | None, cores: set[int] | None) -> None:
         self.database_url, self._database, self._cores = database_url, database, cores
+        self._process: Process | None = None
         self._port = free_port()
         self.url = f"http://127.0.0.1:{self._port}"
 
-    def launch(self, pool_size: int = 0) -> None:
+    async def launch(self, pool_size: int = 0) -> None:
+        """The port is open before the database is, so only an answer shows that it is up."""
         command = [sys.executable, "-m", "rushdeck", "serve", "--no-rate-limits"]
         command += ["--port", str(self._port), "--database-url", self.database_url]
-        self.process = Process([*command, "--pool-size", str(pool_size)], self._port, self._cores)
-
-    async def answering(self) -> None:
-        """The port is open before the database is, so only an answer shows that it is up."""
-        await self.process.listening()
-        reader, writer = await asyncio.open_connection("127.0.0.1", self._port)
+        self._process = Process([*command, "--pool-size", str(pool_size)], self._port, self._cores)
+        await self._process.listening()
         try:
-            writer.write(b"GET /healthz HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
-            await reader.readline()
-        except ConnectionError:
-            raise CannotMeasure(f"Rushdeck did not start:\n{self.process.output()}") from None
-        finally:
-            writer.close()
+            async with http_client(httpx.URL(self.url), START_TIMEOUT_S) as http:
+                await http.get(f"{self.url}/healthz")
+        except httpx.TransportError:
+            raise CannotMeasure(f"Rushdeck did not start:\n{self._process.output()}") from None
+
+    def kill(self) -> None:
+        if self._process:
+            self._process.stop(kill=True)
 
     def venue(self) -> Venue:
         return RushdeckVenue(self.url)
 
     def cpu_s(self) -> float:
-        return self.process.cpu_s() + (self._database.cpu_s() if self._database else 0)
+        return sum(process.cpu_s() for process in (self._process, self._database) if process)
+
+    def resident_bytes(self) -> int:
+        """Without PostgreSQL's, which holds nothing for a socket."""
+        return self._process.resident_bytes() if self._process else 0
 
 
 @asynccontextmanager
-async def rushdeck(database: str, cores: set[int] | None) -> AsyncIterator[Rushdeck]:
+async def unlaunched(database: str, cores: set[int] | None) -> AsyncIterator[Rushdeck]:
+    """With an empty database of its own, which may be filled before the launch."""
     async with AsyncExitStack() as stack:
         if database == "postgresql":
             url, process = await stack.enter_async_context(postgresql.postgresql(cores))
@@ -136,9 +141,12 @@ async def rushdeck(database: str, cores: set[int] | None) -> AsyncIterator[Rushd
         else:
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="rushdeck-benchmark-"))
             server = Rushdeck(f"sqlite:///{folder}/rushdeck.db", None, cores)
-        server.launch()
-        try:
-            await server.answering()
-            yield server
-        finally:
-            server.process.stop(kill=True)
+        stack.callback(server.kill)
+        yield server
+
+
+@asynccontextmanager
+async def rushdeck(database: str, cores: set[int] | None) -> AsyncIterator[Rushdeck]:
+    async with unlaunched(database, cores) as server:
+        await server.launch()
+        yield server

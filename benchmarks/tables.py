@@ -20,6 +20,7 @@ HEADINGS = _LOAD | {
     "kib_per_socket": "KiB a socket",
     "server_up_s": "Server up, s",
     "all_playing_s": "All playing, s",
+    "retries": "Retries",
     "move_us_small": "Move µs, 1×",
     "move_us_large": "Move µs, 10×",
     "replay_us_small": "Replay µs, 1×",
@@ -111,6 +112,8 @@ def _cell(result: Result, server: str, figure: str) -> str:
     value = result.median(server, figure)
     if value is None:
         return ""
+    if figure == "retries":
+        return f"{value:,.0f}"
     return f"{value:.0%}" if figure.endswith("_cpu") else number(value)
 
 

@@ -2,8 +2,6 @@
 import { Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 
-const GATHER_MS = 50;
-
 class Race extends Room {
   // There is no synchronised state, so no patch timer need run.
   patchRate = null;
@@ -22,7 +20,8 @@ class Race extends Room {
       const at_ms = Date.now() - this.began;
       client.send("ack", { n, move, at_ms });
       if (this.events.push({ seat: player.seat, n, at_ms }) === 1) {
-        setTimeout(() => this.tellRivals(), GATHER_MS);
+        // At once when moves are few, and in shared frames under a backlog.
+        setImmediate(() => this.tellRivals());
       }
     });
   }

@@ -28,7 +28,7 @@ _LIMITS_ADVICE = "For a load test, start the server with --no-rate-limits."
 
 class _Number(click.FloatRange):
     def convert(
-        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+        self, value: float, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
         number: float = super().convert(value, param, ctx)
         if math.isnan(number):  # It passes every test of a range.

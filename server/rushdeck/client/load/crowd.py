@@ -19,6 +19,8 @@ from rushdeck.client.load.venue import Venue
 
 ADMISSION_TIMEOUT_S = 60
 POLL_S = 0.02
+# A few players flat out could use up their games before the measuring began.
+WARM_UP_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,15 @@ class Plan:
     warm_up_s: float = 2
     head_start: int = 0
     """Moves that each player makes flat out beforehand, so that the run meets games under way."""
+    most_moves: int = LONGEST_LINE
+    """A flat-out run ends when a player has made this many, since the load would then thin."""
     patience_s: float = 10
     """How long a silent server is given to send what it owes."""
 
     @property
     def line_length(self) -> int:
         if self.pace is None:
-            return LONGEST_LINE
+            return self.most_moves
         return self.head_start + ceil(self.pace * (self.warm_up_s + self.seconds))
 
 
@@ -76,18 +80,17 @@ class Crowd:
         gc.freeze()  # Or a full collection of our own would be blamed on the server.
         began = perf_counter()
         tally.steady_from = began + plan.warm_up_s
-        moving = asyncio.create_task(
-            self._keep_pace(plan.pace, began) if plan.pace else self._rush()
-        )
+        moving = asyncio.create_task(self._keep_moving(began))
         try:
-            await asyncio.wait([moving], timeout=plan.warm_up_s)
+            await self._let_play(began + plan.warm_up_s, WARM_UP_SHARE)
+            tally.steady_from = min(tally.steady_from, perf_counter())
             at_each_end()
             moves, seconds, cpu_s = -tally.acked, -perf_counter(), -process_time()
-            await asyncio.wait([moving], timeout=plan.seconds)
+            await self._let_play(tally.steady_from + plan.seconds, 1)
             moves, seconds = moves + tally.acked, seconds + perf_counter()
             cpu_s += process_time()
             at_each_end()
-            if plan.pace:
+            if self._is_connected():
                 await moving
             self._move_eagerly(until=0)
             await self._settle(audience=plan.seats - 1 + plan.spectators)
@@ -118,8 +121,10 @@ class Crowd:
         self.players += players
         await _admit(players)
 
-    async def _keep_pace(self, pace: float, began: float) -> None:
-        """Each move is sent when it is due, whether or not the last one has been answered."""
+    async def _keep_moving(self, began: float) -> None:
+        """At a pace, a move is sent when it is due, whether or not the last was answered."""
+        if (pace := self.plan.pace) is None:
+            return self._move_eagerly(until=self.plan.most_moves)
         random, ends = Random(0), began + self.plan.warm_up_s + self.plan.seconds
         offsets = sorted((random.random(), place) for place in range(len(self.players)))
         for turn in range(self.plan.line_length - self.plan.head_start):
@@ -131,13 +136,18 @@ class Crowd:
                     await asyncio.sleep(max(wait_s, 0.001))  # uvloop rounds less down to a spin.
                 self.players[place].move(due_at)
             await asyncio.sleep(0)
-        await asyncio.sleep(ends - perf_counter())
 
-    async def _rush(self) -> None:
-        """Return only if a game runs out of moves, since the load is not the same after that."""
-        self._move_eagerly(until=LONGEST_LINE)
-        while all(len(player.due_at) < LONGEST_LINE for player in self.players):
-            await asyncio.sleep(5 * POLL_S)
+    async def _let_play(self, until: float, share_of_moves: float) -> None:
+        most = share_of_moves * self.plan.most_moves
+        while True:
+            await asyncio.sleep(max(0.001, min(until - perf_counter(), 5 * POLL_S)))
+            if perf_counter() >= until or not self._is_connected():
+                return
+            if self.plan.pace is None and any(len(p.due_at) >= most for p in self.players):
+                return
+
+    def _is_connected(self) -> bool:
+        return any(player.wire for player in self.players)
 
     def _move_eagerly(self, until: int) -> None:
         for player in self.players:
@@ -148,18 +158,21 @@ class Crowd:
     async def _settle(self, audience: int) -> None:
         """Wait for all that is owed, for as long as it keeps coming. The rest counts as errors."""
         tally, arrived, last_news = self.tally, -1, 0.0
-        while tally.unanswered > 0 or tally.heard < tally.acked * audience:
+        while (
+            tally.unanswered > 0 or tally.heard < tally.acked * audience
+        ) and self._is_connected():
             if tally.acked + tally.heard != arrived:
                 arrived, last_news = tally.acked + tally.heard, perf_counter()
             elif perf_counter() - last_news > self.plan.patience_s:
                 break
             await asyncio.sleep(POLL_S)
         tally.errors["unanswered"] = tally.unanswered
-        tally.errors["events_missed"] = tally.acked * audience - tally.heard
+        tally.errors["events_missed"] = max(0, tally.acked * audience - tally.heard)
+        tally.errors["events_repeated"] = max(0, tally.heard - tally.sent * audience)
 
 
 async def _admit(members: Sequence[Member]) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(ADMISSION_TIMEOUT_S):
-            return await each(Member.connect, members, at_once=len(members))
+            return await each(lambda member: member.connect(), members, at_once=len(members))
     raise Unreachable(f"The server took over {ADMISSION_TIMEOUT_S} s to start a race.")

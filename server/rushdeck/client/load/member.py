@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import Self
 
-from rushdeck.client.errors import Disconnected
+from rushdeck.client.errors import ClientError, Disconnected
 from rushdeck.client.load.tally import Tally
 from rushdeck.client.load.wire import Wire
 
@@ -24,7 +24,7 @@ class Member(ABC):
         """When each move sent so far was due, on `perf_counter`."""
         self.eager_until = 0
         """Up to this number, an ack brings the next move at once."""
-        self._admitted: asyncio.Future[str | None] | None = None
+        self._admitted: asyncio.Future[ClientError | None] | None = None
 
     @abstractmethod
     def greet(self, wire: Wire) -> None:
@@ -50,7 +50,7 @@ class Member(ABC):
             self.wire = None
             raise
         if failure := await self._admitted:
-            raise Disconnected(failure)
+            raise failure
 
     def disconnect(self) -> None:
         if self.wire:
@@ -64,7 +64,7 @@ class Member(ABC):
             n = len(self.due_at)
             self.send_move(self.wire, n, self.line[n - 1])
 
-    def admitted(self, failure: str | None = None) -> None:
+    def admitted(self, failure: ClientError | None = None) -> None:
         if self._admitted and not self._admitted.done():
             self._admitted.set_result(failure)
 
@@ -90,4 +90,4 @@ class Member(ABC):
     def _closed(self, code: int) -> None:
         self.wire = None
         self.tally.errors[f"closed_{code}"] += 1
-        self.admitted(f"The server closed a socket with code {code}.")
+        self.admitted(Disconnected(f"The server closed a socket with code {code}."))

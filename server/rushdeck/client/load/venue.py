@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from rushdeck.client.address import Address
 from rushdeck.client.client import Client
+from rushdeck.client.errors import ApiError
 from rushdeck.client.load.batches import each
 from rushdeck.client.load.lines import Script
 from rushdeck.client.load.member import Member
@@ -19,6 +20,8 @@ from rushdeck.client.load.wire import Wire
 from rushdeck.protocol import Hello, MakeMove, Ready
 
 TIME_LIMIT_S = 7200
+WRONG_STATE = "wrong_state"
+"""The error of a seat that the server has at another move than we do."""
 
 
 class Venue(Protocol):
@@ -101,8 +104,8 @@ class RushdeckMember(Member):
             self.acked(message.n)
         elif type(message) is _State:
             if message.n != len(self.due_at):
-                self.admitted(f"A seat is at move {message.n}, not {len(self.due_at)}.")
-            elif message.race.status != "waiting":
+                self.tally.errors[WRONG_STATE] += 1
+            if message.race.status != "waiting":
                 self.admitted()
             elif self.token and self.wire:
                 self.wire.send(_encode(Ready()))
@@ -110,7 +113,7 @@ class RushdeckMember(Member):
             self.rejected(message.code)
         elif type(message) is _Error:
             self.tally.errors[message.code] += 1
-            self.admitted(message.message)
+            self.admitted(ApiError(message.code, message.message))
 
 
 def _is_of_a_later_version(message: bytes) -> bool:

@@ -1,0 +1,99 @@
+"""Whether a move, a replay and a profile cost more in a database of ten times the games.
+
+Both databases have the same players, so each player's own history is ten times as long too.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from random import Random
+from statistics import median
+from time import perf_counter
+
+from benchmarks import postgresql
+from benchmarks.loads import Figures, Settings, play_measured
+from benchmarks.servers import Rushdeck, unlaunched
+from benchmarks.stored_games import Stored, fill
+from rushdeck.client import Client
+from rushdeck.client.load.crowd import Crowd, Plan
+from rushdeck.domain.verify import verify_replay
+
+EVENTS = {"small": 1_000_000, "large": 10_000_000}
+QUICK_EVENTS = {"small": 2000, "large": 20_000}
+PLAYERS = 400
+MOVES = Plan(races=75, seconds=8, warm_up_s=1, head_start=10)
+# Few enough that the page is full for nearly every player of the small database as well.
+RACES_ON_A_PROFILE = 10
+TURNS = 3
+
+Read = Callable[[Client, Stored, Random], Awaitable[None]]
+
+
+async def history(database: str, settings: Settings) -> Figures:
+    servers: dict[str, Rushdeck] = {}
+    stored: dict[str, Stored] = {}
+    async with AsyncExitStack() as stack:
+        for size, events in (QUICK_EVENTS if settings.quick else EVENTS).items():
+            servers[size] = await stack.enter_async_context(unlaunched(database, settings.cores))
+            stored[size] = await _stock_and_launch(
+                servers[size], events, 8 if settings.quick else PLAYERS
+            )
+        figures = await _cost_of_moves(servers, settings.sized(MOVES))
+        seconds, turns = (0.15, 1) if settings.quick else (1, TURNS)
+        for name, read in (("replay", _replay), ("profile", _profile)):
+            costs: dict[str, list[float]] = {size: [] for size in servers}
+            for turn in range(turns):
+                for size, server in servers.items():
+                    costs[size].append(await _cost(read, server, stored[size], seconds, turn))
+            figures |= {f"{name}_us_{size}": median(costs[size]) for size in servers}
+    for name in ("move", "replay", "profile"):
+        if small := figures[f"{name}_us_small"]:
+            figures[f"{name}_growth"] = figures[f"{name}_us_large"] / small
+    return figures
+
+
+async def _stock_and_launch(server: Rushdeck, events: int, players: int) -> Stored:
+    stored = await fill(server.database_url, events, players)
+    if server.database_url.startswith("postgresql"):
+        await postgresql.settle(server.database_url)
+    await server.launch()
+    async with Client(server.url) as client:
+        for race_id in (stored.race_ids[0], stored.race_ids[-1]):
+            verify_replay(await client.replay(race_id))
+    return stored
+
+
+async def _cost_of_moves(servers: dict[str, Rushdeck], plan: Plan) -> Figures:
+    """Both at once, so that whatever disturbs one disturbs the other."""
+    async with AsyncExitStack() as stack:
+        crowds = [await stack.enter_async_context(Crowd(s.venue(), plan)) for s in servers.values()]
+        for crowd in crowds:
+            await crowd.gather()
+        runs = await asyncio.gather(*map(play_measured, servers.values(), crowds))
+    costs = {
+        f"move_us_{size}": run.get("cpu_us_per_move", 0)
+        for size, run in zip(servers, runs, strict=True)
+    }
+    return {**costs, "errors": sum(run["errors"] for run in runs)}
+
+
+async def _cost(read: Read, server: Rushdeck, stored: Stored, seconds: float, seed: int) -> float:
+    """Microseconds of the server's CPU for one of a stream of reads."""
+    random, count = Random(seed), 0
+    async with Client(server.url) as client:
+        await read(client, stored, random)
+        cpu_s, ends = server.cpu_s(), perf_counter() + seconds
+        while not count or perf_counter() < ends:
+            await read(client, stored, random)
+            count += 1
+        return 1e6 * (server.cpu_s() - cpu_s) / count
+
+
+async def _replay(client: Client, stored: Stored, random: Random) -> None:
+    await client.replay(random.choice(stored.race_ids))
+
+
+async def _profile(client: Client, stored: Stored, random: Random) -> None:
+    player_id = random.choice(stored.player_ids)
+    await client.profile(player_id)
+    await client.history(player_id, limit=RACES_ON_A_PROFILE)
