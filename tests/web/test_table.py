@@ -88,7 +88,7 @@ async def test_a_double_click_does_not_also_play_the_card_beneath(site, visit):
         event = {"type": kind, "x": x, "y": y, "button": "left", "timestamp": 2e9 + step / 20}
         await device.send("Input.dispatchMouseEvent", event)
     await visitor.resign()
-    await visitor.sees("Resigned")
+    await visitor.sees("Deal again")
     assert await logged_moves(site, race, guest) == line[: n + 1]
 
 
@@ -112,7 +112,7 @@ async def test_a_dead_end_offers_undo_and_a_way_out(site, visit):
     await expect(notice).to_be_hidden()
     await visitor.drag(line[-1])
     await notice.get_by_role("button", name="End with").click()
-    await visitor.sees("Resigned")
+    await visitor.sees("Deal again")
 
 
 def line_to_a_dead_end():

@@ -1,5 +1,6 @@
 """A person at a browser: they see the page, and use a mouse, a finger or keys."""
 
+import asyncio
 import json
 import re
 from pathlib import Path
@@ -15,7 +16,11 @@ DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 844, "height": 390}}
 
+PLAIN_HOST = "table.test"
+"""Another name for loopback, which the browser does not count as secure."""
+
 CHROMIUM_FLAGS = [
+    f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -37,6 +42,16 @@ _POINTS = """([from, to, size]) => {
   const y = size > 1 ? tops[size - 1] : source.y;
   return [[source.x + source.width / 2, y + 4], [target.x + target.width / 2, target.y + 12]];
 }"""
+
+# Playwright's own waiting polls, which would double the length of a whole game.
+_CONFIRMED = """(n) => new Promise((resolve) => {
+  const watcher = new MutationObserver(() => check());
+  const check = () => {
+    if (document.querySelector(`.game[data-n="${n}"]`)) resolve(watcher.disconnect());
+  };
+  watcher.observe(document.body, { subtree: true, attributeFilter: ["data-n"], childList: true });
+  check();
+})"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -85,7 +100,7 @@ class Visitor:
         return self.page.get_by_role("button", name=name).last
 
     def text(self, words):
-        return self.page.locator("#app").get_by_text(words).first
+        return self.page.locator("#app").get_by_text(words).filter(visible=True).first
 
     async def sees(self, words):
         await expect(self.text(words)).to_be_visible()
@@ -99,7 +114,7 @@ class Visitor:
         return await spots.evaluate_all("spots => spots.map(spot => spot.ariaLabel)")
 
     async def has_confirmed(self, n):
-        await self.page.wait_for_selector(f".game[data-n='{n}']")
+        await asyncio.wait_for(self.page.evaluate(_CONFIRMED, n), PATIENCE_MS / 1000)
 
     async def points(self, move):
         if move in "dr":

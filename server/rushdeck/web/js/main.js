@@ -13,10 +13,10 @@ import { ReplayPage } from "./replay/replay-page.js";
 import { route } from "./router.js";
 import { useResource, useStore, useTitle } from "./ui/hooks.js";
 import { NameDialog } from "./ui/identity.js";
-import { currentToast } from "./ui/messages.js";
+import { announce, currentToast } from "./ui/messages.js";
 import { Shell } from "./ui/shell.js";
 import { Empty, HomeLink, whenLoaded } from "./ui/states.js";
-import { html, render, useLayoutEffect } from "./view.js";
+import { html, render, useLayoutEffect, useRef } from "./view.js";
 
 /** Each page gets the rest of the path as `args`. */
 const PAGES = new Map(
@@ -54,7 +54,16 @@ function Page() {
 
 function Toast() {
   const text = useStore(currentToast);
-  return html`<div class="toasts" role="status">${text && html`<p key=${text}>${text}</p>`}</div>`;
+  const popover = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    // Shown afresh, it rises above a dialog that opened since.
+    popover.current?.togglePopover(false);
+    popover.current?.togglePopover(true);
+    if (text) announce(text);
+  }, [text]);
+  return html`<div ref=${popover} class="toasts" popover="manual">
+    ${text && html`<p key=${text}>${text}</p>`}
+  </div>`;
 }
 
 function App() {

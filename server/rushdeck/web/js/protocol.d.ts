@@ -142,6 +142,7 @@ interface SeatAnalysis {
   seat: number;
   verdict: "won" | "still_winnable" | "no_win_found" | "proved_lost";
   last_winnable_n: number | null;
+  proved_lost_n: number | null;
   line: string[] | null;
 }
 

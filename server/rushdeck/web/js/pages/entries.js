@@ -10,7 +10,7 @@ import { Icon } from "../ui/icons.js";
 import { usePaged } from "../ui/paged.js";
 import { PlayerName } from "../ui/player.js";
 import { Empty } from "../ui/states.js";
-import { html } from "../view.js";
+import { html, useRef } from "../view.js";
 
 /** @typedef {{entries: Entry[], next: string | null, total: number, period?: string, absent?: boolean}} Page */
 /** @typedef {[string, (entry: Entry) => string | number | undefined]} Column */
@@ -74,14 +74,12 @@ export function Entries({ path, columns, replays, empty, heading }) {
     }
   </tr>`;
 
+  // The heading stays while another view loads, and so does the focus in it.
+  const latest = useRef(/** @type {Page | null} */ (null));
   const board = usePaged(load, [path, view, me], (pages) => {
     const [first] = pages;
+    latest.current = first;
     return html`
-      <div class="section-head panel-head">
-        ${heading(first)}
-        <${Choice} label="Show" options=${views} value=${view}
-          onChange=${(/** @type {string} */ id) => redirect(`#/${here.join("/")}${QUERY_OF_VIEW[id]}`)} />
-      </div>
       ${first.absent && first.total > 0 && html`<p class="panel-note">You are not on this board, so here is its top.</p>`}
       ${
         first.entries.length
@@ -99,5 +97,15 @@ export function Entries({ path, columns, replays, empty, heading }) {
             <//>`
       }`;
   });
-  return html`<div class="panel flush">${board}</div>`;
+  return html`<div class="panel flush">
+    ${
+      latest.current &&
+      html`<div class="section-head panel-head">
+        ${heading(latest.current)}
+        <${Choice} label="Show" options=${views} value=${view}
+          onChange=${(/** @type {string} */ id) => redirect(`#/${here.join("/")}${QUERY_OF_VIEW[id]}`)} />
+      </div>`
+    }
+    ${board}
+  </div>`;
 }

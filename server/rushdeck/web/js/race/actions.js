@@ -52,7 +52,7 @@ export function Actions({ live, race, position, inControl, onResults }) {
     ${button("undo", "Undo", () => live.play("u"), inControl && position.canUndo)}
     ${button("eye", "Waste", () => show("waste"), position.waste.length > 0)}
     ${button("help", "Rules", () => show("help"))}
-    ${button("sliders", "Look", () => show("looks"))}
+    ${button("sliders", "Style", () => show("looks"))}
     ${onResults ? button("trophy", "Result", onResults) : button("flag", "Resign", () => show("resign"), inControl)}
     ${dialogs[shown]?.()}
   </div>`;

@@ -1,10 +1,13 @@
 /** The table with everything around it, from the countdown to the result. */
 
 import { rulesOf } from "../api/variants.js";
+import { prefersStillness } from "../preferences.js";
 import { undealt } from "../rules/deal.js";
+import { CELEBRATION_MS } from "../table/celebrate.js";
 import { Table } from "../table/table.js";
 import { kindOf } from "../ui/format.js";
 import { useTitle } from "../ui/hooks.js";
+import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { announce } from "../ui/messages.js";
 import { moodOf, Scenery } from "../ui/scenery.js";
@@ -31,7 +34,14 @@ export function PlayScreen({ live, race, seat }) {
   const inControl = playing && live.connection !== "taken_over" && !finisher.running;
   const play = useCallback((/** @type {string} */ move) => live.play(move), [live]);
   const ended = seat.status !== "playing" && seat.status !== "waiting";
-  const [sheetHidden, setSheetHidden] = useState(false);
+  const [showsResult, showResult] = useState(false);
+  useEffect(() => {
+    if (!ended) return;
+    // A win has its moment before the result covers the table.
+    const delayMs = seat.status === "won" && !prefersStillness() ? CELEBRATION_MS : 0;
+    const timer = setTimeout(() => showResult(true), delayMs);
+    return () => clearTimeout(timer);
+  }, [ended]);
   useEffect(() => {
     if (playing) announce("The cards are dealt. Press question mark for the keys.");
   }, [playing]);
@@ -45,13 +55,18 @@ export function PlayScreen({ live, race, seat }) {
     </header>
     <div class="stage">
       <${Scenery} rules=${rules} />
+      ${
+        !ended &&
+        !live.game?.n &&
+        html`<p class="tip"><b>${tagline(rules)}</b>Tap a card to play it, or drag it. Tap the deck to draw.</p>`
+      }
       <${Table} rules=${rules} position=${position} label="Your table" onMove=${inControl ? play : undefined} />
       ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
       ${playing && html`<${Notices} live=${live} finisher=${finisher} />`}
     </div>
     <div class="rivals"><${Tracks} race=${race} own=${seat.seat} /></div>
     <${Actions} live=${live} race=${race} position=${position} inControl=${inControl}
-      onResults=${ended ? () => setSheetHidden(false) : undefined} />
-    ${ended && !sheetHidden && html`<${ResultSheet} race=${race} seat=${seat} onClose=${() => setSheetHidden(true)} />`}
+      onResults=${ended ? () => showResult(true) : undefined} />
+    ${showsResult && html`<${ResultSheet} race=${race} seat=${seat} onClose=${() => showResult(false)} />`}
   </main>`;
 }

@@ -1,21 +1,21 @@
 /** How a race came out, and what to do next. */
 
-import { practise, quickMatch, rematch } from "../api/start.js";
+import { practise, quickMatch, raceBot, rematch } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
 import { Flag, Rank } from "../pages/entries.js";
-import { prefersStillness } from "../preferences.js";
+
 import { shareable } from "../router.js";
-import { CELEBRATION_MS } from "../table/celebrate.js";
+
 import { share } from "../ui/clipboard.js";
 import { Dialog } from "../ui/dialog.js";
-import { ordinal, plural, resultTime, STATUS_WORDS } from "../ui/format.js";
+import { movesOf, ordinal, plural, resultTime, STATUS_WORDS } from "../ui/format.js";
 import { useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { usePlayerAction } from "../ui/identity.js";
 import { PlayerName } from "../ui/player.js";
 import { Shell } from "../ui/shell.js";
-import { html, useEffect, useState } from "../view.js";
+import { html } from "../view.js";
 import { RaceBanner } from "./lobby.js";
 import { shareText } from "./share-text.js";
 
@@ -33,24 +33,12 @@ function headline(race, seat) {
     : "You won the race!";
 }
 
-/** Over the table, once a win has had its moment. @param {Props & {onClose: () => void}} props */
+/** Over the table. @param {Props & {onClose: () => void}} props */
 export function ResultSheet({ race, seat, onClose }) {
-  const [due, setDue] = useState(
-    seat?.status !== "won" || prefersStillness() || celebrated.has(race.id),
-  );
-  useEffect(() => {
-    celebrated.add(race.id);
-    const timer = setTimeout(() => setDue(true), CELEBRATION_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  if (!due) return null;
   return html`<${Dialog} title=${headline(race, seat)} onClose=${onClose}>
     <${Results} race=${race} seat=${seat} />
   <//>`;
 }
-
-/** The races whose result has been shown before. @type {Set<string>} */
-const celebrated = new Set();
 
 /** @param {Props} props */
 export function ResultsPage({ race, seat }) {
@@ -72,7 +60,7 @@ function Results({ race, seat }) {
           <span class="row-main">
             <${PlayerName} link player=${each.player} kind=${each.kind} you=${each.seat === seat?.seat} />
             <small>
-              ${STATUS_WORDS[each.status]} · ${plural(each.n, "move")}${each.struck && " · struck off"}
+              ${STATUS_WORDS[each.status]} · ${movesOf(each)}${each.struck && " · struck off"}
               <${RatingChange} rating=${each.rating} /> <${Flag} flagged=${each.flagged} />
             </small>
           </span>
@@ -81,7 +69,7 @@ function Results({ race, seat }) {
       )}
     </ol>
     ${playing > 0 && html`<p class="muted">${playing} still playing. The replay and a rematch open when the race ends.</p>`}
-    ${race.outage && html`<p class="muted">The server was down for part of this race, so it is not rated.</p>`}
+    ${race.outage && html`<p class="muted">The server was down for part of this race${race.kind === "match" && ", so it is not rated"}.</p>`}
     <${NextSteps} race=${race} seat=${seat} />`;
 }
 
@@ -98,6 +86,7 @@ function NextSteps({ race, seat }) {
   const [run, busy] = usePlayerAction();
   const { variant } = race;
   const finished = race.status === "finished";
+  const strength = race.seats.find((each) => each.strength)?.strength;
   const board = `#/daily/${variant}/${race.day}`;
   /** @param {string} text @param {() => unknown} start */
   const primary = (text, start) =>
@@ -110,6 +99,9 @@ function NextSteps({ race, seat }) {
     next = primary("Deal again", () => practise({ variant }));
   } else if (seat && finished && race.seats.every(({ kind }) => kind !== "ghost")) {
     next = primary(race.rematch ? "Accept the rematch" : "Rematch", () => rematch(race));
+  } else if (seat && strength) {
+    // A bot plays on at its own pace, and nobody should have to sit through that.
+    next = primary("Race another bot", () => raceBot(variant, strength));
   }
   const link = shareable(race.kind === "daily" ? board : `#/race/${race.id}`);
   const shareResult = () =>

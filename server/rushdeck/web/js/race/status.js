@@ -35,7 +35,7 @@ export function Countdown({ live, race }) {
 }
 
 /** @param {{live: LiveRace}} props */
-export function ConnectionState({ live: { connection, game } }) {
+export function ConnectionState({ live: { connection, game, socket } }) {
   const retrying = connection === "connecting" || connection === "reconnecting";
   const unsent = retrying && game?.pending.length;
   return html`<p class="connection ${connection}" role="status">
@@ -43,5 +43,6 @@ export function ConnectionState({ live: { connection, game } }) {
       ${connection === "live" ? "Live" : retrying ? "Reconnecting" : "Disconnected"}
       ${unsent ? `, ${plural(unsent, "move")} to send` : ""}
     </span>
+    ${connection === "taken_over" && html`<button class="link" onClick=${() => socket.open()}>Reconnect</button>`}
   </p>`;
 }

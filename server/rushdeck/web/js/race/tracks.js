@@ -3,9 +3,12 @@
 import { standings } from "../live/standings.js";
 import { DECK_SIZE } from "../rules/cards.js";
 import { plural, STATUS_WORDS } from "../ui/format.js";
-import { announce } from "../ui/messages.js";
+import { toast } from "../ui/messages.js";
 import { PlayerName } from "../ui/player.js";
-import { html, useEffect } from "../view.js";
+import { html, useEffect, useRef } from "../view.js";
+
+/** In a crowd, only the leaders' endings are worth an interruption. */
+const NEWSWORTHY_PLACES = 4;
 
 /** @param {{race: Race, own?: number | null}} props */
 export function Tracks({ race, own }) {
@@ -16,18 +19,21 @@ export function Tracks({ race, own }) {
       .sort((a, b) => a.seat.seat - b.seat.seat)
       .map(
         ({ seat, place }) => html`<${Track} key=${seat.seat} seat=${seat} place=${place}
-          ranked=${order.length > 1} own=${seat.seat === own} />`,
+          ranked=${order.length > 1} own=${seat.seat === own}
+          newsworthy=${seat.seat !== own && place < NEWSWORTHY_PLACES && race.status === "running"} />`,
       )}
   </ol>`;
 }
 
-/** @param {{seat: Seat, place: number, ranked: boolean, own: boolean}} props */
-function Track({ seat, place, ranked, own }) {
+/** @param {{seat: Seat, place: number, ranked: boolean, own: boolean, newsworthy: boolean}} props */
+function Track({ seat, place, ranked, own, newsworthy }) {
   const ended = seat.status !== "playing" && seat.status !== "waiting";
+  const hadEnded = useRef(ended);
   useEffect(() => {
-    if (!ended || own) return;
-    announce(
-      `${seat.player.name}: ${STATUS_WORDS[seat.status]}, ${plural(seat.foundation, "card")}.`,
+    if (!ended || hadEnded.current || !newsworthy) return;
+    // The name comes last, where one written from right to left cannot reorder the rest.
+    toast(
+      `${STATUS_WORDS[seat.status]} with ${plural(seat.foundation, "card")}: ${seat.player.name}`,
     );
   }, [ended]);
   return html`<li class="track ${own ? "own" : ""}  ${ended ? "ended" : ""}"

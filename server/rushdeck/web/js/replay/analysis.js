@@ -40,9 +40,10 @@ function verdictOf(result, { events, positions }) {
   if (n === null || !events[n - 1]) {
     return proved ? "This deal could not be won." : "The solver found no win for this deal.";
   }
+  const certain = result.proved_lost_n ? ` By move ${result.proved_lost_n} there was none.` : "";
   const after = proved
     ? "After that, no win was possible."
-    : "After that the solver found no win, though there may be one.";
+    : `After that the solver found no win, though there may have been one.${certain}`;
   return html`<b>Turning point at move ${n}.</b> ${describeMove(positions[n - 1], events[n - 1].move)}. ${after}`;
 }
 

@@ -56,6 +56,10 @@ export const STATUS_WORDS = {
   timed_out: "Out of time",
 };
 
+/** A seat's log also counts its resignation or its timeout. @param {Seat} seat */
+export const movesOf = ({ n, status }) =>
+  plural(status === "resigned" || status === "timed_out" ? n - 1 : n, "move");
+
 /** @param {Race} race */
 export function kindOf(race) {
   if (race.kind === "daily") return "Daily challenge";

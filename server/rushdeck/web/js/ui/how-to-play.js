@@ -53,7 +53,9 @@ export const RuleSteps = ({ rules }) => html`
   <ol class="steps">
     ${steps(rules).map(
       ({ cards, title, text }) => html`<li>
-        <span class="card-row fanned">${cards.map((card) => html`<${CardFace} card=${card} cut="small" />`)}</span>
+        <span class="card-row fanned">
+          ${cards.map((card, i) => html`<span class=${i < cards.length - 1 ? "edge-on" : ""}><${CardFace} card=${card} cut="small" /></span>`)}
+        </span>
         <p><b>${title}</b>${text}</p>
       </li>`,
     )}

@@ -63,7 +63,8 @@ function Introduction({ onClose }) {
       returning
         ? html`<${SignInForm} onDone=${onClose} />`
         : html`<${Form} submit="Deal me in" onSubmit=${signUp}>
-            <${Field} label="Your name" name="name" defaultValue=${suggestion} required autofocus
+            <${Field} label="Your name" name="name" defaultValue=${suggestion} required
+              autofocus=${matchMedia("(pointer: fine)").matches}
               autocomplete="nickname" onFocus=${selectSuggestion}
               hint="Rivals and leaderboards show it. You can change it later." />
           <//>`

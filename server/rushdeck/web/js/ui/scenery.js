@@ -15,7 +15,7 @@ export const moodOf = (rules) => (rules.building === "same_suit" ? "night" : "da
 const RAYS = Array.from({ length: 12 }, (_, i) => {
   /** @param {number} turn */
   const far = (turn) =>
-    `${470 + 900 * Math.cos(turn * Math.PI)} ${132 + 900 * Math.sin(turn * Math.PI)}`;
+    `${470 + 2000 * Math.cos(turn * Math.PI)} ${132 + 2000 * Math.sin(turn * Math.PI)}`;
   return `M470 132 ${far(i / 6)} ${far(i / 6 + 1 / 13)}z`;
 }).join("");
 

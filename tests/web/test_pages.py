@@ -1,0 +1,143 @@
+"""Replays, accounts and dead ends, and what axe-core makes of every screen."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.vectors import line_ending_in
+from tests.web.visitor import DESKTOP, PHONE, PLAIN_HOST
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+GOLD = "double-gold-rush"
+SEED, LINE = line_ending_in("won", GOLD)
+
+
+async def finished_race(site, **settings):
+    """The first player wins; the second draws once and resigns."""
+    players = await site.guests(2)
+    race = await site.race(players, variant=GOLD, seed=SEED, **settings)
+    await (await site.socket(race, players[1])).play(["d"])
+    await site.post(f"/races/{race['id']}/resign", players[1])
+    await site.pass_time(10)
+    await (await site.socket(race, players[0])).play(LINE)
+    return race, players
+
+
+async def test_a_replay_is_scrubbed_to_the_boards_that_the_server_has(site, visit):
+    race, _ = await finished_race(site)
+    visitor = await visit(site)
+    await visitor.open(f"replay/{race['id']}")
+    await visitor.sees("Deal checked by your browser")
+    winner = visitor.page.locator(".pane").first
+    for n in (150, 20):
+        await visitor.page.get_by_role("slider").fill(str(n + 2))
+        await expect(winner).to_contain_text(f"{n} / {len(LINE)}")
+        board = (await site.get(f"/races/{race['id']}/replay/0/{n}"))["board"]
+        shown = await winner.locator(".card").evaluate_all("all => all.map(c => c.dataset.card)")
+        placed = [
+            rank + "CDHS"[slot // 2]
+            for slot, height in enumerate(board["foundations"])
+            for rank in "A23456789TJQK"[:height]
+        ]
+        face_up = [card for pile in board["tableau"] for card in pile["up"]]
+        assert sorted(set(shown) - {"??"}) == sorted({*placed, *face_up, *board["waste"]})
+
+    await visitor.button("Step back").click()
+    await expect(winner).to_contain_text(f"19 / {len(LINE)}")
+    await visitor.page.get_by_role("slider").fill(str(len(LINE)))
+    await visitor.page.get_by_role("button", name="Play", exact=True).click()
+    await expect(winner).to_contain_text(f"{len(LINE)} / {len(LINE)}")
+
+    await visitor.page.get_by_role("link", name="See the win from there").click()
+    await visitor.sees("The win after move")
+    await visitor.button("To the end").click()
+    await expect(winner.locator("header")).to_contain_text("104")
+
+    await visitor.button("Race this ghost").click()
+    await visitor.button("Deal me in").click()
+    await visitor.sees("Ghost race")
+
+
+async def test_the_badge_owns_up_to_plain_http_and_calls_out_a_wrong_seed(site, visit):
+    race, _ = await finished_race(site)
+    visitor = await visit(site)
+    visitor.url = site.url.replace("127.0.0.1", PLAIN_HOST)
+    await visitor.open(f"replay/{race['id']}")
+    await visitor.sees("Deal checked by your browser, over plain HTTP")
+
+    replay = await site.get(f"/races/{race['id']}/replay")
+    replay["race"]["commitment"] = replay["commitment"] = "0" * 64
+    await visitor.page.route("**/replay", lambda route: route.fulfill(json=replay))
+    await visitor.page.reload()
+    await visitor.sees("The seed does not match")
+
+
+async def test_a_password_carries_a_name_to_another_browser(site, visit):
+    first = await visit(site, await site.sign_up("Ada"))
+    await first.open("account")
+    await first.page.get_by_label("New password").fill("correct horse")
+    await first.button("Set password").click()
+    await first.sees("Your password is saved.")
+
+    second = await visit(site)
+    await second.open("account")
+    await second.page.get_by_label("Name").fill("ada")
+    await second.page.get_by_label("Password").fill("correct horse")
+    await second.button("Sign in").click()
+    await expect(second.page.locator(".whoami")).to_have_text("Ada")
+
+
+async def test_links_to_nothing_say_so_and_a_dead_token_is_forgotten(site, visit):
+    guest = await site.sign_up()
+    running = await site.race([guest])
+    guest.token = "revoked"
+    visitor = await visit(site, guest)
+    for fragment, words in {
+        "race/nope": "No such race",
+        "constructor": "That link leads to no page.",
+        f"replay/{running['id']}": "Still sealed",
+        "player/nobody": "Nothing here",
+    }.items():
+        await visitor.open(fragment)
+        await visitor.sees(words)
+    await expect(visitor.page.get_by_role("link", name="Sign in")).to_be_visible()
+    visitor.forgive("status of 40[134]")
+
+
+@pytest.mark.parametrize(("device", "theme"), [(DESKTOP, "light"), (PHONE, "dark")])
+async def test_no_screen_has_a_serious_accessibility_fault(site, visit, axe, device, theme):
+    finished, (guest, rival) = await finished_race(site, listed=True)
+    daily = await site.post(f"/daily/{GOLD}/today/attempt", guest)
+    await site.pass_time(10)
+    await site.post(f"/races/{daily['id']}/resign", guest)
+    lobby = await site.lobby([guest, rival], seats=3, listed=True, seed="chosen")
+    watched = await site.race([rival], open=True)
+    running = await site.race([guest, rival])
+
+    visitor = await visit(site, guest, device, color_scheme=theme)
+    faults = []
+
+    async def inspect(landmark):
+        await visitor.sees(landmark)
+        faults.extend(await visitor.accessibility_faults())
+        assert await visitor.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    for fragment, landmark in {
+        "": "2 of 3 seats",
+        "new": "Create the race",
+        "daily": "1 player",
+        "account": "This browser",
+        f"player/{guest.id}": "Race against",
+        f"race/{lobby['id']}": "Invite link",
+        f"race/{watched['id']}": "You are watching",
+        f"replay/{finished['id']}": "Race this ghost",
+        f"race/{running['id']}": "Tap a card",
+    }.items():
+        await visitor.open(fragment)
+        await inspect(landmark)
+    await visitor.button("Rules").click()
+    await inspect("Send cards home")
+    await visitor.page.keyboard.press("Escape")
+    await visitor.resign()
+    await inspect("1 still playing")
+    assert faults == []

@@ -1,0 +1,166 @@
+"""From the front page to a result."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from rushdeck.rules import VARIANTS, commitment
+from tests.support.deals import winning_lines
+from tests.support.vectors import line_ending_in
+from tests.web.visitor import PHONE
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+GOLD = "double-gold-rush"
+MARKUP = "<b>x</b>"
+SEED, LINE = line_ending_in("won", GOLD)
+TO_FIRST_CARD_HOME = LINE[: 1 + next(n for n, move in enumerate(LINE) if move.endswith("f"))]
+
+
+async def introduce(visitor, name):
+    await visitor.page.get_by_label("Your name").fill(name)
+    await visitor.button("Deal me in").click()
+
+
+async def count_down(site, *visitors):
+    for visitor in visitors:
+        await expect(visitor.page.locator(".countdown")).to_be_visible()
+    await site.pass_time(10)
+    for visitor in visitors:
+        await visitor.is_dealt()
+
+
+def score(visitor, seat):
+    return visitor.page.locator(f".track[data-seat='{seat}'] .track-score")
+
+
+async def test_a_newcomer_makes_a_first_move_with_the_third_click(site, visit):
+    visitor = await visit(site)
+    await visitor.open()
+    await visitor.button("Practice").click()
+    await visitor.button("Deal me in").click()
+    await visitor.is_dealt()
+    await visitor.play(["d"], visitor.drag)
+
+    await visitor.page.go_back()
+    await visitor.page.get_by_role("link", name="Back to the table").click()
+    await visitor.has_confirmed(1)
+
+
+async def test_two_browsers_race_through_an_invite_link_to_a_rematch(site, visit):
+    host = await visit(site, permissions=["clipboard-read", "clipboard-write"])
+    await host.open("new")
+    await host.page.get_by_label("Seats").fill("2")
+    await host.page.get_by_label("Seed").fill(SEED)
+    await host.button("Create the race").click()
+    await introduce(host, MARKUP)
+    await host.button("Copy link").click()
+    await host.sees("Link copied")
+    await host.button("I'm ready").click()
+
+    friend = await visit(site, device=PHONE)
+    await friend.page.goto(await host.page.evaluate("navigator.clipboard.readText()"))
+    await friend.sees("The creator chose this deal's seed")
+    await friend.sees(MARKUP)
+    await friend.button("Join the race").click()
+    await introduce(friend, MARKUP)
+    await expect(friend.page.get_by_role("alert")).to_be_visible()
+    friend.forgive("status of 409")
+    await introduce(friend, "Grace")
+    await friend.button("I'm ready").click()
+    await count_down(site, host, friend)
+
+    await friend.play(TO_FIRST_CARD_HOME, friend.swipe)
+    await expect(score(host, 1)).to_have_text("1 cards home")
+    await host.resign()
+    await host.sees("1 still playing")
+    await friend.resign()
+    await friend.sees("You won the race!")
+    await host.sees("You came 2nd")
+    await expect(friend.page.locator(".standings bdi")).to_have_text(["Grace", MARKUP])
+
+    await host.button("Share").click()
+    await host.sees("Result copied")
+    shared = await host.page.evaluate("navigator.clipboard.readText()")
+    assert shared.splitlines()[1:] == [f"{'⬛' * 8} 0/104 in 0:00.0, 2nd of 2", host.page.url]
+
+    await host.button("Rematch").click()
+    await friend.button("Accept the rematch").click()
+    await count_down(site, host, friend)
+
+
+async def test_a_daily_attempt_appears_on_its_board_and_replays_while_sealed(site, visit):
+    guest = await site.sign_up(MARKUP)
+    visitor = await visit(site, guest)
+    await visitor.open()
+    await visitor.button("Play today's deal").click()
+    await count_down(site, visitor)
+    await visitor.play(["d", "d"], visitor.drag)
+    played = await visitor.table()
+    await visitor.resign()
+
+    await visitor.page.get_by_role("link", name="Replay").click()
+    await visitor.sees("Deal not checked yet")
+    await visitor.button("To the end").click()
+    await visitor.sees("3 / 3")
+    assert await visitor.table() == played
+
+    await visitor.open()
+    await visitor.sees("1-day streak")
+    await visitor.page.get_by_role("link", name="See where you stand").click()
+    await expect(visitor.page.locator("tr.mine bdi")).to_have_text(MARKUP)
+
+
+async def test_a_quick_match_ends_with_a_change_of_rating(site, visit):
+    guest, rival = await site.guests(2)
+    visitor = await visit(site, guest)
+    await visitor.open()
+    await visitor.button("Quick match").click()
+    await visitor.sees("Finding a rival")
+    race = await site.post("/matchmaking", rival, variant=GOLD)
+    await count_down(site, visitor)
+    (line,) = [
+        line
+        for seed, line in winning_lines(GOLD).items()
+        if commitment(VARIANTS[GOLD], seed) == race["commitment"]
+    ]
+    await site.pass_time(60)
+    await (await site.socket(race, rival)).play(line)
+    await visitor.sees("Cleared with 104 cards")
+    await visitor.resign()
+    await expect(visitor.page.locator(".mine .loss")).to_have_text(re.compile(r"−\d+"))
+
+    await visitor.open(f"player/{guest.id}")
+    await expect(visitor.page.get_by_role("img", name="Rating over 1 race")).to_be_visible()
+
+
+async def test_a_bot_can_be_raced_from_the_front_page(site, visit):
+    visitor = await visit(site, await site.sign_up())
+    await visitor.open()
+    await visitor.page.get_by_role("radio", name="Hard").check()
+    await visitor.button("Race a bot").click()
+    await count_down(site, visitor)
+    await site.pass_time(20)
+    bot = visitor.page.locator(".track[data-seat='1']")
+    await expect(bot).to_contain_text(re.compile(r"Hard bot.*home\s*[1-9]\d* move", re.S))
+    await visitor.resign()
+    await visitor.button("Race another bot").click()
+    await count_down(site, visitor)
+
+
+@pytest.mark.parametrize("is_open", [False, True], ids=["closed", "open"])
+async def test_a_spectator_sees_progress_and_cards_only_in_an_open_race(site, visit, is_open):
+    players = await site.guests(2)
+    race = await site.race(players, variant=GOLD, seed=SEED, listed=True, open=is_open)
+    spectator = await visit(site)
+    await spectator.open()
+    await spectator.page.get_by_role("link", name="Watch").click()
+    await spectator.sees("You are watching")
+    await (await site.socket(race, players[1])).play(TO_FIRST_CARD_HOME)
+    await expect(score(spectator, 1)).to_have_text("1 cards home")
+    aces_home = spectator.page.get_by_role("img", name=re.compile("Foundation.*ace"))
+    await expect(aces_home).to_have_count(int(is_open))
+    for player in players:
+        await site.post(f"/races/{race['id']}/resign", player)
+    await spectator.sees("Final standings")
