@@ -1,8 +1,30 @@
 """Unsealed games in bulk."""
 
+from collections.abc import AsyncIterator, Awaitable, Callable
+from datetime import date
+
+from rushdeck.protocol import Replay
 from rushdeck.service.core import Core
+from rushdeck.store.exports import Batch, day_batch, player_batch
 
 
 class Exports:
     def __init__(self, core: Core) -> None:
-        self._core = core
+        self._db = core.db
+
+    async def of_player(self, player_id: str, viewer: str | None) -> AsyncIterator[list[Replay]]:
+        return await _begin(lambda after: self._db.read(player_batch, player_id, viewer, after))
+
+    async def of_day(self, variant: str, day: date) -> AsyncIterator[list[Replay]]:
+        return await _begin(lambda after: self._db.read(day_batch, variant, day, after))
+
+
+async def _begin(read_after: Callable[[object], Awaitable[Batch]]) -> AsyncIterator[list[Replay]]:
+    """The first batch is read at once, so that a refusal comes before the download begins."""
+
+    async def going_on_from(batch: Batch) -> AsyncIterator[list[Replay]]:
+        while batch.last is not None:
+            yield batch.replays
+            batch = await read_after(batch.last)
+
+    return going_on_from(await read_after(None))

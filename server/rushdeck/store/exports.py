@@ -1,0 +1,67 @@
+"""Unsealed games, a bounded batch at a time, so that no export holds a transaction open."""
+
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Select, or_, select
+
+from rushdeck.domain import views
+from rushdeck.protocol import ErrorCode, Refusal, Replay
+from rushdeck.store.accounts import holder_of
+from rushdeck.store.log import read_logs
+from rushdeck.store.races import daily_deal, load_races
+from rushdeck.store.tables.boards import attempts
+from rushdeck.store.tables.races import races, seats
+
+BATCH_RACES = 25
+BATCH_EVENTS = 5000
+"""A batch ends with the race that brings it to this many."""
+
+
+class Batch(NamedTuple):
+    replays: list[Replay]
+    last: object
+    """Where the next batch goes on from. None if there is no more."""
+
+
+def player_batch(conn: Connection, player_id: str, viewer: str | None, after: object) -> Batch:
+    """Oldest first. An unlisted race's id is its invitation, so only the player gets those."""
+    page = (
+        select(seats.c.id, seats.c.race_id)
+        .join_from(seats, races)
+        .where(seats.c.player_id == player_id, seats.c.kind == "player")
+        .where(races.c.status == "finished")
+    )
+    if viewer != player_id:
+        page = page.where(or_(races.c.listed, races.c.kind != "custom"))
+    if after is None:
+        holder_of(conn, player_id)
+    else:
+        page = page.where(seats.c.id > after)
+    return _batch(conn, page.order_by(seats.c.id))
+
+
+def day_batch(conn: Connection, variant: str, day: date, after: object) -> Batch:
+    page = select(attempts.c.race_id.label("place"), attempts.c.race_id).where(
+        attempts.c.variant == variant, attempts.c.day == day
+    )
+    if after is not None:
+        page = page.where(attempts.c.race_id > after)
+    elif not (deal := daily_deal(conn, variant, day)) or not deal[1]:
+        message = "A day's games are sealed until it has closed and its last attempt has ended."
+        raise Refusal(ErrorCode.SEALED, message)
+    return _batch(conn, page.order_by(attempts.c.race_id))
+
+
+def _batch(conn: Connection, page: Select[object, str]) -> Batch:
+    """`page` selects each race's place in the order, and its id."""
+    places = {race_id: place for place, race_id in conn.execute(page.limit(BATCH_RACES))}
+    replays, events, last = [], 0, None
+    for race in load_races(conn, list(places)):
+        last = places[race.id]
+        if views.is_unsealed(race):
+            replays.append(views.replay(race, None, read_logs(conn, race)))
+            events += sum(seat.n for seat in race.seats)
+        if events >= BATCH_EVENTS:
+            break
+    return Batch(replays, last)

@@ -1,0 +1,117 @@
+import json
+
+import httpx
+import pytest
+
+from rushdeck.client import ApiError, Client
+from rushdeck.service import exports as service_exports
+from rushdeck.service.limits import Limits
+from rushdeck.store import exports
+from rushdeck.store.database import Unavailable
+from tests.support.competition import DAY_S, VARIANT, attempt, stock
+from tests.support.server import START
+
+DAY = str(START.date())
+
+
+async def finished(server, players, draws=0, **settings):
+    race = await server.race(players, **settings)
+    for n in range(1, draws + 1):
+        await server.post(f"/races/{race['id']}/moves", players[0], n=n, move="d")
+    for who in players:
+        await server.post(f"/races/{race['id']}/resign", who)
+    return race["id"]
+
+
+async def exported(server, path, who=None):
+    response = await server.request("GET", path, who)
+    assert response.status_code == 200, response.text
+    assert response.headers["Content-Type"] == "application/x-ndjson"
+    assert response.headers["Cache-Control"] == "no-store"
+    return [json.loads(line) for line in response.content.splitlines()]
+
+
+def ids(replays):
+    return [replay["race"]["id"] for replay in replays]
+
+
+async def test_a_players_export_has_only_what_its_viewer_may_see(server, monkeypatch):
+    monkeypatch.setattr(exports, "BATCH_RACES", 1)
+    ada, bo = await server.guests(2)
+    path = f"/players/{ada.id}/export"
+    assert await exported(server, path) == []
+    await stock(server)
+    daily = (await attempt(server, ada))["id"]
+    listed = await finished(server, [ada, bo], draws=2, listed=True)
+    unlisted = await finished(server, [bo, ada])
+    await finished(server, [bo], listed=True)
+    await server.race([ada], listed=True)
+
+    assert await exported(server, path) == [await server.get(f"/races/{listed}/replay")]
+    assert ids(await exported(server, path, bo)) == [listed]
+    assert ids(await exported(server, path, ada)) == [listed, unlisted]
+    await server.pass_time(DAY_S)
+    assert ids(await exported(server, path))[:2] == [daily, listed]
+
+
+async def test_a_days_export_is_sealed_until_the_day_is_and_then_has_each_attempt_once(
+    server, monkeypatch
+):
+    monkeypatch.setattr(exports, "BATCH_RACES", 2)
+    players = await server.guests(5)
+    await stock(server)
+    attempts = [(await attempt(server, who))["id"] for who in players]
+    path = f"/daily/{VARIANT}/{DAY}/export"
+    assert await server.refused("GET", path, players[0]) == (403, "sealed")
+    await server.pass_time(DAY_S)
+    await attempt(server, players[0])
+    await finished(server, players[:1], variant=VARIANT, day=DAY, listed=True)
+    assert ids(await exported(server, path)) == sorted(attempts)
+
+
+@pytest.mark.parametrize(
+    ("path", "refusal"),
+    [
+        ("/players/nobody%00/export", (404, "not_found")),
+        (f"/daily/{VARIANT}/2020-01-01/export", (404, "not_found")),
+        (f"/daily/{VARIANT}/soon/export", (400, "bad_day")),
+        ("/daily/spider/today/export", (400, "unknown_variant")),
+    ],
+)
+async def test_an_export_of_nothing_is_refused_before_it_begins(sqlite_server, path, refusal):
+    assert await sqlite_server.refused("GET", path) == refusal
+
+
+async def test_games_are_read_a_bounded_batch_at_a_time(sqlite_server, monkeypatch):
+    monkeypatch.setattr(exports, "BATCH_EVENTS", 6)
+    ada = await sqlite_server.sign_up()
+    played = [await finished(sqlite_server, [ada], draws=2) for _ in range(3)]
+    batches = await sqlite_server.service.exports.of_player(ada.id, ada.id)
+    assert [replay.race.id for replay in await anext(batches)] == played[:2]
+    later = await finished(sqlite_server, [ada])
+    assert [[r.race.id for r in batch] async for batch in batches] == [[played[2], later]]
+
+
+async def test_an_export_that_fails_midway_does_not_pass_for_whole(sqlite_server, monkeypatch):
+    def failing_after_the_first(conn, player_id, viewer, after):
+        if after is not None:
+            raise Unavailable
+        return exports.player_batch(conn, player_id, viewer, after)
+
+    monkeypatch.setattr(service_exports, "player_batch", failing_after_the_first)
+    ada = await sqlite_server.sign_up()
+    race_id = await finished(sqlite_server, [ada], listed=True)
+    with pytest.raises(httpx.RemoteProtocolError):
+        await sqlite_server.request("GET", f"/players/{ada.id}/export")
+    async with Client(sqlite_server.url) as client:
+        replays = client.export_player(ada.id)
+        assert (await anext(replays)).race.id == race_id
+        with pytest.raises(ApiError, match="cannot reach its database"):
+            await anext(replays)
+
+
+async def test_exports_are_rationed(sqlite_url, start_server):
+    server = await start_server(sqlite_url, limits=Limits(exports_per_hour=1))
+    path = f"/players/{(await server.sign_up()).id}/export"
+    await exported(server, path)
+    assert await server.refused("GET", path) == (429, "rate_limited")
