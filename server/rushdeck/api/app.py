@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
-from rushdeck.api import site, socket
+from rushdeck.api import site, socket, specs
 from rushdeck.api.endpoint import Endpoint
 from rushdeck.api.operations import Operation
 from rushdeck.api.origins import Origins
@@ -28,6 +28,7 @@ def create_app(service: Service, origins: Origins) -> ASGIApp:
             WebSocketRoute(socket.PATH, sockets.serve),
             WebSocketRoute("/{elsewhere:path}", sockets.serve),
             *_rest_routes(service),
+            *specs.routes(OPERATIONS),
             *site.routes(),
         ],
         exception_handlers={HTTPException: _no_such_route, Exception: _fault},

@@ -22,7 +22,7 @@ numbers: none is stored twice. After a rejection, higher numbers are `out_of_seq
 send that number or a lower one, or say `hello` again."""
 
 
-def asyncapi_document() -> Json:
+def asyncapi_document(root_path: str = "") -> Json:
     from_client, from_server = get_args(ClientMessage), get_args(ServerMessage)
     structs = (*from_client, *from_server)
     return {
@@ -34,7 +34,7 @@ def asyncapi_document() -> Json:
             "license": {"name": "MIT"},
         },
         "defaultContentType": "application/json",
-        "servers": {"plain": _server("ws"), "tls": _server("wss")},
+        "servers": {"plain": _server("ws", root_path), "tls": _server("wss", root_path)},
         "channels": {
             "race": {
                 "address": SOCKET_PATH,
@@ -70,14 +70,14 @@ def _tag(struct: Any) -> str:
     return str(struct.__struct_config__.tag)
 
 
-def _server(protocol: str) -> Json:
+def _server(protocol: str, root_path: str) -> Json:
     return {
         "host": "{host}",
         "pathname": "{prefix}",
         "protocol": protocol,
         "variables": {
             "host": {"default": "127.0.0.1:8000"},
-            "prefix": {"default": "", "description": "The path that a proxy serves it under."},
+            "prefix": {"default": root_path, "description": "The path that a proxy adds."},
         },
     }
 

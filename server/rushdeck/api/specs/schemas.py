@@ -2,10 +2,12 @@
 
 import inspect
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from datetime import datetime
+from typing import Any, TypeAlias, get_args
 
 import msgspec
 
+from rushdeck import protocol
 from rushdeck.api.specs.examples import EXAMPLES
 
 Json: TypeAlias = dict[str, Any]
@@ -16,7 +18,17 @@ _REF = "#/components/schemas/{name}"
 def components(structs: Iterable[type]) -> Json:
     """The schemas of these structs and of all that they contain, by name."""
     _, schemas = msgspec.json.schema_components(list(structs), ref_template=_REF)
+    for name in schemas.keys() & protocol.__all__:
+        _mark_times_of_day(getattr(protocol, name), schemas[name])
     return dict(sorted(schemas.items()))
+
+
+def _mark_times_of_day(struct: type[msgspec.Struct], schema: Json) -> None:
+    """msgspec gives them no format, since a datetime may lack a zone. Ours never do."""
+    for field in msgspec.structs.fields(struct):
+        if datetime in (field.type, *get_args(field.type)):
+            described = schema["properties"][field.encode_name]
+            described.get("anyOf", [described])[0]["format"] = "date-time"
 
 
 def ref(struct: type) -> Json:
