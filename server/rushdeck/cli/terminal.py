@@ -85,11 +85,13 @@ def live_standings(console: Console, game: Connection) -> AbstractContextManager
     """Keeps the standings up to date on a terminal, and leaves nothing behind."""
     if not console.is_terminal:
         return nullcontext()
-    return Live(
-        console=console,
-        transient=True,
-        get_renderable=lambda: standings(game.race, own_seat=game.seat, most=10),
-    )
+
+    def picture() -> Table:
+        table = standings(game.race, own_seat=game.seat, most=10)
+        table.caption = None if game.connected else "Reconnecting"
+        return table
+
+    return Live(console=console, transient=True, get_renderable=picture)
 
 
 def _status(seat: Seat) -> str:

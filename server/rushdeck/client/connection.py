@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from rushdeck.client.backoff import Backoff
 from rushdeck.client.errors import ApiError, ClientError, Disconnected
-from rushdeck.client.pending import PendingMoves
+from rushdeck.client.pending import PASSING_CODES, PendingMoves
 from rushdeck.client.races import RaceRoutes
 from rushdeck.client.socket import lasting_failure, open_socket, read_message, was_over_limit
 from rushdeck.client.transport import unreachable
@@ -62,6 +62,8 @@ class Connection(RaceView):
         if self._task is not None:
             self._task.cancel()
             await asyncio.wait([self._task])
+            if not self._task.cancelled():
+                self._task.result()  # A fault of our own must not pass for a closed connection.
 
     def move(self, move: str) -> asyncio.Future[Ack]:
         """Queue a move now; await the result for its `ack`, or for `MoveRejected`.
@@ -200,9 +202,10 @@ class Connection(RaceView):
         elif not self.connected:
             return
         self.apply(message)
-        if isinstance(message, Ack | Rejected) and self._pending.settle(message):
+        stopped_by = self._pending.settle(message) if isinstance(message, Ack | Rejected) else None
+        if stopped_by in PASSING_CODES:
             self._must_pause = True
-        if isinstance(message, Rejected) and message.state_n >= message.n:
+        elif stopped_by == ErrorCode.OUT_OF_SEQUENCE:
             # The seat moved on from elsewhere. Only a `hello` lets this socket's numbers follow.
             self._owes_hello = True
         if self._pending or self._owes_hello:

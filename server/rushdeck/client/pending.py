@@ -12,7 +12,8 @@ from rushdeck.client.errors import ClientError, MoveRejected
 from rushdeck.protocol import Ack, ErrorCode, MakeMove, Rejected
 
 MAX_UNANSWERED = 200
-_PASSING = (ErrorCode.RATE_LIMITED, ErrorCode.UNAVAILABLE)
+PASSING_CODES = (ErrorCode.RATE_LIMITED, ErrorCode.UNAVAILABLE)
+"""Rejections that say nothing against the move, so it is sent again."""
 
 
 class PendingMoves:
@@ -41,24 +42,23 @@ class PendingMoves:
         """The socket is a new one: nothing has been sent on it."""
         self._sent = self._void = 0
 
-    def settle(self, answer: Ack | Rejected) -> bool:
-        """Take the server's next answer. True means: wait a while before sending more."""
+    def settle(self, answer: Ack | Rejected) -> str | None:
+        """Take the server's next answer. If it has stopped the queue, return its error code."""
         if self._void:
             self._void -= 1
-            return False
+            return None
         if not self._sent or answer.n != self._moves[0][0].n:
-            return False
+            return None
         if isinstance(answer, Ack):
             self._sent -= 1
             _, future = self._moves.popleft()
             if not future.done():
                 future.set_result(answer)
-            return False
+            return None
         self._sent, self._void = 0, self._sent - 1
-        if answer.code in _PASSING:
-            return True
-        self.fail(MoveRejected(answer))
-        return False
+        if answer.code not in PASSING_CODES:
+            self.fail(MoveRejected(answer))
+        return answer.code
 
     def fail(self, error: ClientError) -> None:
         while self._moves:

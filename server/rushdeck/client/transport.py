@@ -61,7 +61,10 @@ class Transport:
             async for chunk in response.aiter_bytes():
                 *ends, rest = chunk.split(b"\n")
                 for end in ends:
-                    yield decode(bytes(line) + end, answer)
+                    line += end
+                    if line.startswith(b'{"error":'):
+                        raise failure(response, bytes(line))
+                    yield decode(bytes(line), answer)
                     line.clear()
                 line += rest
             if line:

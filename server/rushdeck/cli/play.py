@@ -1,0 +1,129 @@
+"""`rushdeck play`: a race or the daily challenge, in a terminal."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from rushdeck.cli.keyboard import Keyboard, can_read_keys
+from rushdeck.cli.screens import Screen, Transcript
+from rushdeck.cli.seating import Seating, race_link, seating_options
+from rushdeck.cli.terminal import inert, plain_console, run, standings
+from rushdeck.cli.typed_moves import expand, split_moves
+from rushdeck.client import ApiError, Client, Connection
+from rushdeck.protocol import ErrorCode
+from rushdeck.rules import MalformedMove
+
+REFRESH_S = 0.2
+HELP = """\
+d draw   r redeal   u undo   37 pile 3 to 7   w3 waste to 3   3f, wf to a foundation
+In full: t3>t7, or t3>t7x2 for just two cards. Several at once: d wf 3f
+start (with those who are here)   finish   resign   quit (the clock runs on)"""
+
+
+@click.command(short_help="Play in the terminal.")
+@seating_options
+def play(**seating: Any) -> None:
+    """Play in the terminal, with typed moves. Type help for a list of them.
+
+    RACE is the id of a race to join or resume, or a link to it. With no race, and no option that
+    picks one, you get a practice game.
+    """
+    run(_play_one_race(Seating(**seating)))
+
+
+async def _play_one_race(seating: Seating) -> None:
+    console = plain_console()
+    async with Client(seating.server) as client:
+        player = await seating.become_player(client, bot=False)
+        race = await seating.take_seat(client)
+        console.print(inert(f"{player.name} is in {race_link(client, race)}"), soft_wrap=True)
+        async with client.connect(race.id) as game:
+            if game.race.status == "waiting":
+                await game.ready()
+            kind = Screen if can_read_keys() and console.is_interactive else Transcript
+            screen = kind(console, game, race_link(client, race))
+            try:
+                with screen.shown():
+                    await _Sitting(client, game, screen).run()
+            finally:
+                console.print(standings(game.race, own_seat=game.seat))
+                if game.playing or (game.race.status == "waiting" and game.race.starts_at):
+                    resume = f'rushdeck play "{inert(race_link(client, game.race))}"'
+                    console.print(f"The clock runs on. To resume: {resume}", soft_wrap=True)
+
+
+class _Sitting:
+    """Carries out what the player types, until they quit or the race ends."""
+
+    def __init__(self, client: Client, game: Connection, screen: Transcript) -> None:
+        self._client, self._game, self._screen = client, game, screen
+        self._keyboard = Keyboard(on_key=self._refresh)
+        self._commands: dict[str, Callable[[], Awaitable[object]]] = {
+            "start": lambda: client.start(game.race.id),
+            "finish": self._finish,
+            "resign": game.resign,
+        }
+
+    async def run(self) -> None:
+        jobs = (self._game.wait_for_finish(), self._keep_fresh(), self._obey())
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+            outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+        for outcome in outcomes:
+            if isinstance(outcome, Exception):
+                raise outcome
+
+    def _refresh(self) -> None:
+        self._screen.refresh(self._keyboard.typing)
+
+    async def _keep_fresh(self) -> None:
+        while True:
+            self._refresh()
+            await asyncio.sleep(REFRESH_S)
+
+    async def _obey(self) -> None:
+        while (line := await self._keyboard.line()) is not None:
+            command = line.strip().lower()
+            if command in ("q", "quit", "exit"):
+                break
+            try:
+                self._screen.answer(await self._carry_out(command))
+            except (ApiError, MalformedMove) as refusal:
+                self._screen.answer(str(refusal))
+        await self._leave()
+
+    async def _carry_out(self, command: str) -> str:
+        if command in ("h", "?", "help"):
+            return HELP
+        if command and command != "start" and not can_read_keys():
+            await self._game.wait_for_start()  # A script cannot see the countdown.
+            self._refresh()
+        if command in self._commands:
+            await self._commands[command]()
+            return ""
+        for typed in split_moves(command):
+            if self._game.board is None:
+                return "The race has not started."
+            await self._game.move(expand(typed, self._game.board))
+        return ""
+
+    async def _finish(self) -> None:
+        board = self._game.board
+        if board is None or not board.finish:
+            raise ApiError(ErrorCode.ILLEGAL_MOVE, "Not every card can go straight home yet.")
+        await asyncio.gather(*map(self._game.move, board.finish))
+
+    async def _leave(self) -> None:
+        race = self._game.race
+        if race.status == "waiting" and race.starts_at is None:
+            with suppress(ApiError):  # The countdown may just have begun.
+                await self._client.leave(race.id)
+        elif all(seat.status not in ("waiting", "playing") for seat in race.seats):
+            await self._game.wait_for_finish()

@@ -1,0 +1,117 @@
+"""Two ways to show a game: a screen that is redrawn, and a transcript for pipes and Windows."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.segment import SegmentLines
+from rich.text import Text
+
+from rushdeck.cli.board_picture import board_picture
+from rushdeck.cli.keyboard import key_by_key
+from rushdeck.cli.terminal import inert, standings
+from rushdeck.client import Connection
+from rushdeck.rules import find_variant
+
+RIVALS_SHOWN = 4
+LEGAL_MOVES_SHOWN = 20
+
+
+class Transcript:
+    """Prints the table after each command, and a line whenever a rival gets further."""
+
+    def __init__(self, console: Console, game: Connection, link: str) -> None:
+        self._console, self._game, self._link = console, game, link
+        self._variant = find_variant(game.race.variant)
+        self._notice = ""
+        self._phase: object = None
+        self._told: dict[int, str] = {}
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        yield
+
+    def answer(self, notice: str) -> None:
+        """A command was carried out, or `notice` says why not."""
+        if notice:
+            self._console.print(inert_lines(notice), soft_wrap=True)
+        else:
+            self._console.print(Group(Text(), self._headline(), *self._table()))
+
+    def refresh(self, typing: str) -> None:
+        game = self._game
+        phase = (game.connected, game.race.starts_at, game.board is None, game.playing)
+        if phase != self._phase:
+            self._phase = phase
+            self.answer("")
+        for seat in game.race.seats:
+            progress = f"{seat.foundation} cards, {seat.status.replace('_', ' ')}"
+            if seat.seat != game.seat and self._told.get(seat.seat) != progress:
+                self._told[seat.seat] = progress
+                self._console.print(f"{inert(seat.player.name)}: {progress}")
+
+    def _headline(self) -> Text:
+        return Text.assemble((self._variant.name, "bold"), "  ", self._situation())
+
+    def _situation(self) -> str:
+        game, race = self._game, self._game.race
+        if not game.connected:
+            return "Reconnecting. The clock runs on."
+        if race.starts_at is None or race.ends_at is None:
+            return f"{len(race.seats)} of {race.capacity} seats taken. Invite: {inert(self._link)}"
+        if game.board is None:
+            return f"Starting in {self._seconds_until(race.starts_at)} s"
+        if not game.playing:
+            return "Your game is over. The others play on; quit leaves them to it."
+        minutes, seconds = divmod(self._seconds_until(race.ends_at), 60)
+        return f"{minutes}:{seconds:02} left"
+
+    def _seconds_until(self, moment: datetime) -> int:
+        return max(0, math.ceil((moment - self._game.now).total_seconds()))
+
+    def _table(self) -> list[RenderableType]:
+        board = self._game.board
+        if board is None or not self._game.playing:
+            return []
+        if board.finish:
+            advice = "Every card can go home. Type finish."
+        elif board.stuck:
+            advice = f"No move leads anywhere. Type {'u or ' * board.can_undo}resign."
+        else:
+            more = " ..." if len(board.legal) > LEGAL_MOVES_SHOWN else ""
+            advice = f"Legal: {inert(' '.join(board.legal[:LEGAL_MOVES_SHOWN]))}{more}"
+        ascii_only = self._console.options.ascii_only
+        return [board_picture(board, self._variant, ascii_only=ascii_only), Text(), Text(advice)]
+
+
+class Screen(Transcript):
+    """Fills the terminal, and draws the line being typed so that news never breaks into it."""
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        self._live = Live(console=self._console, screen=True, auto_refresh=False)
+        with key_by_key(), self._live:
+            yield
+
+    def answer(self, notice: str) -> None:
+        self._notice = notice
+
+    def refresh(self, typing: str) -> None:
+        console, game = self._console, self._game
+        prompt = Text.assemble("> ", typing[-(console.width - 4) :], (" ", "reverse"))
+        notice = Text(inert_lines(self._notice or "Type a move, or help."), style="yellow")
+        rivals = standings(game.race, own_seat=game.seat, most=RIVALS_SHOWN)
+        head, table, ranks, foot = (
+            console.render_lines(Group(*parts))
+            for parts in ([self._headline()], self._table(), [Text(), rivals], [notice, prompt])
+        )
+        # On a short terminal the standings give way first, and the prompt never does.
+        body = (head + table + ranks)[: max(0, console.height - len(foot))]
+        self._live.update(SegmentLines(body + foot, new_lines=True), refresh=True)
+
+
+def inert_lines(text: str) -> str:
+    return "\n".join(map(inert, text.split("\n")))

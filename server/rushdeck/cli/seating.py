@@ -1,0 +1,149 @@
+"""How `play` and `bot` get a player and a seat: their shared options, and what those do."""
+
+import secrets
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from rushdeck.bots import STRENGTHS
+from rushdeck.cli.saved_players import SavedPlayers
+from rushdeck.client import DEFAULT_SERVER, ApiError, Client
+from rushdeck.client.links import RaceLink, parse_link
+from rushdeck.protocol import Credentials, ErrorCode, Player, Race, Strength
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+STRENGTH = click.Choice(STRENGTHS, case_sensitive=False)
+
+_OPTIONS = (
+    click.argument("race", required=False),
+    click.option("--server", default=DEFAULT_SERVER, show_default=True, metavar="URL"),
+    click.option("--name", help="Play under this name, which is signed up if it is new."),
+    click.option("--token", help="Play as the holder of this token."),
+    click.option("--variant", default="double-gold-rush", show_default=True, help="The game."),
+    click.option("--daily", is_flag=True, help="Play today's challenge."),
+    click.option("--match", is_flag=True, help="Race whoever else is looking for a race."),
+    click.option(
+        "--against",
+        type=STRENGTH,
+        multiple=True,
+        help="Race a bot of the server's. Give it again for another.",
+    ),
+    click.option("--seats", type=click.IntRange(1, 100), help="Make a race for this many."),
+    click.option("--seed", help="Make a race on the deal of this seed."),
+    click.option(
+        "--config-dir",
+        type=click.Path(file_okay=False, path_type=Path),
+        default=lambda: click.get_app_dir("rushdeck"),
+        help="Where tokens are saved.  [default: rushdeck, in your settings folder]",
+    ),
+)
+
+
+def seating_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@dataclass
+class Seating:
+    race: str | None
+    server: str
+    name: str | None
+    token: str | None
+    variant: str
+    daily: bool
+    match: bool
+    against: tuple[Strength, ...]
+    seats: int | None
+    seed: str | None
+    config_dir: Path
+
+    def __post_init__(self) -> None:
+        ways = {
+            "RACE": self.race,
+            "--daily": self.daily,
+            "--match": self.match,
+            "--against" if self.against else "--seed": self.against or self.seed,
+            "--seats": self.seats and not (self.match or self.against or self.seed),
+        }
+        if len(chosen := [way for way, given in ways.items() if given]) > 1:
+            raise click.UsageError(f"{chosen[0]} and {chosen[1]} cannot be used together.")
+        if self.seats is not None and self.seats <= len(self.against):
+            raise click.UsageError("--seats must count you and every bot of --against.")
+        if self.race is not None and "/" in self.race:
+            link = parse_link(self.race)
+            if not isinstance(link, RaceLink):
+                raise click.UsageError("RACE is a race's id, or a link to a race.")
+            self.server, self.race = link
+
+    async def become_player(self, client: Client, *, bot: bool) -> Player:
+        if self.token is not None:
+            client.token = self.token
+            return (await client.account()).player
+        prefix = "Bot" if bot else "Guest"
+        if bot and self.name is None:
+            # Not saved: several nameless bots must be several players, or they would share a seat.
+            return (await client.sign_up(_made_up_name(prefix), bot=True)).player
+        players = SavedPlayers(self.config_dir, client.address.base_url)
+        saved = players.find(self.name, bot=bot)
+        if saved is not None and (player := await _holder(client, saved.token)):
+            saved.player = player
+        else:
+            name = self.name or (saved.player.name if saved else _made_up_name(prefix))
+            saved = await _sign_up(client, name, bot=bot)
+        players.save(saved)
+        return saved.player
+
+    async def take_seat(self, client: Client) -> Race:
+        if self.race is not None:
+            return await client.join(self.race.strip())
+        if self.daily:
+            return await client.attempt_daily(self.variant)
+        if self.match:
+            return await client.find_match(self.variant, seats=self.seats or 2)
+        seats = self.seats or 1 + len(self.against)
+        race = await client.create_race(
+            self.variant, seats=seats, seed=self.seed, countdown_s=3 if seats > 1 else 0
+        )
+        for strength in self.against:
+            race = await client.add_bot(race.id, strength)
+        return race
+
+
+def race_link(client: Client, race: Race) -> str:
+    """The browser game's page for the race, which these commands take too."""
+    return f"{client.address.base_url}/#/race/{race.id}"
+
+
+async def _holder(client: Client, token: str) -> Player | None:
+    client.token = token
+    try:
+        return (await client.account()).player
+    except ApiError as error:
+        if error.code != ErrorCode.UNAUTHORIZED:
+            raise
+    client.token = None
+    return None
+
+
+async def _sign_up(client: Client, name: str, *, bot: bool) -> Credentials:
+    try:
+        return await client.sign_up(name, bot=bot)
+    except ApiError as error:
+        if error.code != ErrorCode.NAME_TAKEN:
+            raise
+        if bot or not sys.stdin.isatty():
+            advice = "Choose another --name, or give that player's --token."
+            raise ApiError(error.code, f"{error.message} {advice}", error.status) from error
+    password = click.prompt("That name is taken. If it is yours, its password", hide_input=True)
+    return await client.sign_in(name, password, label="rushdeck play")
+
+
+def _made_up_name(prefix: str) -> str:
+    return f"{prefix} {secrets.token_hex(3)}"

@@ -1,0 +1,34 @@
+"""Moves as a player at a keyboard types them."""
+
+import re
+
+from rushdeck.protocol import Board
+from rushdeck.rules import MalformedMove, parse_move
+
+_SHORT = re.compile(r"(w|t?[0-9])\s*>?\s*(f|t?[0-9])")
+
+
+def split_moves(line: str) -> list[str]:
+    """A line is one move, however it is spaced, or else several with spaces or commas between."""
+    if _SHORT.fullmatch(line.strip().lower()) or _is_move(line):
+        return [line.strip()]
+    return line.replace(",", " ").split()
+
+
+def expand(typed: str, board: Board) -> str:
+    """`37` is `t3>t7`, with the longest run that may go there. A move in full stays as it is."""
+    short = _SHORT.fullmatch(typed.lower())
+    if short is None or _is_move(typed):
+        return parse_move(typed).text
+    source, target = (f"t{place}" if place.isdigit() else place for place in short.groups())
+    single = f"{source}>{target}"
+    runs = [parse_move(move) for move in board.legal if move.partition("x")[0] == single]
+    return max(runs, key=lambda move: move.size).text if runs else single
+
+
+def _is_move(text: str) -> bool:
+    try:
+        parse_move(text)
+    except MalformedMove:
+        return False
+    return True

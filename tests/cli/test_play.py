@@ -1,0 +1,114 @@
+import asyncio
+import contextlib
+import os
+import re
+
+import pytest
+
+from tests.support.api import eventually
+from tests.support.deals import stock_pool
+from tests.support.process import RUSHDECK, clean_environment
+from tests.support.subprocesses import rushdeck
+from tests.support.vectors import line_ending_in
+
+pty = pytest.importorskip("pty", reason="There are no pseudo-terminals here")
+termios = pytest.importorskip("termios")
+
+
+@pytest.fixture
+def settings(sqlite_server, tmp_path):
+    return {"RUSHDECK_SERVER": sqlite_server.url, "RUSHDECK_CONFIG_DIR": str(tmp_path / "config")}
+
+
+@pytest.fixture
+def play(settings):
+    async def typing(lines, *arguments, **env):
+        code, out, err = await rushdeck(
+            "play", *arguments, stdin=lines.encode(), env=settings | env
+        )
+        assert (code, err) == (0, "")
+        return out
+
+    return typing
+
+
+async def test_typed_moves_and_finish_win_a_game(play):
+    seed, line = line_ending_in("won")
+    typed = "\r\n".join(["finish", " ".join(line[:-3]).upper(), "finish"])
+    out = await play(typed, "--variant", "Thieves Rush", "--seed", seed, "--name", "[b]Ada")
+    assert "Not every card can go straight home yet." in out
+    assert re.search(r"1 +\[b\]Ada +104 .* won", out)
+
+
+async def test_mistakes_are_explained_and_a_game_that_was_quit_resumes(play):
+    out = await play("3f\nwf\nxyz\nhelp\nquit\nd\n", "--seed", "example", PYTHONIOENCODING="ascii")
+    assert "3C   [1]  [2]  [3]" in out
+    assert "Foundations  AC -- --" in out
+    assert "The waste is empty." in out
+    assert "'xyz' is not a move" in out
+    assert "d draw" in out
+    out = await play("resign\n", re.search(r'To resume: rushdeck play "(.*)"', out)[1])
+    assert "Foundations  A♣ -- --" in out
+    assert "49 cards, pass 1 of 3" in out
+    assert re.search(r"1 +Guest \w+ +1 .* resigned", out)
+
+
+async def test_the_daily_is_one_attempt_across_runs(play, sqlite_server):
+    await stock_pool(sqlite_server.db, "double-gold-rush")
+    first = await play("", "--daily")
+    await sqlite_server.pass_time(3)
+    second = await play("resign\n", "--daily")
+    assert first.splitlines()[0] == second.splitlines()[0]
+    assert (await sqlite_server.get("/daily/double-gold-rush/today/leaderboard"))["total"] == 1
+
+
+@contextlib.asynccontextmanager
+async def on_a_terminal(*arguments, env):
+    """Yields a function that types, one that waits for a pattern on the screen, and the process."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(ours, (24, 80))
+    mode_before, shown = termios.tcgetattr(theirs), bytearray()
+    asyncio.get_running_loop().add_reader(ours, lambda: shown.extend(os.read(ours, 2**16)))
+    env = clean_environment(**env, TERM="xterm", COLUMNS="80", LINES="24")
+    process = await asyncio.create_subprocess_exec(
+        *RUSHDECK, *arguments, stdin=theirs, stdout=theirs, stderr=theirs, env=env
+    )
+
+    async def see(pattern):
+        async def is_shown():
+            latest = shown.decode(errors="replace").rpartition("\x1b[H")[2]
+            return re.search(pattern, re.sub(r"\x1b\[[\d;?]*\w", "", latest), re.DOTALL)
+
+        await eventually(is_shown)
+
+    try:
+        yield lambda keys: os.write(ours, keys.encode()), see, process
+        assert termios.tcgetattr(theirs) == mode_before
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+        asyncio.get_running_loop().remove_reader(ours)
+        os.close(ours)
+        os.close(theirs)
+
+
+async def test_on_a_terminal_a_rivals_progress_shows_while_a_move_is_half_typed(
+    sqlite_server, settings
+):
+    bo = await sqlite_server.sign_up("Bo")
+    race = await sqlite_server.lobby([bo], seats=2, variant="double-gold-rush", seed="example")
+    path = f"/races/{race['id']}"
+    async with on_a_terminal("play", race["id"], env=settings) as (press, see, process):
+        await see("2 of 2 seats taken")
+        await sqlite_server.post(f"{path}/ready", bo)
+        await see("Legal: d t3>f")
+        press("9\x7f\x1b[A4")
+        await sqlite_server.post(f"{path}/moves", bo, n=1, move="t3>f")
+        await see(r"Bo +1 .*> 4 ")
+        press("f\r")
+        await see("Foundations  -- -- -- -- -- -- A♠")
+        press("resign\r")
+        await see("Your game is over")
+        await sqlite_server.post(f"{path}/resign", bo)
+        assert await process.wait() == 0

@@ -1,0 +1,107 @@
+"""One story that goes through every route."""
+
+import pytest
+
+from rushdeck.api.endpoint import Endpoint
+from rushdeck.api.operations import PREFIX
+from rushdeck.api.routes import OPERATIONS
+from rushdeck.client import ApiError, Client, races
+from rushdeck.protocol import GhostSource
+from tests.support.competition import DAY_S, VARIANT, stock
+from tests.support.vectors import line_ending_in
+
+SEED, WINNING_LINE = line_ending_in("won", VARIANT)
+
+
+@pytest.fixture
+def served(monkeypatch):
+    """The routes that have answered with a success."""
+    routes, serve = set(), Endpoint.serve
+
+    async def noting(endpoint, request):
+        response = await serve(endpoint, request)
+        if response.status_code < 300:
+            routes.add((request.method, request.scope["route"].path))
+        return response
+
+    monkeypatch.setattr(Endpoint, "serve", noting)
+    return routes
+
+
+async def test_the_client_covers_every_route(served, sqlite_server, player, monkeypatch):
+    monkeypatch.setattr(races, "ANALYSIS_POLL_S", 0.05)
+    ada, bo = await player(sqlite_server.url, "Ada"), await player(sqlite_server.url, "Bo")
+    await race_and_look_back(ada, bo)
+    await stock(sqlite_server)
+    await play_for_a_rating(sqlite_server, ada, bo)
+    await play_the_daily(sqlite_server, ada)
+    await look_after_the_account(sqlite_server, ada)
+    assert served == {(o.method, o.path) for o in OPERATIONS if o.path.startswith(PREFIX)}
+
+
+async def race_and_look_back(ada, bo):
+    assert VARIANT in [variant.id for variant in await ada.variants()]
+    race = await ada.create_race(VARIANT, seats=4, countdown_s=0, listed=True, seed=SEED)
+    assert [found.id for found in (await bo.races(status="waiting")).races] == [race.id]
+    await bo.join(race.id)
+    assert len((await bo.leave(race.id)).seats) == 1
+    await bo.join(race.id)
+    assert (await bo.ready(race.id)).seats[1].ready
+    assert (await ada.start(race.id)).status == "running"
+    ack = await ada.move(race.id, 1, WINNING_LINE[0])
+    assert (await ada.board(race.id)).board == ack.board
+    for client in (ada, bo):
+        await client.resign(race.id)
+
+    assert (await ada.replay(race.id)).seed == SEED
+    assert (await bo.replay_board(race.id, 0, 1)).board.waste == ack.board.waste
+    assert (await ada.analysis(race.id)).divergence.n == 1
+    assert (await ada.rematch(race.id)).id == (await bo.race(race.id)).rematch
+    haunted = await bo.create_race(VARIANT, seats=3, ghost=GhostSource(race.id, 0))
+    seats = (await bo.add_bot(haunted.id, "easy")).seats
+    assert [seat.kind for seat in seats] == ["player", "ghost", "bot"]
+
+
+async def play_for_a_rating(server, ada, bo):
+    race = await ada.find_match(VARIANT)
+    assert (await bo.find_match(VARIANT)).id == race.id
+    await server.pass_time(race.countdown_s + 1)
+    for client in (ada, bo):
+        await client.resign(race.id)
+    ada_id = (await ada.account()).player.id
+    assert [p.race_id for p in (await bo.rating_history(ada_id, VARIANT)).points] == [race.id]
+    assert (await bo.history(ada_id, variant=VARIANT, limit=1)).races[0].id == race.id
+    assert [replay.race.id async for replay in bo.export_player(ada_id)][-1] == race.id
+    assert sum(variant.games for variant in (await bo.profile(ada_id)).variants) == 2
+    assert (await bo.rating_leaderboard(VARIANT)).total == 0
+
+
+async def play_the_daily(server, ada):
+    race = await ada.attempt_daily(VARIANT)
+    await server.pass_time(race.countdown_s + 1)
+    await ada.resign(race.id)
+    assert (await ada.daily(VARIANT)).attempt.id == race.id
+    assert [e.race_id for e in (await ada.daily_leaderboard(VARIANT)).entries] == [race.id]
+    assert (await ada.daily_leaderboard(VARIANT, bots=True)).total == 0
+    assert race.id.encode() in await ada.daily_leaderboard_csv(VARIANT)
+    assert (await ada.week_leaderboard(VARIANT)).period == "2026-W11"
+    assert (await ada.month_leaderboard(VARIANT, "2026-03")).total == 1
+    assert (await ada.fastest_leaderboard(VARIANT)).entries == []
+    await server.pass_time(DAY_S)
+    (closed,) = (await ada.dailies(VARIANT)).days
+    assert str(closed.day) == "2026-03-10"
+    assert [replay.race.id async for replay in ada.export_day(VARIANT, closed.day)] == [race.id]
+
+
+async def look_after_the_account(server, ada):
+    assert (await ada.change_account(name="Ada L")).player.name == "Ada L"
+    assert (await ada.set_password("a long password")).has_password
+    async with Client(server.url) as phone:
+        await phone.sign_in("ada l", "a long password", label="Phone")
+        (other,) = [token for token in await ada.tokens() if not token.current]
+        await ada.revoke_token(other.id)
+        with pytest.raises(ApiError, match="token"):
+            await phone.account()
+    assert {record["type"] async for record in ada.export_account()} >= {"account", "race"}
+    await ada.delete_account()
+    assert ada.token is None
