@@ -18,7 +18,7 @@ from heapq import heappop, heappush
 from itertools import count
 from math import inf
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from rushdeck.rules import DECK_SIZE, Position, Variant
 from rushdeck.rules.cards import KING
@@ -48,7 +48,7 @@ Queues: TypeAlias = dict[int, list[Entry]]
 
 class Explored(NamedTuple):
     best: Node | None
-    won: bool
+    outcome: Literal["won", "exhausted", "cut_short"]
     positions: int
 
 
@@ -81,14 +81,13 @@ class Search:
     ) -> Explored:
         """Take the `width` best new positions from `queue`, to which each adds its own moves.
 
-        Draws and redeals go to the queues in `later`; without it, none is made. If `queue` is
-        left empty, nothing was passed over.
+        Draws and redeals go to the queues in `later`; without it, none is made.
         """
         variant = self._variant
         seen: set[int] = set()
         best, best_cost = None, inf
         forced: Entry | None = None
-        while forced or (queue and width):
+        while forced or queue:
             entry, forced = forced or heappop(queue), None
             cost, _, key, parent, source, target, size, left, landed = entry
             if key in seen:
@@ -106,28 +105,24 @@ class Search:
             node: Node = (stacks, stock, heights, parent, source, target, size)
             wanted, safe, _, complete = foundations_at(variant, heights)
             if complete:
-                return Explored(node, True, len(seen))
+                return Explored(node, "won", len(seen))
             if cost < best_cost - 1e-6:
                 best, best_cost = node, cost
 
-            if forced := self._safe_placement(node, cost, key, safe):
-                continue
-            self._queue_moves(queue, seen, node, cost, key, wanted)
-            if later is not None:
-                self._queue_turn(later, node, cost, key)
-            width -= 1
-            if not width % _POSITIONS_BETWEEN_STOP_CHECKS and stop():
-                break
-        return Explored(best, False, len(seen))
-
-    def _safe_placement(self, node: Node, cost: float, key: int, safe: int) -> Entry | None:
-        stacks, stock = node[0], node[1]
-        for source in _SOURCES:
-            if stacks[source].bit & safe and (source != WASTE or stock.may_thin):
-                entry = self._placement(node, cost, key, source)
-                # Whatever the weights say of it, a safe card is better placed.
-                return (min(entry[0], cost - 0.01), *entry[1:])
-        return None
+            for source in _SOURCES:
+                if stacks[source].bit & safe and (source != WASTE or stock.may_thin):
+                    entry = self._placement(node, cost, key, source)
+                    # Whatever the weights say of it, a safe card is better placed.
+                    forced = (min(entry[0], cost - 0.01), *entry[1:])
+                    break
+            else:
+                if later is not None:
+                    self._queue_turn(later, node, cost, key)
+                width -= 1
+                if not width or (not width % _POSITIONS_BETWEEN_STOP_CHECKS and stop()):
+                    return Explored(best, "cut_short", len(seen))
+                self._queue_moves(queue, seen, node, cost, key, wanted)
+        return Explored(best, "exhausted", len(seen))
 
     def _placement(self, node: Node, cost: float, key: int, source: int) -> Entry:
         stack = node[0][source]
@@ -152,13 +147,14 @@ class Search:
         takes = [stack.takes for stack in stacks]
         buildable = sum(set(takes))
         landable = buildable | fills_gap
+        useful = wanted | landable
 
         for source in _SOURCES:
             stack = stacks[source]
+            if not stack.movable & useful:
+                continue
             if stack.bit & wanted:
                 heappush(queue, self._placement(node, cost, key, source))
-            if not stack.movable & landable:
-                continue
             for kin, run, left in stack.lifts:
                 if not kin & landable or (size := len(run)) > longest:
                     continue

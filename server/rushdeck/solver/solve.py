@@ -1,6 +1,8 @@
 """Finding a win with every card known: sweeps through the stock, each wider than the last."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from math import inf
 from random import Random
 from typing import Literal, NamedTuple
@@ -57,12 +59,25 @@ def solve(
     for number, width in enumerate(widths):
         # A sweep that failed tends to fail again at the same spot, unless its taste changes.
         taste = weights.shaken(Random(number), _SHAKE) if number else weights
-        verdict = _sweep(position, Search(position.variant, taste), width, stop)
+        with _collector_paused():
+            verdict = _sweep(position, Search(position.variant, taste), width, stop)
         positions += verdict.positions
         spent = positions + 2 * verdict.positions > max_positions
         if verdict.result != "unknown" or spent or stop():
             return verdict._replace(positions=positions)
     return Verdict("unknown", [], positions)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A sweep's piles all live until it ends, so looking for garbage among them is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _sweep(position: Position, search: Search, width: int, stop: Callable[[], bool]) -> Verdict:
@@ -71,15 +86,14 @@ def _sweep(position: Position, search: Search, width: int, stop: Callable[[], bo
     passed_over = False
     while queues:
         stage = min(queues)
-        queue = queues.pop(stage)
         allowed = width * ENDGAME_FACTOR if stage == search.last_stage else width
-        explored = search.explore(queue, allowed, queues, stop)
+        explored = search.explore(queues.pop(stage), allowed, queues, stop)
         positions += explored.positions
-        if explored.won and explored.best:
+        if explored.outcome == "won" and explored.best:
             moves = moves_to(position.variant, explored.best)
             check_win(position, moves)
             return Verdict("won", moves, positions)
         if stop():
             return Verdict("unknown", [], positions)
-        passed_over = passed_over or bool(queue)
+        passed_over = passed_over or explored.outcome == "cut_short"
     return Verdict("unknown" if passed_over else "unwinnable", [], positions)

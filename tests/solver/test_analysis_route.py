@@ -1,0 +1,104 @@
+import asyncio
+
+import pytest
+
+from rushdeck.rules import deal, parse_move
+from rushdeck.service import analyses
+from rushdeck.service.limits import Limits
+from rushdeck.store.analyses import claim_analysis
+from tests.solver.endgames import wins
+from tests.support import competition
+from tests.support.api import eventually
+from tests.support.positions import GOLD, after
+
+
+@pytest.fixture(autouse=True)
+def small_budget(monkeypatch):
+    monkeypatch.setattr(analyses, "POSITIONS_A_SEAT", 20_000)
+
+
+def path(race):
+    return f"/races/{race['id']}/analysis"
+
+
+async def finished(server, *games):
+    """A race in which each seat makes its moves and resigns."""
+    players = await server.guests(len(games))
+    race = await server.race(players, variant=GOLD.id, seed="test-1")
+    for player, moves in zip(players, games, strict=True):
+        socket = await server.socket(race, player)
+        await socket.play(moves)
+        await server.post(f"/races/{race['id']}/resign", player)
+    return race
+
+
+async def analysed(server, race):
+    async def done():
+        analysis = await server.get(path(race))
+        return analysis["status"] == "done" and analysis
+
+    return await eventually(done)
+
+
+async def test_a_finished_race_shows_where_each_game_was_lost_and_where_they_parted(server):
+    start, only_draws = deal(GOLD, "test-1"), [*"d" * 17, "r", *"d" * 25, "r", *"d" * 49]
+    race = await finished(server, ["d", "d"], only_draws)
+    assert await server.get(path(race)) == {"status": "pending", "seats": [], "divergence": None}
+
+    analysis = await analysed(server, race)
+    quitter, drawer = analysis["seats"]
+    assert (quitter["seat"], quitter["verdict"], quitter["last_winnable_n"]) == (
+        0,
+        "still_winnable",
+        2,
+    )
+    assert drawer["verdict"] in ("no_win_found", "proved_lost")
+    assert 2 < drawer["last_winnable_n"] < drawer["proved_lost_n"] <= len(only_draws)
+    last_winnable = after(start, " ".join(only_draws[: drawer["last_winnable_n"]]))
+    assert wins(last_winnable, map(parse_move, drawer["line"]))
+    assert analysis["divergence"] == {"n": 3, "moves": ["resign", "d"]}
+
+
+async def test_two_processes_make_one_analysis_and_both_serve_it(database_url, start_server):
+    one = await start_server(database_url)
+    other = await start_server(database_url, clock=one.clock)
+    race = await finished(one, ["d"])
+    first, second = await asyncio.gather(analysed(one, race), analysed(other, race))
+    assert first == second
+    assert first["divergence"] is None
+    assert [one.service.worker.pid, other.service.worker.pid].count(None) == 1
+
+
+async def test_an_analysis_left_by_a_dead_process_is_taken_up_again(server):
+    race, now = await finished(server, ["d"]), server.clock.now()
+    assert await server.db.write(claim_analysis, race["id"], now, now + analyses.CLAIM_MS)
+    assert not await server.db.write(claim_analysis, race["id"], now, now + analyses.CLAIM_MS)
+    assert (await server.get(path(race)))["status"] == "pending"
+    await server.pass_time(analyses.CLAIM_MS / 1000)
+    assert (await analysed(server, race))["seats"]
+
+
+async def test_a_sealed_deal_is_not_analysed_even_for_its_own_player(sqlite_server):
+    server = sqlite_server
+    (player,) = await server.guests(1)
+    await competition.stock(server)
+    attempt, running = await competition.attempt(server, player), await server.race([player])
+    for race in (running, attempt):
+        assert await server.refused("GET", path(race), player) == (403, "sealed")
+    assert await server.refused("GET", path({"id": "nothing"})) == (404, "not_found")
+    assert server.service.worker.pid is None
+
+
+async def test_a_full_queue_turns_requests_away_until_there_is_room(sqlite_url, start_server):
+    server = await start_server(sqlite_url, limits=Limits(max_queued_analyses=1))
+    first, second = await finished(server, []), await finished(server, [])
+    async with server.service.worker._turn:
+        for _ in range(2):
+            assert (await server.get(path(first)))["status"] == "pending"
+        assert await server.refused("GET", path(second)) == (503, "unavailable")
+    await analysed(server, first)
+
+    async def is_taken():
+        return (await server.request("GET", path(second))).is_success
+
+    await eventually(is_taken)
