@@ -44,7 +44,7 @@ async def refusal_of_serve(*arguments):
 
 async def scrape(server):
     """Samples by name, with a label's value after a colon: `rushdeck_races:running`."""
-    response = await server.http.get("/metrics", headers={"Connection": "close"})
+    response = await server.http.get("/metrics")
     return {
         ":".join([sample.name, *sample.labels.values()]): sample.value
         for family in text_string_to_metric_families(response.text)

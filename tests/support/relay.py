@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 from urllib.parse import urlsplit
 
+_COMMITTED = b"\x0bCOMMIT\0"
+
 
 class Relay:
     """`url` is the given one, by way of the relay."""
@@ -12,9 +14,9 @@ class Relay:
         self._target_url, self._target_port = url, urlsplit(url).port
         self._pairs = []
         self._silenced = set()
-        self.cut_at = lambda sent, answer: False
-        """Given all that a connection has sent since its last answer, and the next answer: whether
-        to close the connection in place of passing that on."""
+        self._is_closed = False
+        self.loses_commit = lambda: False
+        """Whether to cut the connection just as PostgreSQL confirms a commit."""
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
@@ -24,6 +26,7 @@ class Relay:
 
     async def __aexit__(self, *_):
         self._server.close()
+        self._is_closed = True
         for _, *writers in self._pairs:
             for writer in writers:
                 writer.transport.abort()
@@ -34,19 +37,21 @@ class Relay:
         self._silenced.update(task for task, *_ in self._pairs)
 
     async def _relay(self, from_client, to_client):
-        from_target, to_target = await asyncio.open_connection("127.0.0.1", self._target_port)
-        task, sent = asyncio.current_task(), bytearray()
+        try:
+            from_target, to_target = await asyncio.open_connection("127.0.0.1", self._target_port)
+        except ConnectionError:
+            return to_client.close()
+        if self._is_closed:
+            to_client.close()
+            return to_target.close()
+        task = asyncio.current_task()
         self._pairs.append((task, to_client, to_target))
 
         async def pump(reader, writer):
             with contextlib.suppress(ConnectionError):
                 while data := await reader.read(65536):
-                    if reader is from_client:
-                        sent.extend(data)
-                    elif self.cut_at(bytes(sent), data):
+                    if reader is from_target and _COMMITTED in data and self.loses_commit():
                         break
-                    else:
-                        sent.clear()
                     if task not in self._silenced:
                         writer.write(data)
             if task not in self._silenced:

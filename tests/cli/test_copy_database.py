@@ -1,0 +1,132 @@
+import contextlib
+import sqlite3
+
+import pytest
+
+from rushdeck.rules import VARIANTS, commitment
+from rushdeck.store import copying
+from rushdeck.store.claim import _FileLock, claim
+from rushdeck.store.migrate import migrate
+from rushdeck.store.url import parse_url
+from tests.support.cluster import VARIANT, query, stock
+from tests.support.deals import winning_lines
+from tests.support.operating import invoke, one_line
+from tests.support.server import running_server
+
+
+async def win(server, race, guest):
+    """Whichever stocked deal the race has."""
+    lines = {commitment(VARIANTS[VARIANT], s): line for s, line in winning_lines(VARIANT).items()}
+    socket = await server.socket(race, guest)
+    await socket.play(lines[race["commitment"]])
+
+
+async def play_a_match(server, winner, loser):
+    for guest in (winner, loser):
+        race = await server.post("/matchmaking", guest, variant=VARIANT)
+    await server.pass_time(70)
+    await win(server, race, winner)
+    await server.post(f"/races/{race['id']}/resign", loser)
+    return race
+
+
+async def play_a_day(server):
+    """Return the players, and a race that is still running."""
+    ada, bob = await server.sign_up("Ада"), await server.sign_up("O'Brien")
+    await server.request("PUT", "/me/password", ada, json={"password": "correct horse"})
+    races = [await play_a_match(server, ada, bob)]
+    for guest in (ada, bob):
+        races.append(await server.post(f"/daily/{VARIANT}/today/attempt", guest))
+        await server.pass_time(70)
+        await win(server, races[-1], guest)
+    await server.pass_time(86_400)
+    running = await server.race([bob])
+    await (await server.socket(running, bob)).play(["d", "d"])
+    return ada, bob, races, running
+
+
+async def test_a_copy_serves_the_same_replays_and_boards_and_plays_on(
+    sqlite_url, postgresql, start_server, monkeypatch
+):
+    monkeypatch.setattr(copying, "ROWS_AT_ONCE", 100)
+    await stock(sqlite_url, copies=4)
+    async with running_server(sqlite_url) as old:
+        ada, bob, races, running = await play_a_day(old)
+        paths = [f"/races/{race['id']}/replay" for race in races]
+        paths += [f"/daily/{VARIANT}/2026-03-10{end}" for end in ("", "/leaderboard")]
+        boards = ("fastest", "ratings", "week/2026-W11", "month/2026-03")
+        paths += [f"/leaderboards/{VARIANT}/{board}" for board in boards]
+        paths += [f"/players/{bob.id}{end}" for end in ("", "/races", f"/ratings/{VARIANT}")]
+        paths += [f"/races/{running['id']}/board"]
+        served = {path: await old.get(path, bob) for path in paths}
+    assert served[f"/daily/{VARIANT}/2026-03-10/leaderboard"]["total"] == 2
+
+    target = await postgresql.create_database()
+    result = await invoke("copy-database", parse_url(sqlite_url).database, target)
+    assert result.stdout.endswith(f"to {target}. Every row matches.\n"), result.output
+    assert {line.split(":")[0] for line in result.stderr.splitlines()} == {"Copying", "Checking"}
+
+    new = await start_server(target, clock=old.clock)
+    assert {path: await new.get(path, bob) for path in paths} == served
+    await new.post("/tokens", name=ada.name, password="correct horse")
+    await new.post(f"/races/{running['id']}/moves", bob, n=3, move="d")
+    await stock(target)  # These two take new ids, which must follow those copied.
+    await play_a_match(new, bob, ada)
+
+
+@pytest.fixture
+async def source(sqlite_url):
+    async with running_server(sqlite_url) as server:
+        await server.race(await server.guests(2))
+    return sqlite_url
+
+
+async def test_a_target_with_players_is_left_alone_but_one_with_only_deals_will_do(
+    source, postgresql_url
+):
+    await stock(postgresql_url)
+    assert (await invoke("copy-database", source, postgresql_url)).exit_code == 0
+    assert "already has players" in one_line(await invoke("copy-database", source, postgresql_url))
+    assert await query(postgresql_url, "SELECT count(*) FROM seats") == [(2,)]
+
+
+async def test_a_copy_that_differs_is_not_kept(source, postgresql_url):
+    await query(
+        postgresql_url,
+        """CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN NEW.joined_at = 0; RETURN NEW; END'""",
+    )
+    trigger = "CREATE TRIGGER t BEFORE INSERT ON seats FOR EACH ROW EXECUTE FUNCTION meddle()"
+    await query(postgresql_url, trigger)
+    result = await invoke("copy-database", source, postgresql_url)
+    assert result.exit_code == 1
+    assert result.output.endswith("The copy of seats differs, so nothing was kept.\n")
+    assert await query(postgresql_url, "SELECT count(*) FROM players") == [(0,)]
+
+
+@pytest.mark.parametrize("change", ["name = 'a' || char(0) || 'b'", "created_at = 'yesterday'"])
+async def test_a_row_that_postgresql_cannot_hold_ends_the_copy(source, postgresql_url, change):
+    with contextlib.closing(sqlite3.connect(parse_url(source).database)) as file, file:
+        file.execute(f"UPDATE players SET {change}")
+    result = await invoke("copy-database", source, postgresql_url)
+    assert result.exit_code == 1
+    assert result.output.splitlines()[-1].startswith("Error: The copy failed: ")
+
+
+async def test_a_database_that_is_being_served_is_not_copied(source, postgresql_url, monkeypatch):
+    monkeypatch.setattr(_FileLock, "patience_s", 0)
+    async with claim(parse_url(source)):
+        assert "Stop it" in one_line(await invoke("copy-database", source, postgresql_url))
+
+
+async def test_a_wrong_source_gets_one_line(sqlite_url, postgresql_url, tmp_path):
+    await migrate(parse_url(f"sqlite:///{tmp_path}/old.db"), "0001")
+    (tmp_path / "empty.db").touch()
+    for name, cause in [
+        ("typo.db", "no database at"),
+        ("empty.db", "not a Rushdeck database"),
+        ("old.db", "rushdeck migrate"),
+    ]:
+        assert cause in one_line(await invoke("copy-database", tmp_path / name, postgresql_url))
+    assert not (tmp_path / "typo.db").exists()
+    assert "in that order" in one_line(await invoke("copy-database", postgresql_url, sqlite_url))

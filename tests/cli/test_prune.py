@@ -1,0 +1,83 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from rushdeck.store import prune as pruning
+from tests.support.cluster import VARIANT
+from tests.support.deals import stock_pool
+from tests.support.operating import invoke, one_line
+from tests.support.server import ManualClock
+
+DAY_S = 86_400
+
+
+@pytest.fixture
+async def server(database_url, start_server):
+    """Its clock is forty days behind the command's."""
+    clock = ManualClock(datetime.now(UTC) - timedelta(days=40))
+    return await start_server(database_url, clock=clock)
+
+
+async def prune(database_url, *arguments):
+    return (await invoke("admin", "prune", "--database-url", database_url, *arguments)).output
+
+
+async def exists(server, path):
+    return (await server.request("GET", path)).status_code != 404
+
+
+async def test_only_old_lobbies_and_old_guests_who_never_played_go(
+    server, database_url, monkeypatch
+):
+    monkeypatch.setattr(pruning, "ROWS_AT_ONCE", 2)
+    await stock_pool(server.db, VARIANT)
+    idle, host, joiner, queuer, player, member, banned, returner = await server.guests(8)
+    old_lobbies = [await server.lobby([host, joiner]), await server.lobby([player], seats=2)]
+    old_lobbies.append(await server.post("/matchmaking", queuer, variant=VARIANT))
+    played = await server.race([player])
+    await server.request("PUT", "/me/password", member, json={"password": "correct horse"})
+    await invoke("admin", "ban", banned.id, "--database-url", database_url)
+    await server.pass_time(3600)
+    await server.pass_time(20 * DAY_S)
+    newcomer, new_lobby = await server.sign_up(), await server.lobby([returner], seats=2)
+    await server.pass_time(3600)
+
+    counts = "3 cancelled lobbies and 4 guests who never played.\n"
+    assert await prune(database_url, "--dry-run") == f"Would delete {counts}"
+    assert await prune(database_url) == f"Deleted {counts}"
+
+    for guest in (idle, host, joiner, queuer):
+        assert await server.refused("GET", "/me", guest) == (401, "unauthorized")
+    for guest in (player, member, returner, newcomer):
+        await server.get("/me", guest)
+    assert await server.refused("GET", "/me", banned) == (403, "banned")
+    assert not any([await exists(server, f"/races/{race['id']}") for race in old_lobbies])
+    await server.get(f"/races/{new_lobby['id']}")
+    await server.get(f"/races/{played['id']}/replay")
+    await server.sign_up(idle.name)
+    assert "1 cancelled lobby and 3 guests" in await prune(database_url, "--older-than-days", 10)
+
+
+async def test_a_race_whose_rematch_was_pruned_can_have_another(server, database_url):
+    guests = await server.guests(2)
+    race = await server.race(guests)
+    for guest in guests:
+        await server.post(f"/races/{race['id']}/resign", guest)
+    first = await server.post(f"/races/{race['id']}/rematch", guests[0])
+    await server.pass_time(3600)
+    assert "1 cancelled lobby and 0 guests" in await prune(database_url)
+    assert (await server.post(f"/races/{race['id']}/rematch", guests[1]))["id"] != first["id"]
+
+
+async def test_a_guest_who_sits_down_just_before_being_deleted_is_kept(server):
+    guest = await server.sign_up()
+    before = server.clock.now() + 1
+    found = await server.db.read(pruning.idle_guests, before, "")
+    await server.lobby([guest])
+    assert (found, await server.db.write(pruning.delete_guests, found, before)) == ([guest.id], 0)
+
+
+async def test_a_mistyped_path_does_not_become_a_database(tmp_path):
+    result = await invoke("admin", "prune", "--database-url", f"sqlite:///{tmp_path}/typo.db")
+    assert "no database at" in one_line(result)
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,29 @@
+"""Real server processes on one PostgreSQL database and one broker."""
+
+import asyncio
+
+import pytest
+
+from tests.support.broker import BrokerProcess
+
+
+@pytest.fixture
+def broker():
+    with BrokerProcess() as process:
+        yield process
+
+
+@pytest.fixture
+def start_cluster(broker, start_process):
+    async def start(database_url, *arguments, count=2):
+        arguments = ("--broker-url", broker.url, "--no-rate-limits", *arguments)
+        return await asyncio.gather(
+            *(start_process(database_url, *arguments) for _ in range(count))
+        )
+
+    return start
+
+
+@pytest.fixture
+async def servers(postgresql_url, start_cluster):
+    return await start_cluster(postgresql_url)

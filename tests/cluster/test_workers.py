@@ -1,0 +1,121 @@
+"""`rushdeck serve --workers`."""
+
+import asyncio
+import signal
+
+import psutil
+import pytest
+
+from tests.support.api import eventually
+from tests.support.cluster import Crowd
+from tests.support.operating import log_of, refusal_of_serve, scrape
+from tests.support.programs import free_port
+
+
+@pytest.fixture
+async def server(postgresql_url, start_cluster):
+    (server,) = await start_cluster(postgresql_url, "--workers", "2", count=1)
+
+    async def has_announced():
+        return "It has 2 workers" in server.output
+
+    await eventually(has_announced)
+    # A connection that was kept would stay with its worker, alive or not.
+    server.http.headers["Connection"] = "close"
+    await server.http.get("/healthz")
+    return server
+
+
+def workers_of(server):
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+
+
+async def on_each(workers, step):
+    """Make each worker in turn the only one that can accept a connection."""
+    results = []
+    for resting in reversed(workers):
+        resting.suspend()
+        try:
+            results.append(await step())
+        finally:
+            resting.resume()
+    return results
+
+
+async def have_ended(processes):
+    return not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in processes)
+
+
+async def test_any_worker_reports_the_metrics_of_all_even_after_one_dies(server):
+    guests = await server.guests(2)
+    race, workers = await server.race(guests), workers_of(server)
+    sockets = await on_each(workers, lambda: server.socket(race, guests.pop()))
+    for socket in sockets:
+        await socket.play(["d"] * 3)
+        await socket.move(4, "r")
+
+    for samples in await on_each(workers, lambda: scrape(server)):
+        assert samples["rushdeck_workers"] == samples["rushdeck_sockets"] == 2
+        assert samples["rushdeck_moves_total"] == 6
+        assert samples["rushdeck_rejections_total:illegal_move"] == 2
+        assert samples["rushdeck_races:running"] == 1
+
+    workers[0].kill()
+    await is_replaced(server, workers[0])
+    samples = await scrape(server)
+    assert (samples["rushdeck_sockets"], samples["rushdeck_moves_total"]) == (1, 6)
+
+
+async def is_replaced(server, dead):
+    async def is_whole_again():
+        if not dead.is_running() and len(workers_of(server)) == 2:
+            return (await scrape(server))["rushdeck_workers"] == 2
+
+    await eventually(is_whole_again)
+    assert [line["worker"] for line in log_of(server) if line["level"] == "error"] == [dead.pid]
+
+
+async def test_play_outlasts_a_worker_and_sigterm_drains_them_all(server):
+    crowd = Crowd([server])
+    await crowd.add_race(seats=4)
+    async with crowd.playing():
+        doomed = workers_of(server)[0]
+        doomed.kill()
+        await is_replaced(server, doomed)
+    await crowd.check(server)
+
+    workers = workers_of(server)
+    sockets = await on_each(workers, lambda: server.socket(crowd.races[0]))
+    assert await server.stop() == 0
+    assert [await socket.close_code() for socket in sockets] == [1012, 1012]
+    assert await have_ended(workers)
+
+
+async def test_workers_end_with_a_killed_parent_so_that_it_can_start_again(server):
+    workers = workers_of(server)
+    await server.stop(signal.SIGKILL)
+    await eventually(lambda: have_ended(workers))
+    await server.start()
+    await server.sign_up()
+
+
+async def test_workers_that_cannot_start_give_one_line_between_them(broker):
+    url = f"postgresql://ada:hunter2@127.0.0.1:{free_port()}/rushdeck"
+    line = await refusal_of_serve(
+        "--workers", "2", "--database-url", url, "--broker-url", broker.url
+    )
+    assert line.startswith("Error: Cannot use the database postgresql://ada:***@127.0.0.1:")
+
+
+async def test_servers_with_and_without_a_broker_refuse_to_share(postgresql, broker, start_process):
+    async def refusal(first, second):
+        url = await postgresql.create_database()
+        server = await start_process(url, *first)
+        line = await refusal_of_serve("--database-url", url, *second)
+        await server.sign_up()
+        return line
+
+    with_broker = ("--broker-url", broker.url)
+    for line in await asyncio.gather(refusal((), with_broker), refusal(with_broker, ())):
+        assert line.endswith("To share it, give every server the same --broker-url.")
