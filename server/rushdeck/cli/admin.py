@@ -1,8 +1,146 @@
 """`rushdeck admin`."""
 
+import contextlib
+from collections.abc import Awaitable, Callable
+
 import click
 
+from rushdeck.cli.database import database_option, run
+from rushdeck.cli.prune import prune
+from rushdeck.protocol import Player
+from rushdeck.service.admin import Admin
+from rushdeck.service.clock import Clock
+from rushdeck.service.rebuild import Count
+from rushdeck.store.backup import existing_file
+from rushdeck.store.connect import open_database
+from rushdeck.store.url import parse_url
 
-@click.command()
+_player_argument = click.argument("player")
+_race_argument = click.argument("race_id")
+_seat_argument = click.argument("seat", type=click.IntRange(0, 99), required=False)
+
+
+@click.group(commands=[prune])
 def admin() -> None:
-    raise NotImplementedError
+    """Look after players and results. Servers may keep running.
+
+    PLAYER is a name or an id.
+    """
+
+
+@admin.command()
+@database_option
+@_race_argument
+@_seat_argument
+def strike(database_url: str, race_id: str, seat: int | None) -> None:
+    """Take a result off the boards, and undo its race's ratings.
+
+    SEAT is needed where the race had several players.
+    """
+    _perform(database_url, lambda admin: _set_struck(admin, race_id, seat, struck=True))
+
+
+@admin.command()
+@database_option
+@_race_argument
+@_seat_argument
+def unstrike(database_url: str, race_id: str, seat: int | None) -> None:
+    """Put a struck result back."""
+    _perform(database_url, lambda admin: _set_struck(admin, race_id, seat, struck=False))
+
+
+@admin.command()
+@database_option
+@_player_argument
+def ban(database_url: str, player: str) -> None:
+    """Lock a player out, end their games and take them off the boards."""
+    _perform(database_url, lambda admin: _set_banned(admin, player, banned=True))
+
+
+@admin.command()
+@database_option
+@_player_argument
+def unban(database_url: str, player: str) -> None:
+    """Let a player back in, and back on the boards."""
+    _perform(database_url, lambda admin: _set_banned(admin, player, banned=False))
+
+
+@admin.command()
+@database_option
+@_player_argument
+@click.argument("new_name")
+def rename(database_url: str, player: str, new_name: str) -> None:
+    """Give a player another name."""
+
+    async def work(admin: Admin) -> None:
+        found = await admin.find(player)
+        click.echo(f"Renamed {_described(found)} to {(await admin.rename(found, new_name)).name}.")
+
+    _perform(database_url, work)
+
+
+@admin.command()
+@database_option
+@_player_argument
+def reset_password(database_url: str, player: str) -> None:
+    """Print a new random password for a player, and sign them out everywhere."""
+
+    async def work(admin: Admin) -> None:
+        found = await admin.find(player)
+        password = await admin.reset_password(found)
+        click.echo(f"{_described(found)} is signed out everywhere. The new password:", err=True)
+        click.echo(password)
+
+    _perform(database_url, work)
+
+
+@admin.command()
+@database_option
+def rebuild(database_url: str) -> None:
+    """Work out every standing, rating and leaderboard again from the event log."""
+
+    async def work(admin: Admin) -> None:
+        _report("Races", await admin.rebuild.standings())
+        _report("Rated races", await admin.rebuild.ratings())
+        _report("Players on boards", await admin.rebuild.placings())
+        _report("Board totals", await admin.rebuild.totals())
+        if broken := admin.rebuild.broken:
+            listed = "".join(f"\n  {race_id}: {cause}" for race_id, cause in broken.items())
+            raise click.ClickException(f"These races' logs are damaged, and were skipped:{listed}")
+
+    _perform(database_url, work)
+
+
+async def _set_struck(admin: Admin, race_id: str, number: int | None, struck: bool) -> None:
+    seat, rerated = await admin.set_struck(race_id, number, struck)
+    whose = _described(seat.player) if seat.player else f"seat {seat.number}"
+    click.echo(f"{'Struck' if struck else 'Restored'} the result of {whose} in race {race_id}.")
+    if rerated:
+        click.echo(f"Races whose ratings changed: {rerated:,}.")
+
+
+async def _set_banned(admin: Admin, player: str, banned: bool) -> None:
+    found = await admin.find(player)
+    await admin.set_banned(found, banned)
+    click.echo(f"{'Banned' if banned else 'Unbanned'} {_described(found)}.")
+
+
+def _perform(database_url: str, work: Callable[[Admin], Awaitable[None]]) -> None:
+    async def connected() -> None:
+        url = parse_url(database_url)
+        if url.get_backend_name() == "sqlite":
+            existing_file(url)  # A mistyped path must not become a new, empty database.
+        async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
+            clock = Clock()
+            clock.offset_ms = await db.clock_offset_ms()
+            await work(Admin(db, clock))
+
+    run(connected())
+
+
+def _described(player: Player) -> str:
+    return f"{player.name} ({player.id})"
+
+
+def _report(what: str, count: Count) -> None:
+    click.echo(f"{what}: {count.checked:,} checked, {count.mended:,} mended.")

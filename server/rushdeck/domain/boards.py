@@ -6,7 +6,7 @@ from datetime import date
 from typing import Literal, NamedTuple, TypeAlias
 
 from rushdeck.domain.days import Period, periods_of
-from rushdeck.domain.race import Race, Seat
+from rushdeck.domain.race import Race
 from rushdeck.domain.ratings import Skill
 
 BoardKind: TypeAlias = Literal["day", "week", "month", "fastest", "ratings"]
@@ -90,15 +90,25 @@ def cards_and_time(score: int) -> tuple[int, int]:
     return -cards, time_ms
 
 
-def result_of(race: Race, seat: Seat) -> Result | None:
-    """What a seat of a finished race counts for, if anything."""
-    if seat.player_id is None or seat.struck:
-        return None
+def results_of(race: Race) -> list[Result]:
+    """What a finished race counts for: any daily attempt, and a win on a deal nobody knew."""
     sets_records = race.rated or (race.capacity == 1 and not race.custom_seed)
-    if race.kind != "daily" and not (seat.status == "won" and sets_records):
-        return None
-    played = race.variant, race.day, seat.foundation, seat.time_ms, seat.flagged
-    return Result(race.id, seat.number, seat.player_id, *played)
+    return [
+        Result(
+            race.id,
+            seat.number,
+            seat.player_id,
+            race.variant,
+            race.day,
+            seat.foundation,
+            seat.time_ms,
+            seat.flagged,
+        )
+        for seat in race.seats
+        if seat.player_id
+        and not seat.struck
+        and (race.kind == "daily" or (seat.status == "won" and sets_records))
+    ]
 
 
 def period_rows(attempts: Iterable[Result], bots: bool) -> list[Row]:

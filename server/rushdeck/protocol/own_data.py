@@ -1,5 +1,7 @@
 """The lines of a player's own export, told apart by `type`."""
 
+from typing import TypeAlias
+
 from msgspec import Struct
 
 from rushdeck.protocol.accounts import Account, TokenInfo
@@ -26,3 +28,6 @@ class RaceLine(Struct, tag="race"):
 
     race: Race
     replay: Replay | None
+
+
+OwnLine: TypeAlias = AccountLine | RatingLine | RaceLine

@@ -14,6 +14,7 @@ from rushdeck.protocol import (
     SignIn,
     TokenList,
 )
+from rushdeck.protocol.own_data import OwnLine
 from rushdeck.service.core import Core
 from rushdeck.service.hashing import Hasher
 from rushdeck.service.own_data import own_data
@@ -83,7 +84,7 @@ class Accounts:
         now = self._core.clock.now()
         await self._db.write(accounts.revoke_token, caller.player.id, token_id, now)
 
-    def export(self, caller: Caller) -> AsyncIterator[bytes]:
+    def export(self, caller: Caller) -> AsyncIterator[list[OwnLine]]:
         return own_data(self._core, caller)
 
     async def delete(self, caller: Caller) -> None:

@@ -29,7 +29,7 @@ class Dailies:
         """The challenge that somebody meant. Today's is made if need be."""
         variant, today = variant_id(variant), self._today()
         wanted = parse_day(day, today)
-        if not await self._core.db.read(dailies.has_daily, variant, wanted):
+        if not await self._core.db.glance(dailies.has_daily, variant, wanted):
             if wanted != today:
                 raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {wanted}.")
             await self._make(variant, today)
@@ -72,5 +72,5 @@ class Dailies:
 
     async def _unseal_closed_days(self) -> None:
         db = self._core.db
-        for variant, day in await db.read(dailies.days_to_unseal, self._today()):
+        for variant, day in await db.glance(dailies.days_to_unseal, self._today()):
             await db.write(dailies.unseal, variant, day)

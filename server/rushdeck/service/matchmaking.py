@@ -28,6 +28,6 @@ class Matchmaking:
 
     async def _merge_lobbies(self) -> None:
         db, clock = self._core.db, self._core.clock
-        for queue in await db.read(queues_to_merge, clock.now()):
+        for queue in await db.glance(queues_to_merge, clock.now()):
             while await db.write(merge_nearest, queue, clock.now):
                 pass

@@ -2,11 +2,9 @@
 
 from collections.abc import AsyncIterator
 
-import msgspec
-
 from rushdeck.domain import views
 from rushdeck.protocol import HistoryQuery, PageQuery
-from rushdeck.protocol.own_data import AccountLine, RaceLine, RatingLine
+from rushdeck.protocol.own_data import AccountLine, OwnLine, RaceLine, RatingLine
 from rushdeck.rules import VARIANTS
 from rushdeck.service.core import Core
 from rushdeck.service.players import Caller
@@ -16,18 +14,18 @@ from rushdeck.store.profiles import read_history, read_profile, read_rating_hist
 from rushdeck.store.replays import read_replay
 
 
-async def own_data(core: Core, caller: Caller) -> AsyncIterator[bytes]:
-    """NDJSON, in many short reads, so that a slow download holds no connection."""
+async def own_data(core: Core, caller: Caller) -> AsyncIterator[list[OwnLine]]:
+    """In many short reads, so that a slow download holds no connection."""
     db, player_id = core.db, caller.player.id
     holder = await db.read(holder_of, player_id)
     tokens = await db.read(list_tokens, player_id, caller.token_id)
     profile = await db.read(read_profile, player_id, core.clock.now())
-    yield _line(AccountLine(holder.account, tokens, profile))
+    yield [AccountLine(holder.account, tokens, profile)]
     for variant in VARIANTS:
         async for rating in _ratings(db, player_id, variant):
-            yield _line(rating)
+            yield [rating]
     async for race in _races(db, player_id):
-        yield _line(race)
+        yield [race]
 
 
 async def _ratings(db: Database, player_id: str, variant: str) -> AsyncIterator[RatingLine]:
@@ -51,7 +49,3 @@ async def _races(db: Database, player_id: str) -> AsyncIterator[RaceLine]:
             yield RaceLine(views.summary(race, player_id), replay)
         if query.cursor is None:
             return
-
-
-def _line(record: msgspec.Struct) -> bytes:
-    return msgspec.json.encode(record) + b"\n"

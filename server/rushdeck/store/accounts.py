@@ -30,10 +30,14 @@ class Holder(NamedTuple):
 
 
 def holder_of(conn: Connection, player_id: str) -> Holder:
-    holder = _find(conn, players.c.id == player_id) if is_id(player_id) else None
+    holder = holder_with_id(conn, player_id)
     if holder is None:
         raise Refusal(ErrorCode.NOT_FOUND, "There is no player with that id.")
     return holder
+
+
+def holder_with_id(conn: Connection, player_id: str) -> Holder | None:
+    return _find(conn, players.c.id == player_id) if is_id(player_id) else None
 
 
 def holder_named(conn: Connection, name: str) -> Holder | None:

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from rushdeck.domain import pace
-from rushdeck.domain.boards import Result, result_of
+from rushdeck.domain.boards import results_of
 from rushdeck.domain.race import Race, Seat
 from rushdeck.store import ratings
 from rushdeck.store.log import read_events
@@ -34,7 +34,3 @@ def record(conn: Connection, race: Race, ended: list[Seat]) -> None:
     add_results(conn, counted)
     for result in counted:
         place_result(conn, entrants[result.player_id], result)
-
-
-def results_of(race: Race) -> list[Result]:
-    return [result for seat in race.seats if (result := result_of(race, seat))]

@@ -20,6 +20,12 @@ class Step(NamedTuple):
     skill: Skill
 
 
+class RatedRace(NamedTuple):
+    turn: int
+    race_id: str
+    player_ids: frozenset[str]
+
+
 _STEP = rating_steps.c
 _STEPS = (
     select(_STEP.turn, _STEP.race_id, _STEP.at, _STEP.mu, _STEP.sigma, _STEP.races)
@@ -66,38 +72,51 @@ def turn_of(conn: Connection, race_id: str) -> int | None:
     return row.id if row else None
 
 
-def next_rated(conn: Connection, after: int) -> tuple[int, str] | None:
-    """The next turn, and the id of its race."""
-    query = select(rated_races.c.id, rated_races.c.race_id).where(rated_races.c.id > after)
+def next_rated(conn: Connection, after: int) -> RatedRace | None:
+    query = select(rated_races).where(rated_races.c.id > after)
     row = conn.execute(query.order_by(rated_races.c.id).limit(1)).first()
-    return (row.id, row.race_id) if row else None
+    return RatedRace(row.id, row.race_id, frozenset(row.pair.split())) if row else None
 
 
-def rate(conn: Connection, race: Race, turn: int) -> None:
-    """Work the race's two steps out from those before its turn, and show them on its seats.
+def rate(conn: Connection, race: Race, turn: int) -> bool:
+    """Work the race's two steps out from those before its turn. Return whether they are news.
 
     A race with a struck result moves nobody's rating.
     """
-    ids = _player_ids(race)
-    theirs = _STEP.player_id.in_(ids), _STEP.variant == race.variant, _STEP.turn == turn
-    conn.execute(delete(rating_steps).where(*theirs))
     if any(seat.struck for seat in race.seats):
         for seat in race.seats:
             seat.rating_before, seat.rating_after, seat.provisional = None, None, False
-        return
+        return _store_steps(conn, race, turn, {})
+    ids = _player_ids(race)
     before = [skill_of(conn, player_id, race.variant, turn) for player_id in ids]
     ranks = [seat.rank or 0 for seat in race.seats]
-    shared = {"variant": race.variant, "turn": turn, "race_id": race.id, "at": race.finished_at}
-    steps = []
-    for own, rival in ((0, 1), (1, 0)):
-        seat, after = (
-            race.seats[own],
-            after_race(before[own], ranks[own], before[rival], ranks[rival]),
+    skills = {}
+    for own, seat in enumerate(race.seats):
+        after = skills[ids[own]] = after_race(
+            before[own], ranks[own], before[1 - own], ranks[1 - own]
         )
         seat.rating_before, seat.rating_after = before[own].rating, after.rating
         seat.provisional = after.provisional
-        steps.append({**shared, "player_id": ids[own], **after._asdict()})
-    conn.execute(insert(rating_steps), steps)
+    return _store_steps(conn, race, turn, skills)
+
+
+def _store_steps(conn: Connection, race: Race, turn: int, skills: dict[str, Skill]) -> bool:
+    shared = {"variant": race.variant, "turn": turn, "race_id": race.id, "at": race.finished_at}
+    steps = [{**shared, "player_id": id_, **skills[id_]._asdict()} for id_ in sorted(skills)]
+    theirs = (
+        _STEP.player_id.in_(_player_ids(race)),
+        _STEP.variant == race.variant,
+        _STEP.turn == turn,
+    )
+    found = conn.execute(select(rating_steps).where(*theirs).order_by(_STEP.player_id))
+    stored = [dict(row) for row in found.mappings()]
+    if stored == steps:
+        return False
+    if stored:
+        conn.execute(delete(rating_steps).where(*theirs))
+    if steps:
+        conn.execute(insert(rating_steps), steps)
+    return True
 
 
 def _player_ids(race: Race) -> list[str]:

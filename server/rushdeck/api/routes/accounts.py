@@ -1,16 +1,14 @@
 """A player's own account."""
 
-from starlette.responses import Response, StreamingResponse
-
+from rushdeck.api.lines import NDJSON, Lines
 from rushdeck.api.operations import Routes
 from rushdeck.protocol import Account, AccountChange, Credentials, NewPassword, SignIn, TokenList
 from rushdeck.protocol import ErrorCode as E
+from rushdeck.protocol.own_data import OwnLine
 from rushdeck.service.players import Caller
 from rushdeck.service.service import Service
 
 routes = Routes()
-
-NDJSON = "application/x-ndjson"
 
 
 @routes.route("GET", "/me")
@@ -61,11 +59,10 @@ async def revoke_token(service: Service, caller: Caller, token_id: str) -> None:
 
 
 @routes.route("GET", "/me/export", media_type=NDJSON)
-async def export_account(service: Service, caller: Caller, address: str) -> Response:
+async def export_account(service: Service, caller: Caller, address: str) -> Lines[OwnLine]:
     """Download all the caller's data, one JSON object a line.
 
     The first has the `type` `account`. Each of the others is a `rating` or a `race`.
     """
     service.downloads.spend(address)
-    saving = {"Content-Disposition": f'attachment; filename="rushdeck-{caller.player.id}.ndjson"'}
-    return StreamingResponse(service.accounts.export(caller), media_type=NDJSON, headers=saving)
+    return Lines(service.accounts.export(caller), f"rushdeck-{caller.player.id}.ndjson")

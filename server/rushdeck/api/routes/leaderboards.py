@@ -1,6 +1,9 @@
 """Leaderboards."""
 
+import contextlib
+
 from starlette.responses import Response, StreamingResponse
+from starlette.types import Send
 
 from rushdeck.api.operations import Routes
 from rushdeck.protocol import (
@@ -8,6 +11,7 @@ from rushdeck.protocol import (
     Leaderboard,
     PeriodLeaderboard,
     RatingLeaderboard,
+    Refusal,
 )
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol.leaderboards import BoardChoice
@@ -17,6 +21,13 @@ routes = Routes()
 
 CSV = "text/csv"
 _PAGING = (E.UNKNOWN_VARIANT, E.BAD_CURSOR, E.NOT_FOUND)
+
+
+class _Download(StreamingResponse):
+    async def stream_response(self, send: Send) -> None:
+        # Left unfinished, the response breaks its connection: a part never passes for the whole.
+        with contextlib.suppress(Refusal):
+            await super().stream_response(send)
 
 
 @routes.route("GET", "/daily/{variant}/{day}/leaderboard", *_PAGING, E.BAD_DAY)
@@ -46,7 +57,7 @@ async def download_daily_leaderboard(
     service.downloads.spend(address)
     lines = service.leaderboards.day_as_csv(variant, found, query)
     saving = {"Content-Disposition": f'attachment; filename="{variant}-{found}.csv"'}
-    return StreamingResponse(lines, media_type=CSV, headers=saving)
+    return _Download(lines, media_type=CSV, headers=saving)
 
 
 @routes.route("GET", "/leaderboards/{variant}/week/{week}", *_PAGING, E.BAD_DAY)

@@ -1,0 +1,49 @@
+"""An operator's actions. They need only the database, and running servers notice by themselves."""
+
+from random import SystemRandom
+
+from rushdeck.domain.names import clean_name
+from rushdeck.domain.passwords import new_password
+from rushdeck.domain.race import Seat
+from rushdeck.protocol import Player
+from rushdeck.service.clock import Clock
+from rushdeck.service.hashing import Hasher
+from rushdeck.service.rebuild import Rebuild
+from rushdeck.service.withdrawal import withdraw
+from rushdeck.store import moderation
+from rushdeck.store.accounts import change_account
+from rushdeck.store.database import Database
+from rushdeck.store.ratings import turn_of
+
+
+class Admin:
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db, self._clock = db, clock
+        self.rebuild = Rebuild(db, clock)
+
+    async def find(self, name_or_id: str) -> Player:
+        return await self._db.read(moderation.find_player, name_or_id)
+
+    async def set_banned(self, player: Player, banned: bool) -> None:
+        await self._db.write(moderation.set_banned, player.id, banned, self._clock.now())
+        if banned:
+            await withdraw(self._db, self._clock, player.id)
+
+    async def rename(self, player: Player, name: str) -> Player:
+        return (await self._db.write(change_account, player.id, clean_name(name), None)).player
+
+    async def reset_password(self, player: Player) -> str:
+        password = new_password(SystemRandom())
+        new_hash = await Hasher().hash(password)
+        await self._db.write(moderation.reset_password, player.id, new_hash, self._clock.now())
+        return password
+
+    async def set_struck(self, race_id: str, number: int | None, struck: bool) -> tuple[Seat, int]:
+        """The seat, and the number of races whose ratings changed with it."""
+        seat = await self._db.write(
+            moderation.set_struck, race_id, number, struck, self._clock.now()
+        )
+        turn = await self._db.read(turn_of, race_id)
+        if turn is None or seat.player_id is None:
+            return seat, 0
+        return seat, (await self.rebuild.ratings(turn, {seat.player_id})).mended

@@ -1,0 +1,104 @@
+"""The commands open the database for themselves, beside a server that is running."""
+
+import asyncio
+from datetime import UTC, datetime
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy import delete
+
+from rushdeck.cli import main
+from rushdeck.store.tables.boards import board_rows
+from rushdeck.store.tables.races import events
+from tests.support.competition import DAILY, attempt, duel, names, stock
+from tests.support.server import ManualClock
+
+
+@pytest.fixture
+async def server(database_url, start_server):
+    """Its clock begins at the real time, which the commands go by."""
+    running = await start_server(database_url, clock=ManualClock(datetime.now(UTC)))
+    await stock(running)
+    return running
+
+
+@pytest.fixture
+def admin(database_url):
+    async def invoke(*arguments, exit_code=0):
+        environment = {"RUSHDECK_DATABASE_URL": database_url}
+        done = await asyncio.to_thread(
+            CliRunner().invoke, main, ["admin", *arguments], env=environment, catch_exceptions=False
+        )
+        assert done.exit_code == exit_code, done.output
+        return done
+
+    return invoke
+
+
+def board_of(race):
+    return f"{DAILY}/{race['day']}/leaderboard"
+
+
+async def test_a_struck_result_leaves_the_boards_and_can_come_back(server, admin):
+    ada = await server.sign_up("Ada")
+    race = await attempt(server, ada, cards=1)
+    assert f"Struck the result of Ada ({ada.id})" in (await admin("strike", race["id"])).output
+    assert await names(server, board_of(race)) == []
+    await admin("unstrike", race["id"])
+    assert await names(server, board_of(race)) == ["Ada"]
+
+
+async def test_a_strike_asks_which_seat_of_several(server, admin):
+    race = await duel(server, await server.sign_up("Ada"), await server.sign_up("Bob"))
+    assert "0 is Ada, 1 is Bob" in (await admin("strike", race["id"], exit_code=1)).stderr
+    assert "ratings changed: 1." in (await admin("strike", race["id"], "1")).output
+
+
+async def test_a_ban_locks_a_player_out_until_it_is_lifted(server, admin):
+    ada, bob = await server.sign_up("Ada"), await server.sign_up()
+    socket = await server.socket(running := await server.race([ada, bob]), ada)
+    await server.request("PUT", "/me/password", ada, json={"password": "correct horse"})
+    race = await attempt(server, ada, seconds=0)
+
+    await admin("ban", "ada")
+    await server.pass_time(0)
+    assert await socket.close_code() == 4401
+    assert await server.refused("GET", "/me", ada) == (403, "banned")
+    credentials = {"name": "Ada", "password": "correct horse"}
+    assert await server.refused("POST", "/tokens", json=credentials) == (403, "banned")
+    assert (await server.get(f"/races/{running['id']}"))["seats"][0]["status"] == "resigned"
+    assert await names(server, board_of(race)) == []
+
+    await admin("unban", ada.id)
+    await server.get("/me", ada)
+    assert await names(server, board_of(race)) == ["Ada"]
+
+
+async def test_a_player_is_renamed_and_given_a_new_password(server, admin):
+    rude, _ = await server.sign_up("Rude"), await server.sign_up("Bob")
+    assert "already plays as BOB" in (await admin("rename", "Rude", "BOB", exit_code=1)).stderr
+    assert "No player has" in (await admin("rename", "Nobody", "Polite", exit_code=1)).stderr
+    await admin("rename", "Rude", "Polite")
+
+    password = (await admin("reset-password", "Polite")).stdout.strip()
+    assert await server.refused("GET", "/me", rude) == (401, "unauthorized")
+    assert (await server.post("/tokens", name="Polite", password=password))["player"][
+        "id"
+    ] == rude.id
+
+
+async def test_a_rebuild_says_what_it_mended_and_fails_on_a_damaged_log(server, admin):
+    race = await attempt(server, await server.sign_up("Ada"))
+    await server.db.write(lambda conn: conn.execute(delete(board_rows)).close())
+    assert "Players on boards: 1 checked, 1 mended." in (await admin("rebuild")).output
+    assert await names(server, board_of(race)) == ["Ada"]
+
+    await server.db.write(lambda conn: conn.execute(delete(events)).close())
+    assert race["id"] in (await admin("rebuild", exit_code=1)).stderr
+
+
+def test_a_mistyped_path_makes_no_database(tmp_path):
+    url = f"sqlite:///{tmp_path}/typo.db"
+    done = CliRunner().invoke(main, ["admin", "rebuild", "--database-url", url])
+    assert (done.exit_code, list(tmp_path.iterdir())) == (1, [])
+    assert "There is no database at" in done.stderr

@@ -1,0 +1,72 @@
+"""Midnight on PostgreSQL, where an attempt and the unsealing can really overlap."""
+
+import asyncio
+import contextlib
+from datetime import date
+
+import pytest
+from sqlalchemy import text
+from sqlalchemy.util import await_only
+
+from rushdeck.domain.days import closes_at
+from rushdeck.protocol import Player, Refusal
+from rushdeck.store.connect import open_database
+from rushdeck.store.dailies import attempt_today, make_daily, unseal
+from rushdeck.store.players import NewToken, add_player
+from rushdeck.store.races import daily_deal
+from tests.support.api import eventually
+from tests.support.competition import VARIANT
+from tests.support.deals import stock_pool
+
+DAY = date(2026, 3, 10)
+ADA = Player("a" * 20, "Ada")
+
+
+def last_moment_attempt(conn):
+    return attempt_today(conn, VARIANT, ADA, "r" * 20, lambda: closes_at(DAY) - 1)
+
+
+def unsealing(conn):
+    unseal(conn, VARIANT, DAY)
+
+
+@pytest.fixture
+async def db(postgresql_url):
+    async with contextlib.aclosing(await open_database(postgresql_url)) as database:
+        await stock_pool(database, VARIANT)
+        await database.write(add_player, ADA, NewToken("id", "hash"), 0)
+        await database.write(make_daily, VARIANT, DAY)
+        yield database
+
+
+async def overlap(db, first, second):
+    """Begin `second` when `first` has only to commit, and hold `first` until it is waited for."""
+    written, release = asyncio.Event(), asyncio.Event()
+
+    def held(conn):
+        first(conn)
+        written.set()
+        await_only(release.wait())
+
+    async def has_gone_as_far_as_it_can():
+        waiting = text("SELECT count(*) FROM pg_locks WHERE NOT granted")
+        return later.done() or await db.read(lambda conn: conn.scalar(waiting))
+
+    earlier = asyncio.create_task(db.write(held))
+    await written.wait()
+    later = asyncio.create_task(db.write(second))
+    await eventually(has_gone_as_far_as_it_can)
+    release.set()
+    await earlier
+    await later
+
+
+async def test_an_attempt_that_is_being_made_keeps_the_day_sealed(db):
+    await overlap(db, last_moment_attempt, unsealing)
+    _, unsealed = await db.read(daily_deal, VARIANT, DAY)
+    assert not unsealed
+
+
+async def test_a_day_that_is_being_unsealed_takes_no_attempt(db):
+    with pytest.raises(Refusal, match="just closed"):
+        await overlap(db, unsealing, last_moment_attempt)
