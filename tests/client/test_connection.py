@@ -7,6 +7,7 @@ from rushdeck.domain.verify import verify_replay
 from rushdeck.protocol import CloseCode, ErrorCode, Moved, RaceChanged, State
 from rushdeck.service.limits import Limits
 from tests.support.api import eventually
+from tests.support.competition import VARIANT, rated_guest, seek, stock
 from tests.support.programs import free_port
 from tests.support.proxy import Proxy
 from tests.support.server import running_server
@@ -168,6 +169,22 @@ async def test_waiting_in_a_lobby_that_is_cancelled_raises(sqlite_server, player
         with pytest.raises(ApiError) as caught:
             await game.wait_for_start()
     assert caught.value.code == "race_cancelled"
+
+
+async def test_a_lobby_that_is_merged_into_another_is_followed_there(sqlite_server):
+    await stock(sqlite_server)
+    strong, weak = [await rated_guest(sqlite_server, rating) for rating in (1950, 1500)]
+    kept = await seek(sqlite_server, strong)
+    await sqlite_server.pass_time(1)
+    async with Client(sqlite_server.url, weak.token) as client:
+        left = await client.find_match(VARIANT)
+        async with client.connect(left.id) as game:
+            await sqlite_server.pass_time(20)
+            await sqlite_server.pass_time(4)
+            await game.wait_for_start()
+            assert left.id != game.race.id == kept["id"]
+            await game.resign()
+            assert game.me.status == "resigned"
 
 
 async def test_it_works_under_a_path_prefix_and_ignores_a_proxy_setting_on_loopback(

@@ -33,6 +33,7 @@ SAVED_FORMS = {
     "Windows-1252": CRLF.encode("cp1252"),
     "keys sorted": json.dumps(REPLAY, sort_keys=True).encode(),
     "escaped": json.dumps(REPLAY).replace(">", "\\u003e").encode(),
+    "numbers with a point": json.dumps(json.loads(COMPACT, parse_int=float)).encode(),
     "blank lines around": f"\n\n\t{COMPACT}\n\n".encode(),
     "in an array": f"[\n{INDENTED}\n]\n".encode(),
     "with a newer field": json.dumps(REPLAY | {"later": [{}]}).encode(),
@@ -53,6 +54,11 @@ def test_every_way_of_saving_gives_the_same_replay(form, chunk_bytes):
 @pytest.mark.parametrize("chunk_bytes", [1, 2**16])
 def test_a_file_may_hold_many(text, chunk_bytes):
     assert read(text.encode(), chunk_bytes) == [as_struct(REPLAY)] * 3
+
+
+@pytest.mark.parametrize("seed", ["null", "1", "true"])
+def test_a_seed_that_looks_like_another_type_stays_text(seed):
+    assert read(json.dumps(REPLAY | {"seed": seed}).encode())[0].seed == seed
 
 
 def test_replays_come_before_the_file_has_ended():
@@ -80,7 +86,7 @@ def test_a_file_cut_off_anywhere_says_so(encoding):
         (gzip.compress(COMPACT.encode()), "packed with gzip"),
         (b'{"error": {"code": "sealed", "message": "Not yet."}}', "server's refusal: Not yet."),
         (json.dumps(REPLAY["race"]).encode(), "not a replay"),
-        (COMPACT.replace('"n":1', '"n":"1"').encode(), r"\$.seats\[0\].events\[0\].n"),
+        (COMPACT.replace('"n":1', '"n":1.5').encode(), r"\$.seats\[0\].events\[0\].n"),
         (COMPACT.replace('"n":1', '"n":' + "9" * 5000).encode(), "not a replay"),
         (COMPACT.replace('"n":1,', '"n":1').encode(), "not valid JSON"),
         (f"{COMPACT}\n{COMPACT[:99]}".encode(), "cut off"),

@@ -71,7 +71,11 @@ def test_a_true_replay_holds_and_each_seat_is_reported():
         ("race.seats.2.rank", 3, "Seat 2: its rank is given as 3, but play gives 2"),
         ("race.seats.3.rank", 3, "Seat 3: its rank is given as 3, but play gives 4"),
         ("race.seats.0.rank", None, "rank is given as None"),
-        ("race.seats.0.player.name", "Eve", "not those of the race's seats and players"),
+        (
+            "race.seats.0.player.name",
+            "Eve",
+            "Seat 0: the race has Player(id='id-of-Ada', name='Eve'",
+        ),
         ("race.capacity", 3, "outside the race's 3 seats"),
         ("race.ends_at", "2026-03-14T10:00:01Z", "not its time limit apart"),
         ("race.finished_at", "2026-03-14T09:59:59Z", "not at its last event"),

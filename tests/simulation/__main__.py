@@ -1,5 +1,6 @@
 """What `scripts/simulate` runs."""
 
+import gc
 import sys
 import time
 from collections import Counter
@@ -16,6 +17,7 @@ from tests.simulation.run import simulate
 @click.option("--keep-going", is_flag=True, help="Do not stop at the first seed that fails.")
 def main(first, count, trace, keep_going):
     """Run the real service and store under faults, once for each seed."""
+    gc.freeze()  # Or every full collection would walk through all the imported code.
     began, tally, failed = time.monotonic(), Counter(), 0
     for done, seed in enumerate(range(first, first + count), 1):
         outcome = simulate(seed)

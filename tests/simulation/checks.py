@@ -14,6 +14,19 @@ from tests.simulation.disclosure import Disclosure
 from tests.simulation.truth import Broken, read_truth, require
 
 MAY_BE_STORED = ("ack", "unavailable", None)
+NO_SUCH_ROWS = {
+    "A player has two attempts at one daily.": """
+        SELECT 1 FROM races WHERE kind = 'daily' GROUP BY creator_id, variant, day
+        HAVING count(*) > 1
+    """,
+    "A deal served two rated races.": """
+        SELECT 1 FROM races WHERE rated AND status = 'finished' GROUP BY variant, seed
+        HAVING count(*) > 1
+    """,
+    "A race with an outage was rated.": """
+        SELECT 1 FROM races JOIN seats ON race_id = races.id WHERE outage AND rating_after NOT NULL
+    """,
+}
 
 
 def check_caught_up(world, earlier):
@@ -31,6 +44,8 @@ def check_caught_up(world, earlier):
 
 def check_record(world):
     truth = read_truth(world.disk.sql)
+    for promise, query in NO_SUCH_ROWS.items():
+        require(not world.disk.sql.execute(query).fetchall(), promise)
     offers = defaultdict(list)
     for link in world.links:
         with _blaming(link.name):

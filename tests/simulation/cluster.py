@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 from random import Random
 
+from rushdeck.protocol import Event
+from rushdeck.service.chores import bot_script
 from rushdeck.service.clock import Clock
 from rushdeck.service.service import Service
-from rushdeck.store.database import Unavailable
+from rushdeck.service.worker import WorkerUnavailable
 from tests.simulation.disk import FlakyDatabase
 
 
@@ -69,7 +71,7 @@ class Process:
             random=Random(world.random.getrandbits(64)),
             pool_size=0,
         )
-        self.service.pool.stock_reserve = _no_solver
+        self.service.worker.call = self._stand_in_for_the_solver
         self.links = []
         self.requests = []
         self.has_crashed = False
@@ -108,6 +110,9 @@ class Process:
         }
         return {what: count for what, count in held.items() if count}
 
-
-async def _no_solver(variant):
-    raise Unavailable
+    async def _stand_in_for_the_solver(self, work, *arguments):
+        """It proves no deals, and its bots are quick enough to finish within a run."""
+        await self._world.pause(0.1)
+        if work is not bot_script:
+            raise WorkerUnavailable
+        return [Event(n, 250 * n, move) for n, move in enumerate([*"ddddddd", "resign"], 1)]

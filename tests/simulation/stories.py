@@ -4,8 +4,10 @@ import asyncio
 from functools import cache
 from itertools import count
 
+from msgspec.structs import replace
+
 from rushdeck.domain.game import fold, opening
-from rushdeck.protocol import Event, NewRace
+from rushdeck.protocol import Event, GhostSource, MatchRequest, NewRace
 from tests.simulation.device import Device
 from tests.simulation.template import template
 from tests.support.vectors import VARIANT_IDS, line_ending_in
@@ -29,8 +31,16 @@ class Stories:
 
     def begin(self):
         players = self._random.sample(template().players, self._random.choice([1, 2, 2, 2, 3]))
-        stories = {self._friends: 70, self._to_the_last_move: 10}
+        stories = {
+            self._friends: 45,
+            self._to_the_last_move: 12,
+            self._matchmaking: 15,
+            self._daily: 12,
+            self._against_a_bot: 8,
+            self._and_again: 8,
+        }
         (story,) = self._random.choices(list(stories), stories.values())
+        self._world.tally[f"story {story.__name__[1:]}"] += 1
         self._tell(story(players))
 
     async def _friends(self, players, line=None, **deal):
@@ -54,6 +64,58 @@ class Stories:
     async def _to_the_last_move(self, players):
         variant, seed, line = _shortest(self._random.choices(["lost", "won"], [4, 1])[0])
         await self._friends(players[:2], line, variant=variant, seed=seed)
+
+    async def _matchmaking(self, players):
+        wanted = MatchRequest("double-gold-rush")
+        await self._each_finds_a_race(players, lambda s, p: s.matchmaking.find(p, wanted))
+
+    async def _daily(self, players):
+        variant = self._random.choice(VARIANT_IDS)
+
+        async def attempt(service, player):
+            return (await service.dailies.attempt(variant, player))[0]
+
+        await self._each_finds_a_race(players, attempt)
+
+    async def _each_finds_a_race(self, players, find):
+        """Everyone taps twice, and follows both answers."""
+        found = set()
+
+        async def tap(who):
+            race = await self._insist(who, lambda service: find(service, who.player))
+            if (race.id, who.token) not in found:
+                found.add((race.id, who.token))
+                self._play(race.id, who)
+
+        await asyncio.gather(*map(tap, players * 2))
+        self._watch(min(found)[0])
+
+    async def _against_a_bot(self, players):
+        who, wanted = players[0], NewRace(variant="thieves-rush", countdown_s=0, time_limit_s=2)
+        race = await self._insist(who, lambda s: s.races.create(who.player, wanted))
+        self._watch(race.id)
+        await self._world.request(who, lambda s: s.races.add_bot(race.id, who.player.id, "easy"))
+        await self._enter(race.id, who, None)
+
+    async def _and_again(self, players):
+        """A short race, and then its ghost or a rematch."""
+        host, wanted = players[0], NewRace(variant="thieves-rush", countdown_s=0, time_limit_s=1)
+        players = players[:2]
+        first = await self._insist(
+            host, lambda s: s.races.create(host.player, replace(wanted, seats=len(players)))
+        )
+        await asyncio.gather(*(self._enter(first.id, who, None) for who in players))
+        await asyncio.sleep(1)
+
+        async def rematch(service, player):
+            return (await service.races.rematch(first.id, player))[0]
+
+        if self._random.random() < 0.5:
+            await self._each_finds_a_race(players, rematch)
+        else:
+            haunted = replace(wanted, ghost=GhostSource(first.id))
+            race = await self._insist(host, lambda s: s.races.create(host.player, haunted))
+            await self._enter(race.id, host, None)
 
     async def _enter(self, race_id, who, line):
         self._play(race_id, who, line)

@@ -37,7 +37,7 @@ class World:
         self.loop = asyncio.get_running_loop()
         self.disk = Disk()
         self.weather = Weather.drawn(random)
-        self.size = random.choice([1, 2, 2, 2, 3])
+        self.size = random.choice([1, 1, 1, 2, 2, 2, 2, 3])
         self.limits = TIGHT_LIMITS if random.random() < 0.1 else Limits()
         self.processes = []
         """Those that are serving."""

@@ -24,7 +24,7 @@ MAX_OBJECTS = 100 * (MAX_EVENTS + 10)
 _TO_NEXT_BRACKET = re.compile(rb'(?:[^"{}\[\]]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
 _BETWEEN_REPLAYS = re.compile(rb"(?:[ \t\r\n,\x1a]++|\xef\xbb\xbf)*+")
 _PACKED = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
-_DECODER = msgspec.json.Decoder(Replay)
+_DECODER = msgspec.json.Decoder(Replay, strict=False)  # Some tools save every number as 1.0.
 
 
 class UnreadableReplay(ValueError):

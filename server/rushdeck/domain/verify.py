@@ -56,9 +56,12 @@ def _opening(replay: Replay) -> Game:
 
 def _check_seating(replay: Replay) -> None:
     race = replay.race
-    if [(s.seat, s.player) for s in race.seats] != [(s.seat, s.player) for s in replay.seats]:
-        raise Fault("The logs are not those of the race's seats and players.")
     numbers = [seat.seat for seat in race.seats]
+    if numbers != [log.seat for log in replay.seats]:
+        raise Fault("The logs are not those of the race's seats, one each and in order.")
+    for seat, log in zip(race.seats, replay.seats, strict=True):
+        if seat.player != log.player:
+            raise Fault(f"Seat {seat.seat}: the race has {seat.player}, but its log {log.player}.")
     if not numbers or numbers != sorted(set(numbers)):
         raise Fault("A race lists one seat or more, each once and in order.")
     if numbers[0] < 0 or numbers[-1] >= race.capacity:

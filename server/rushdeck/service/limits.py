@@ -24,7 +24,7 @@ class Limits:
     max_backlog: int = _limit(500, "Waiting transactions beyond which new work is turned away.")
     max_queued_analyses: int = _limit(32, "Races waiting to be analysed.")
     max_sockets: int = _limit(50_000, "Open sockets.")
-    max_sockets_per_race: int = _limit(2000, "Spectators of one race.")
+    max_sockets_per_race: int = _limit(2000, "Sockets on a race beyond which none may watch.")
     max_sockets_per_player: int = _limit(20, "Open sockets of one player.")
     max_lobbies_per_player: int = _limit(10, "Races that a player made and that have not started.")
     max_races_per_player: int = _limit(20, "Races that a player made and that are running.")

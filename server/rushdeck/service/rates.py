@@ -8,6 +8,8 @@ from rushdeck.service.clock import Clock
 
 MAX_KEYS = 100_000
 """Beyond this many, a limiter forgets the keys that it saw longest ago."""
+_ROUNDING = 1e-9
+"""Keeps floating point from refusing a client that waited just as long as it was told to."""
 
 
 class Bucket:
@@ -21,15 +23,15 @@ class Bucket:
 
     def take(self, now: int, cost: int = 1) -> bool:
         if now > self._filled_at:
-            refill = (now - self._filled_at) * self._per_ms
-            self._tokens, self._filled_at = min(self._burst, self._tokens + refill), now
-        if self._tokens < cost:
+            self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._per_ms)
+        self._filled_at = now  # Even if the clock was set back, or refilling would stop.
+        if self._tokens + _ROUNDING < cost:
             return False
         self._tokens -= cost
         return True
 
     def seconds_to_wait(self) -> int:
-        return max(1, math.ceil((1 - self._tokens) / self._per_ms / 1000))
+        return max(1, math.ceil((1 - _ROUNDING / 2 - self._tokens) / self._per_ms / 1000))
 
 
 class RateLimiter:

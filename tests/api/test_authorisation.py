@@ -1,0 +1,202 @@
+"""Who may do what: a row for every route and socket message, and a column for every kind of caller.
+
+The owner made the race, or is the player that the path names. The rival has a seat beside them, and
+the stranger has none. The revoked token and the ban are the owner's own, so that nothing but the
+revocation or the ban can be the reason for a refusal.
+"""
+
+import json
+import re
+from typing import get_args
+
+import pytest
+from sqlalchemy import update
+
+from rushdeck.api.routes import OPERATIONS
+from rushdeck.protocol import ClientMessage
+from rushdeck.store.tables.base import metadata
+from rushdeck.store.tables.players import players
+from tests.support.limits import turned_away
+from tests.support.scenes import BODIES, Scene
+
+ROLES = ("nobody", "revoked", "banned", "stranger", "rival", "owner")
+
+OK = "ok"
+SEES = "ok, and is shown what is the owner's"
+NO_TOKEN = ("unauthorized", "unauthorized", "banned")
+"""The first three columns, where a token is needed."""
+ANYONE = (OK, "unauthorized", "banned")
+"""The first three columns, where a token is optional."""
+PUBLIC = (OK,) * 6
+SEALED = ("sealed",) * 6
+SEALED_WITH_TOKEN = ("sealed", "unauthorized", "banned", "sealed", "sealed")
+
+# fmt: off
+ROUTES = [
+    # Route, scene, and then what each of ROLES gets.
+    ("create_race", "empty", *NO_TOKEN, OK, OK, SEES),
+    ("list_races", "lobby", *PUBLIC),
+    ("get_race", "running", *ANYONE, OK, OK, OK),
+    ("get_race", "rematched", *ANYONE, OK, SEES, SEES),
+    ("join_race", "lobby", *NO_TOKEN, SEES, SEES, SEES),
+    ("join_race", "running", *NO_TOKEN, "race_started", OK, OK),
+    ("join_race", "queued", *NO_TOKEN, "forbidden", "forbidden", OK),
+    ("add_bot", "lobby", *NO_TOKEN, "not_seated", "forbidden", SEES),
+    ("get_ready", "lobby", *NO_TOKEN, "not_seated", SEES, SEES),
+    ("start_race", "lobby", *NO_TOKEN, "not_seated", "forbidden", SEES),
+    ("leave_race", "lobby", *NO_TOKEN, SEES, SEES, SEES),
+    ("resign", "running", *NO_TOKEN, "not_seated", OK, OK),
+    ("rematch", "rematched", *NO_TOKEN, "not_seated", SEES, SEES),
+    ("get_board", "running", *NO_TOKEN, "not_seated", OK, SEES),
+    ("make_move", "running", *NO_TOKEN, "not_seated", "out_of_sequence", SEES),
+    ("get_replay", "running", *SEALED_WITH_TOKEN, "sealed"),
+    ("get_replay", "rematched", *ANYONE, OK, OK, OK),
+    ("get_replay", "attempted", *SEALED_WITH_TOKEN, SEES),
+    ("get_replay_board", "running", *SEALED_WITH_TOKEN, "sealed"),
+    ("get_replay_board", "finished", *ANYONE, OK, OK, OK),
+    ("get_replay_board", "attempted", *SEALED_WITH_TOKEN, SEES),
+    ("get_analysis", "running", *SEALED),
+    ("get_analysis", "attempted", *SEALED),
+    ("find_race", "empty", *NO_TOKEN, OK, OK, SEES),
+    ("create_player", "empty", OK, *("name_taken",) * 5),
+    ("list_variants", "empty", *PUBLIC),
+    ("get_account", "empty", *NO_TOKEN, OK, OK, SEES),
+    ("change_account", "empty", *NO_TOKEN, OK, OK, SEES),
+    ("delete_account", "empty", *NO_TOKEN, OK, OK, OK),
+    ("set_password", "empty", *NO_TOKEN, OK, OK, SEES),
+    ("sign_in", "password", SEES, SEES, "banned", SEES, SEES, SEES),
+    ("sign_in", "empty", *("wrong_password",) * 6),
+    ("list_tokens", "devices", *NO_TOKEN, OK, OK, SEES),
+    ("revoke_token", "devices", *NO_TOKEN, "not_found", "not_found", OK),
+    ("export_account", "devices", *NO_TOKEN, OK, OK, SEES),
+    ("export_account", "running", *NO_TOKEN, OK, OK, OK),
+    ("get_profile", "finished", *PUBLIC),
+    ("get_history", "finished", *ANYONE, OK, OK, SEES),
+    ("get_rating_history", "finished", *PUBLIC),
+    ("export_player", "finished", *ANYONE, OK, OK, SEES),
+    ("export_player", "attempted", *ANYONE, OK, OK, OK),
+    ("export_day", "attempted", *SEALED),
+    ("export_day", "archived", *(SEES,) * 6),
+    ("list_dailies", "archived", *ANYONE, OK, OK, SEES),
+    ("get_daily", "attempting", *ANYONE, OK, OK, SEES),
+    ("attempt_daily", "attempting", *NO_TOKEN, OK, OK, SEES),
+    ("get_daily_leaderboard", "attempted", *PUBLIC),
+    ("download_daily_leaderboard", "attempted", *PUBLIC),
+    ("get_week_leaderboard", "attempted", *PUBLIC),
+    ("get_month_leaderboard", "attempted", *PUBLIC),
+    ("get_fastest_wins", "attempted", *PUBLIC),
+    ("get_rating_leaderboard", "attempted", *PUBLIC),
+    ("check_health", "lobby", *PUBLIC),
+    ("check_readiness", "lobby", *PUBLIC),
+    ("get_metrics", "lobby", *PUBLIC),
+]
+REFUSED_AT_HELLO = (("unauthorized", 4401), ("banned", 4401))
+MESSAGES = [
+    ("hello", "running", OK, *REFUSED_AT_HELLO, OK, OK, SEES),
+    ("ready", "lobby", "not_seated", *REFUSED_AT_HELLO, "not_seated", SEES, SEES),
+    ("resign", "running", "not_seated", *REFUSED_AT_HELLO, "not_seated", OK, OK),
+    ("move", "running", "not_seated", *REFUSED_AT_HELLO, "not_seated", "out_of_sequence", SEES),
+]
+# fmt: on
+
+ANSWER_TO = {"hello": "state", "ready": "race", "resign": "race", "move": "ack"}
+KEPT_BY_THE_SERVER = {"pulse", "deal_pool", "dailies"}
+
+
+def rows(table):
+    return [pytest.param(*row[:2], row[2:], id="-".join(row[:2])) for row in table]
+
+
+def test_every_route_and_message_has_a_row():
+    assert {row[0] for row in ROUTES} == {operation.name for operation in OPERATIONS}
+    assert {row[0] for row in MESSAGES} == {
+        m.__struct_config__.tag for m in get_args(ClientMessage)
+    }
+
+
+@pytest.mark.parametrize(("name", "setting", "expected"), rows(ROUTES))
+async def test_a_route_answers_each_caller_as_its_row_says(sqlite_server, name, setting, expected):
+    (operation,) = [operation for operation in OPERATIONS if operation.name == name]
+    scene = await Scene.set(sqlite_server, setting)
+    path = re.sub(r"{(\w+)}", lambda part: scene.path_parts[part[1]], operation.path)
+
+    async def ask(who):
+        headers = {"Authorization": f"Bearer {who.token}"} if who else {}
+        response = await sqlite_server.http.request(
+            operation.method, path, headers=headers, json=BODIES.get(name)
+        )
+        return (
+            shown(scene, response.text) if response.is_success else response.json()["error"]["code"]
+        )
+
+    assert await as_each_role(scene, ask) == dict(zip(ROLES, expected, strict=True))
+
+
+@pytest.mark.parametrize(("name", "setting", "expected"), rows(MESSAGES))
+async def test_a_message_is_answered_as_its_row_says(sqlite_server, name, setting, expected):
+    scene = await Scene.set(sqlite_server, setting)
+
+    async def ask(who):
+        socket = await sqlite_server.connect(scene.race)
+        await socket.send("hello", token=who and who.token)
+        await socket.send(name, **{"move": BODIES["make_move"]}.get(name, {}))
+        if (await socket.next("state", "error"))["type"] == "error":
+            return await turned_away(socket)
+        answer = await socket.next(ANSWER_TO[name], "rejected", "error")
+        return answer.get("code") or shown(scene, json.dumps(answer, separators=(",", ":")))
+
+    assert await as_each_role(scene, ask) == dict(zip(ROLES, expected, strict=True))
+
+
+async def test_revoking_a_token_closes_its_open_socket_and_no_other(sqlite_server):
+    scene = await Scene.set(sqlite_server, "running")
+    spare, token_id = await scene.new_device()
+    losing = await sqlite_server.socket(scene.race, spare)
+    elsewhere = await sqlite_server.socket(await sqlite_server.race([scene.owner]), scene.owner)
+    await sqlite_server.request("DELETE", f"/me/tokens/{token_id}", scene.owner)
+    await sqlite_server.pass_time(1)
+    assert await turned_away(losing) == ("unauthorized", 4401)
+    await elsewhere.play(["d"])
+
+
+async def test_a_socket_that_changes_its_player_loses_the_first_ones_seat(sqlite_server):
+    scene = await Scene.set(sqlite_server, "running")
+    socket = await sqlite_server.socket(scene.race, scene.owner)
+    assert (await socket.hello(scene.stranger))["board"] is None
+    await socket.send("move", **BODIES["make_move"])
+    assert (await socket.next("error", "ack"))["code"] == "not_seated"
+
+
+def shown(scene, text):
+    assert not scene.seed or scene.seed not in text, "A sealed seed was shown."
+    return SEES if re.search(scene.owners_secret, text) else OK
+
+
+async def as_each_role(scene, ask):
+    """A refusal must change nothing at all, and only the owner may change what is the owner's."""
+    db, outcomes = scene.server.db, {}
+    callers = {"nobody": None, "revoked": await scene.revoked_device(), "banned": scene.owner}
+    for role in ROLES:
+        await db.write(set_ban, scene.owner.id, 1 if role == "banned" else None)
+        before = await db.read(dump)
+        outcomes[role] = await ask(callers[role] if role in callers else getattr(scene, role))
+        after = await db.read(dump)
+        if outcomes[role] not in (OK, SEES):
+            assert after == before, role
+        elif role != "owner":
+            assert {row for row in before if row[0] == scene.owner.id} <= after, role
+    return outcomes
+
+
+def set_ban(conn, player_id, banned_at):
+    conn.execute(update(players).where(players.c.id == player_id).values(banned_at=banned_at))
+
+
+def dump(conn):
+    """Each row, after whose it is."""
+    rows = set()
+    for name in metadata.tables.keys() - KEPT_BY_THE_SERVER:
+        for row in conn.exec_driver_sql(f"SELECT * FROM {name}").mappings():
+            whose = row["id"] if name == "players" else row.get("player_id")
+            rows.add((whose, name, *(value for key, value in row.items() if key != "seen_at")))
+    return rows

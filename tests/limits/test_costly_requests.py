@@ -1,0 +1,59 @@
+"""Passwords, downloads and analyses, which each cost far more than a move."""
+
+import asyncio
+
+from tests.support.limits import coming_from, refusal_of
+from tests.support.scenes import PASSWORD, VARIANT, Scene
+
+
+async def sign_in(server, password, address, name="Owner"):
+    body = {"name": name, "password": password}
+    return await server.request("POST", "/tokens", json=body, headers=coming_from(address))
+
+
+async def test_password_checks_from_one_address(limited):
+    server = await limited(sign_ins_per_hour=2)
+    await Scene.set(server, "password")
+    for name in ("Rival", "Nobody"):
+        assert (await sign_in(server, PASSWORD, "203.0.113.1", name)).status_code == 401
+    refusal = refusal_of(await sign_in(server, PASSWORD, "203.0.113.1"))
+    assert refusal == (429, "rate_limited", 1800)
+    assert (await sign_in(server, PASSWORD, "203.0.113.2")).is_success
+
+
+async def test_wrong_passwords_for_one_name_from_many_addresses_at_once(limited):
+    server = await limited(wrong_passwords_per_hour=2)
+    await Scene.set(server, "password")
+    for _ in range(3):  # Right ones do not count.
+        assert (await sign_in(server, PASSWORD, "203.0.113.1")).is_success
+    spellings = ["Owner", "owner", " OWNER ", "Ｏwner"]
+    guesses = await asyncio.gather(
+        *(sign_in(server, "guess", f"203.0.113.{n}", name) for n, name in enumerate(spellings))
+    )
+    assert sorted(guess.status_code for guess in guesses) == [401, 401, 429, 429]
+
+
+async def test_every_download_counts_against_one_allowance(limited):
+    server = await limited(exports_per_hour=4)
+    scene = await Scene.set(server, "archived")
+    day = f"/daily/{VARIANT}/{scene.race['day']}"
+    paths = ["/me/export", f"/players/{scene.owner.id}/export"]
+    paths += [f"{day}/export", f"{day}/leaderboard.csv"]
+    for path in paths:
+        assert (await server.request("GET", path, scene.owner)).is_success
+    for path in paths:
+        response = await server.request("GET", path, scene.owner)
+        assert refusal_of(response) == (429, "rate_limited", 900)
+
+
+async def test_a_full_analysis_queue_turns_other_races_away(limited, stalled_disk):
+    server = await limited(max_queued_analyses=1)
+    (player,) = await server.guests(1)
+    first, second = [f"/races/{(await server.race([player]))['id']}" for _ in range(2)]
+    for race in (first, second):
+        await server.post(f"{race}/resign", player)
+    with stalled_disk(server):
+        for _ in range(2):
+            assert (await server.get(f"{first}/analysis"))["status"] == "pending"
+        response = await server.request("GET", f"{second}/analysis")
+        assert refusal_of(response) == (503, "unavailable", 5)

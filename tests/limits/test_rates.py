@@ -1,0 +1,138 @@
+"""Rates. The servers' clock stands still, so a burst is all that anyone gets until it is moved."""
+
+import contextlib
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from rushdeck.protocol import Refusal
+from rushdeck.service import rates
+from rushdeck.service.limits import UNLIMITED, Limits
+from rushdeck.service.rates import RateLimiter
+from rushdeck.service.session import COST_OF_A_QUERY, PATIENCE
+from tests.support.limits import coming_from, refusal_of, turned_away
+from tests.support.server import ManualClock
+
+
+async def list_variants(server, address):
+    return await server.request("GET", "/variants", headers=coming_from(address))
+
+
+async def test_requests_over_the_burst_wait_for_the_rate(limited):
+    server = await limited(request_burst=3, requests_per_s=2)
+    for allowed in (3, 2):
+        for _ in range(allowed):
+            assert (await list_variants(server, "203.0.113.1")).is_success
+        assert refusal_of(await list_variants(server, "203.0.113.1")) == (429, "rate_limited", 1)
+        server.clock.advance(1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_shared"),
+    [
+        ("203.0.113.1", "203.0.113.2", False),
+        ("203.0.113.1", "::ffff:203.0.113.1", True),
+        ("2001:db8::1", "2001:db8::ffff:2", True),
+        ("2001:db8::1", "2001:db8:0:1::1", False),
+        ("203.0.113.1", "198.51.100.7, 203.0.113.1", True),
+    ],
+)
+async def test_an_address_is_one_ipv4_host_or_ipv6_network(limited, first, second, is_shared):
+    server = await limited(request_burst=1)
+    assert (await list_variants(server, first)).is_success
+    assert (await list_variants(server, second)).is_error == is_shared
+
+
+async def test_health_checks_are_never_limited(limited):
+    server = await limited(request_burst=1)
+    await server.get("/variants")
+    for path in ("/healthz", "/readyz", "/metrics"):
+        assert (await server.http.get(path)).is_success
+
+
+async def test_opening_a_socket_counts_as_a_request(limited):
+    server = await limited(request_burst=3)
+    race = await server.lobby(await server.guests(1))
+    await server.socket(race)
+    assert await turned_away(await server.connect(race)) == ("rate_limited", 4429)
+
+
+async def test_sign_ups_are_told_how_long_to_wait_and_that_is_enough(limited):
+    server = await limited(sign_ups_per_hour=2)
+    await server.guests(2)
+    response = await server.request("POST", "/players", json={"name": "Ada"})
+    assert refusal_of(response) == (429, "rate_limited", 1800)
+    server.clock.advance(1800)
+    await server.sign_up("Ada")
+
+
+async def test_moves_over_the_rate_are_rejected_and_can_be_sent_again(limited):
+    server = await limited(message_burst=COST_OF_A_QUERY + 2, messages_per_s=2)
+    (player,) = await server.guests(1)
+    socket = await server.socket(await server.race([player]), player)
+    await socket.play(["d", "d"])
+    rejected = await socket.move(3, "d")
+    assert (rejected["code"], rejected["state_n"]) == ("rate_limited", 2)
+    server.clock.advance(1)
+    await socket.play(["d", "d"], first=3)
+
+
+FLOODS = {
+    "moves": lambda raw: raw.send('{"type": "move", "n": 1, "move": "d"}'),
+    "hellos": lambda raw: raw.send('{"type": "hello"}'),
+    "garbage": lambda raw: raw.send("?"),
+    "binary": lambda raw: raw.send(b"?"),
+    "pongs": lambda raw: raw.pong(),
+    "fragments": lambda raw: raw.send(["", "", ""]),
+}
+
+
+@pytest.mark.parametrize("flood", FLOODS)
+async def test_a_socket_that_keeps_going_over_the_rate_is_closed(limited, flood):
+    server = await limited(message_burst=10)
+    (player,) = await server.guests(1)
+    socket = await server.socket(await server.race([player]), player)
+    with contextlib.suppress(ConnectionClosed):
+        for _ in range(10 + PATIENCE):
+            await FLOODS[flood](socket.raw)
+    assert await turned_away(socket) == ("rate_limited", 4429)
+
+
+def test_lifting_the_rates_leaves_the_bounds_on_memory():
+    lifted, defaults = Limits().without_rates(), Limits()
+    assert lifted.requests_per_s == lifted.max_sockets_per_address == UNLIMITED
+    for bound in ("max_outbox_bytes", "max_unanswered", "max_queued_moves", "max_sockets"):
+        assert getattr(lifted, bound) == getattr(defaults, bound)
+
+
+def test_idle_time_saves_up_no_more_than_the_burst():
+    clock = ManualClock()
+    limiter = RateLimiter(clock, "tries", per_s=10, burst=1)
+    limiter.spend("key")
+    clock.advance(3600)
+    limiter.spend("key")
+    with pytest.raises(Refusal, match="Too many tries"):
+        limiter.spend("key")
+
+
+def test_a_clock_that_is_set_back_locks_nobody_out():
+    clock = ManualClock()
+    limiter = RateLimiter(clock, "tries", per_s=1, burst=1)
+    limiter.spend("key")
+    clock.advance(-3600)
+    with pytest.raises(Refusal) as refused:
+        limiter.spend("key")
+    clock.advance(refused.value.retry_after_s)
+    limiter.spend("key")
+
+
+def test_a_limiter_forgets_the_quietest_keys_and_not_the_busiest(monkeypatch):
+    monkeypatch.setattr(rates, "MAX_KEYS", 3)
+    limiter = RateLimiter.hourly(ManualClock(), "tries", per_hour=1)
+    limiter.spend("quiet")
+    limiter.spend("busy")
+    for passer_by in "abcde":
+        limiter.spend(passer_by)
+        with pytest.raises(Refusal):
+            limiter.spend("busy")
+    limiter.spend("quiet")

@@ -1,0 +1,38 @@
+"""What honest players do passes the defaults. The clock stands still, so it is all one burst."""
+
+import asyncio
+
+from tests.support.vectors import line_ending_in
+
+
+async def test_a_classroom_of_100_behind_one_address_signs_up_races_and_reloads(sqlite_server):
+    server = sqlite_server
+    pupils = await asyncio.gather(*(server.sign_up() for _ in range(100)))
+    race = await server.lobby(pupils[:1], seats=100)
+    path = f"/races/{race['id']}"
+
+    async def enter(pupil):
+        await server.get("/variants")
+        await server.post(f"{path}/join", pupil)
+        await server.post(f"{path}/ready", pupil)
+
+    async def play(pupil):
+        for n in (1, 2):  # The second time, the page is reloaded and the old socket lingers.
+            raw = (await server.connect(race)).raw
+            await raw.send(f'{{"type": "hello", "token": "{pupil.token}"}}')
+            await raw.send(f'{{"type": "move", "n": {n}, "move": "d"}}')
+            while '"type":"ack"' not in (frame := await raw.recv()):
+                assert '"code"' not in frame
+
+    await asyncio.gather(*map(enter, pupils))
+    await asyncio.gather(*map(play, pupils))
+    assert [seat["n"] for seat in (await server.get(path))["seats"]] == [2] * 100
+
+
+async def test_finish_for_me_sends_100_moves_at_once(sqlite_server):
+    seed, line = line_ending_in("won")
+    (player,) = await sqlite_server.guests(1)
+    socket = await sqlite_server.socket(await sqlite_server.race([player], seed=seed), player)
+    await socket.play(line[:-100])
+    acks = await socket.play(line[-100:], first=len(line) - 99)
+    assert acks[-1]["status"] == "won"

@@ -1,0 +1,28 @@
+"""What the tests of limits share."""
+
+from tests.support.api import eventually
+
+
+def coming_from(address):
+    """Headers that name the client's address, as a proxy on this machine would."""
+    return {"X-Forwarded-For": address}
+
+
+def refusal_of(response):
+    """The status, the error's code and the seconds to wait."""
+    assert response.is_error, response.text
+    wait_s = response.headers.get("Retry-After")
+    return response.status_code, response.json()["error"]["code"], wait_s and int(wait_s)
+
+
+async def turned_away(socket):
+    """The last error's code, and the close code."""
+    close_code = await socket.close_code()
+    return [m["code"] for m in socket.seen if m["type"] == "error"][-1], close_code
+
+
+async def until(condition):
+    async def check():
+        return condition()
+
+    await eventually(check)

@@ -1,0 +1,133 @@
+"""A server with some players in some situation, and a good request for every route."""
+
+from dataclasses import replace
+
+from rushdeck.store.players import add_token
+from rushdeck.store.races import load_race
+from tests.support.deals import stock_pool
+
+VARIANT = "thieves-rush"
+PASSWORD = "correct horse"
+BODIES = {
+    "create_race": {"variant": VARIANT},
+    "add_bot": {"strength": "easy"},
+    "make_move": {"n": 2, "move": "d"},
+    "find_race": {"variant": VARIANT},
+    "create_player": {"name": "Newcomer"},
+    "change_account": {"bot": True},
+    "set_password": {"password": PASSWORD},
+    "sign_in": {"name": "Owner", "password": PASSWORD},
+}
+"""By the name of the operation."""
+
+A_DRAW = r'"waste":\["|"move":"d"'
+
+
+class Scene:
+    """`owners_secret` is a pattern that an answer matches only if it shows what is the owner's.
+
+    `seed` is that of the race, if it is sealed.
+    """
+
+    @classmethod
+    async def set(cls, server, setting):
+        self = cls()
+        self.server, self.race, self.seed, self.token_id = server, {"id": "none"}, None, "none"
+        self.owner, self.rival, self.stranger = [
+            await server.sign_up(name) for name in ("Owner", "Rival", "Stranger")
+        ]
+        await stock_pool(server.db, VARIANT)
+        self.owners_secret = await getattr(self, f"_{setting}")()
+        return self
+
+    @property
+    def path_parts(self):
+        return {
+            "race_id": self.race["id"],
+            "player_id": self.owner.id,
+            "token_id": self.token_id,
+            "variant": VARIANT,
+            "seat": "0",
+            "n": "1",
+            "day": self.race.get("day") or "today",
+            "week": "current",
+            "month": "current",
+        }
+
+    async def new_device(self):
+        """The owner with another token, and its id."""
+        token, stored = self.server.service.players.mint_token()
+        await self.server.db.write(add_token, self.owner.id, stored, self.server.clock.now())
+        return replace(self.owner, token=token), stored.id
+
+    async def revoked_device(self):
+        device, token_id = await self.new_device()
+        assert (await self.server.request("DELETE", f"/me/tokens/{token_id}", device)).is_success
+        return device
+
+    async def _empty(self):
+        return self.owner.id
+
+    async def _password(self):
+        await self.server.request("PUT", "/me/password", self.owner, json=BODIES["set_password"])
+        return self.owner.id
+
+    async def _devices(self):
+        _, self.token_id = await self.new_device()
+        return self.token_id
+
+    async def _lobby(self):
+        """An unlisted race's id is its invitation."""
+        self.race = await self.server.lobby([self.owner, self.rival], seats=3)
+        await self._note_seed()
+        return self.race["id"]
+
+    async def _queued(self):
+        self.race = await self.server.post("/matchmaking", self.owner, variant=VARIANT)
+        await self._note_seed()
+        return A_DRAW
+
+    async def _running(self):
+        self._third = await self.server.sign_up()  # Without them, the other two could end it.
+        self.race = await self.server.race([self.owner, self.rival, self._third])
+        await self._note_seed()
+        await self._act(self.owner, "moves", n=1, move="d")
+        return A_DRAW
+
+    async def _finished(self):
+        await self._running()
+        for player in (self.owner, self.rival, self._third):
+            await self._act(player, "resign")
+        self.seed = None
+        return self.race["id"]
+
+    async def _rematched(self):
+        await self._finished()
+        return (await self._act(self.owner, "rematch"))["id"]
+
+    async def _attempting(self):
+        self.race = await self.server.post(f"/daily/{VARIANT}/today/attempt", self.owner)
+        await self._note_seed()
+        return self.race["id"]
+
+    async def _attempted(self):
+        """The owner and the rival have both finished today's challenge."""
+        for player in (self.rival, self.owner):
+            self.race = await self.server.post(f"/daily/{VARIANT}/today/attempt", player)
+            self.server.clock.advance(self.race["countdown_s"])
+            await self._act(player, "moves", n=1, move="d")
+            await self._act(player, "resign")
+        await self._note_seed()
+        return A_DRAW
+
+    async def _archived(self):
+        await self._attempted()
+        await self.server.pass_time(86_400)
+        self.seed = None
+        return self.race["id"]
+
+    async def _act(self, player, action, **body):
+        return await self.server.post(f"/races/{self.race['id']}/{action}", player, **body)
+
+    async def _note_seed(self):
+        self.seed = (await self.server.db.read(load_race, self.race["id"])).seed
