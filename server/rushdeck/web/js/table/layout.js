@@ -38,7 +38,7 @@ const row = (places, boxOf) => Object.fromEntries(places.map((place, i) => [plac
 /** @param {number} width @param {number} height @returns {Layout} */
 export function layOutTable(width, height) {
   const tall = width < 560 && height > width * 1.05;
-  const flat = height < 440 && width > height * 1.55;
+  const flat = height < 440 && width > Math.max(height * 1.55, 440);
   const plan = (tall ? below : flat ? beside : above)(width, height);
   const cardWidth = plan.slots.t0.width;
   return {
