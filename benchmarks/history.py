@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from random import Random
 from statistics import median
-from time import perf_counter
 
 from benchmarks import postgresql
 from benchmarks.loads import Figures, Settings, play_measured
@@ -25,6 +24,8 @@ MOVES = Plan(races=75, seconds=8, warm_up_s=1, head_start=10)
 # Few enough that the page is full for nearly every player of the small database as well.
 RACES_ON_A_PROFILE = 10
 TURNS = 3
+# CPU time is read in steps of 10 ms, so a turn must use a good many of those.
+READS_PER_TURN = 250
 
 Read = Callable[[Client, Stored, Random], Awaitable[None]]
 
@@ -39,12 +40,12 @@ async def history(database: str, settings: Settings) -> Figures:
                 servers[size], events, 8 if settings.quick else PLAYERS
             )
         figures = await _cost_of_moves(servers, settings.sized(MOVES))
-        seconds, turns = (0.15, 1) if settings.quick else (1, TURNS)
+        reads, turns = (10, 1) if settings.quick else (READS_PER_TURN, TURNS)
         for name, read in (("replay", _replay), ("profile", _profile)):
             costs: dict[str, list[float]] = {size: [] for size in servers}
             for turn in range(turns):
                 for size, server in servers.items():
-                    costs[size].append(await _cost(read, server, stored[size], seconds, turn))
+                    costs[size].append(await _cost(read, server, stored[size], reads, turn))
             figures |= {f"{name}_us_{size}": median(costs[size]) for size in servers}
     for name in ("move", "replay", "profile"):
         if small := figures[f"{name}_us_small"]:
@@ -77,16 +78,15 @@ async def _cost_of_moves(servers: dict[str, Rushdeck], plan: Plan) -> Figures:
     return {**costs, "errors": sum(run["errors"] for run in runs)}
 
 
-async def _cost(read: Read, server: Rushdeck, stored: Stored, seconds: float, seed: int) -> float:
+async def _cost(read: Read, server: Rushdeck, stored: Stored, reads: int, seed: int) -> float:
     """Microseconds of the server's CPU for one of a stream of reads."""
-    random, count = Random(seed), 0
+    random = Random(seed)
     async with Client(server.url) as client:
         await read(client, stored, random)
-        cpu_s, ends = server.cpu_s(), perf_counter() + seconds
-        while not count or perf_counter() < ends:
+        cpu_s = server.cpu_s()
+        for _ in range(reads):
             await read(client, stored, random)
-            count += 1
-        return 1e6 * (server.cpu_s() - cpu_s) / count
+        return 1e6 * (server.cpu_s() - cpu_s) / reads
 
 
 async def _replay(client: Client, stored: Stored, random: Random) -> None:

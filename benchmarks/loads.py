@@ -52,7 +52,7 @@ async def play_measured(server: Server, crowd: Crowd) -> Figures:
         "errors": sum(report.errors.values()),
         **{f"errors_{kind}": count for kind, count in report.errors.items()},
     }
-    if report.moves:
+    if report.moves_per_s:
         figures["cpu_us_per_move"] = 1e6 * server_cpu / report.moves_per_s
     for name, latency in (("ack", report.ack), ("rival", report.rival)):
         if latency:

@@ -27,7 +27,9 @@ def test_a_quick_run_has_a_figure_for_every_target(tmp_path):
     assert list(results) == list(SCENARIOS)
     for target in TARGETS:
         assert target.title in done.stdout
-        assert results[target.scenario].median("sqlite", target.figure) is not None
+        # A ratio of CPU times is left out where a quick run's were too short to read.
+        figure = target.figure.replace("_growth", "_us_large")
+        assert results[target.scenario].median("sqlite", figure) is not None
     assert results["paced"].median("relay", "ack_p99_ms") > 0
 
 
