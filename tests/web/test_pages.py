@@ -131,7 +131,7 @@ async def test_no_screen_has_a_serious_accessibility_fault(site, visit, axe, dev
         f"race/{lobby['id']}": "Invite link",
         f"race/{watched['id']}": "You are watching",
         f"replay/{finished['id']}": "Race this ghost",
-        f"race/{running['id']}": "Tap a card",
+        f"race/{running['id']}": "a card to play it",
     }.items():
         await visitor.open(fragment)
         await inspect(landmark)

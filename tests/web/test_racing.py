@@ -127,7 +127,7 @@ async def test_a_quick_match_ends_with_a_change_of_rating(site, visit):
     ]
     await site.pass_time(60)
     await (await site.socket(race, rival)).play(line)
-    await visitor.sees("Cleared with 104 cards")
+    await visitor.sees("finished with 104 cards home")
     await visitor.resign()
     await expect(visitor.page.locator(".mine .loss")).to_have_text(re.compile(r"−\d+"))
 

@@ -43,6 +43,19 @@ export class LiveRace extends Observable {
     return this.race?.seats.find((seat) => seat.seat === this.seatNumber) ?? null;
   }
 
+  /** The race with the player's own seat as far on as their table, which does not wait for acks.
+   * @param {Race} race */
+  asShown(race) {
+    const { game, seat } = this;
+    if (!seat || !game?.pending.length) return race;
+    return withProgress(race, {
+      ...seat,
+      n: game.n + game.pending.length,
+      at_ms: this.now() - Date.parse(race.starts_at ?? ""),
+      foundation: placed(game.position),
+    });
+  }
+
   /** The server's clock. */
   now() {
     return Date.now() + this.socket.clockOffsetMs;
@@ -67,7 +80,8 @@ export class LiveRace extends Observable {
     else if (message.type === "race") this.race = newerRace(this.race, message.race);
     else if (message.type === "ack") this.#onAck(message);
     else if (message.type === "moved") for (const event of message.events) this.#onProgress(event);
-    else if (message.type === "error") toast(message.message);
+    // An error in place of the first `state` closes the socket, and gets a page of its own.
+    else if (message.type === "error" && this.race) toast(message.message);
     else if (message.type === "rejected") {
       const reason = this.game?.onRejected(message);
       if (reason) toast(reason);

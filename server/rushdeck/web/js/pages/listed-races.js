@@ -24,10 +24,8 @@ export const SeatNames = ({ seats }) => html`
 
 /** @param {{race: Race}} props */
 function Row({ race }) {
-  const joinable =
-    race.status === "waiting" && !race.starts_at && race.seats.length < race.capacity;
-  const state =
-    race.status === "running" ? "Under way" : `${race.seats.length} of ${race.capacity} seats`;
+  const joinable = !race.starts_at && race.seats.length < race.capacity;
+  const state = race.starts_at ? "Under way" : `${race.seats.length} of ${race.capacity} seats`;
   return html`<li><a class="row" href="#/race/${race.id}">
     ${race.seats[0] && html`<${Avatar} player=${race.seats[0].player} />`}
     <span class="row-main">

@@ -10,7 +10,7 @@ import { plural } from "../ui/format.js";
 import { useAction } from "../ui/hooks.js";
 import { HowToPlay } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
-import { html, useEffect, useState } from "../view.js";
+import { html, useEffect, useLayoutEffect, useState } from "../view.js";
 
 /**
  * @param {object} props
@@ -31,7 +31,7 @@ export function Actions({ live, race, position, inControl, onResults }) {
     addEventListener("keydown", help);
     return () => removeEventListener("keydown", help);
   }, []);
-  useEffect(onClose, [Boolean(onResults), race.status === "waiting"]);
+  useLayoutEffect(onClose, [Boolean(onResults), race.status === "waiting"]);
 
   /** @param {string} icon @param {string} text @param {() => void} action @param {boolean} enabled */
   const button = (icon, text, action, enabled = true) => html`
@@ -40,10 +40,10 @@ export function Actions({ live, race, position, inControl, onResults }) {
   /** @type {Record<string, () => import("../view.js").Children>} */
   const dialogs = {
     help: () =>
-      html`<${Dialog} wide title=${rules.name} onClose=${onClose}><${HowToPlay} rules=${rules} /><//>`,
+      html`<${Dialog} look="wide" title=${rules.name} onClose=${onClose}><${HowToPlay} rules=${rules} /><//>`,
     looks: () => html`<${Dialog} title="Appearance" onClose=${onClose}><${Appearance} /><//>`,
     waste: () =>
-      html`<${Dialog} wide title="The waste" onClose=${onClose}><${Waste} cards=${position.waste} /><//>`,
+      html`<${Dialog} look="wide" title="The waste" onClose=${onClose}><${Waste} cards=${position.waste} /><//>`,
     resign: () => html`<${Confirm} title="Resign this game?" confirm="Resign" cancel="Keep playing"
       text="Your result will stand at ${plural(placed(position), "card")} home.${daily}"
       onConfirm=${() => run(() => live.resign())} onClose=${onClose} />`,

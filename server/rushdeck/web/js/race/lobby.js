@@ -8,7 +8,7 @@ import { go, shareable } from "../router.js";
 import { copy } from "../ui/clipboard.js";
 import { capitalise, clock, duration, kindOf, plural } from "../ui/format.js";
 import { useTicks, useTitle } from "../ui/hooks.js";
-import { RuleSteps } from "../ui/how-to-play.js";
+import { Basics, RuleSteps } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { usePlayerAction } from "../ui/identity.js";
 import { PlayerName } from "../ui/player.js";
@@ -62,6 +62,7 @@ export function Lobby({ live, race }) {
       <section class="panel stack">
         <h2>While you wait</h2>
         <${RuleSteps} rules=${rules} />
+        <${Basics} />
       </section>
     </div>
   <//>`;

@@ -2,6 +2,7 @@
 
 import { prefersStillness } from "../preferences.js";
 import { useAction } from "../ui/hooks.js";
+import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { html, useEffect, useState } from "../view.js";
 
@@ -9,6 +10,14 @@ import { html, useEffect, useState } from "../view.js";
 
 /** Quick enough to cost little on the clock, and under the server's limit on messages. */
 const FINISH_STEP_MS = 30;
+
+/** Until the first move. @param {{rules: Rules}} props */
+export function Tip({ rules }) {
+  const press = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
+  return html`<p class="tip">
+    <b>${tagline(rules)}</b>${press} a card to play it, or drag it. ${press} the deck to draw.
+  </p>`;
+}
 
 /** Plays the server's finishing line, a card at a time. @param {LiveRace} live */
 export function useFinisher(live) {

@@ -7,13 +7,12 @@ import { CELEBRATION_MS } from "../table/celebrate.js";
 import { Table } from "../table/table.js";
 import { kindOf } from "../ui/format.js";
 import { useTitle } from "../ui/hooks.js";
-import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { announce } from "../ui/messages.js";
 import { moodOf, Scenery } from "../ui/scenery.js";
 import { html, useCallback, useEffect, useLayoutEffect, useMemo, useState } from "../view.js";
 import { Actions } from "./actions.js";
-import { Notices, useFinisher } from "./notices.js";
+import { Notices, Tip, useFinisher } from "./notices.js";
 import { ResultSheet } from "./results.js";
 import { Clock, ConnectionState, Countdown } from "./status.js";
 import { Tracks } from "./tracks.js";
@@ -55,16 +54,12 @@ export function PlayScreen({ live, race, seat }) {
     </header>
     <div class="stage">
       <${Scenery} rules=${rules} />
-      ${
-        !ended &&
-        !live.game?.n &&
-        html`<p class="tip"><b>${tagline(rules)}</b>Tap a card to play it, or drag it. Tap the deck to draw.</p>`
-      }
+      ${!ended && !live.game?.n && html`<${Tip} rules=${rules} />`}
       <${Table} rules=${rules} position=${position} label="Your table" onMove=${inControl ? play : undefined} />
       ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
       ${playing && html`<${Notices} live=${live} finisher=${finisher} />`}
     </div>
-    <div class="rivals"><${Tracks} race=${race} own=${seat.seat} /></div>
+    <div class="rivals"><${Tracks} race=${live.asShown(race)} own=${seat.seat} /></div>
     <${Actions} live=${live} race=${race} position=${position} inControl=${inControl}
       onResults=${ended ? () => showResult(true) : undefined} />
     ${showsResult && html`<${ResultSheet} race=${race} seat=${seat} onClose=${() => showResult(false)} />`}

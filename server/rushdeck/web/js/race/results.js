@@ -4,9 +4,7 @@ import { practise, quickMatch, raceBot, rematch } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
 import { Flag, Rank } from "../pages/entries.js";
-
 import { shareable } from "../router.js";
-
 import { share } from "../ui/clipboard.js";
 import { Dialog } from "../ui/dialog.js";
 import { movesOf, ordinal, plural, resultTime, STATUS_WORDS } from "../ui/format.js";
@@ -21,21 +19,28 @@ import { shareText } from "./share-text.js";
 
 /** @typedef {{race: Race, seat: Seat | null}} Props */
 
+/** Whoever is first to clear the deal need not wait for the rest to know.
+ * @param {Race} race @param {Seat | null} seat */
+function beatEverybody(race, seat) {
+  const [first, second] = standings(race);
+  const settled = race.status === "finished" || seat?.status === "won";
+  return settled && first?.seat === seat?.seat && second?.rank > 1;
+}
+
 /** @param {Race} race @param {Seat | null} seat */
 function headline(race, seat) {
   if (!seat) return "Final standings";
+  if (beatEverybody(race, seat)) return "You won the race!";
   if (race.status !== "finished" || race.seats.length === 1) {
     return seat.status === "won" ? "Every card home!" : `${plural(seat.foundation, "card")} home`;
   }
-  if (seat.rank !== 1) return `You came ${ordinal(seat.rank ?? race.seats.length)}`;
-  return race.seats.filter(({ rank }) => rank === 1).length > 1
-    ? "A dead heat"
-    : "You won the race!";
+  return seat.rank === 1 ? "A dead heat" : `You came ${ordinal(seat.rank ?? race.seats.length)}`;
 }
 
 /** Over the table. @param {Props & {onClose: () => void}} props */
 export function ResultSheet({ race, seat, onClose }) {
-  return html`<${Dialog} title=${headline(race, seat)} onClose=${onClose}>
+  const triumph = seat?.status === "won" || beatEverybody(race, seat);
+  return html`<${Dialog} title=${headline(race, seat)} look=${triumph ? "triumph" : undefined} onClose=${onClose}>
     <${Results} race=${race} seat=${seat} />
   <//>`;
 }
@@ -61,10 +66,11 @@ function Results({ race, seat }) {
             <${PlayerName} link player=${each.player} kind=${each.kind} you=${each.seat === seat?.seat} />
             <small>
               ${STATUS_WORDS[each.status]} · ${movesOf(each)}${each.struck && " · struck off"}
-              <${RatingChange} rating=${each.rating} /> <${Flag} flagged=${each.flagged} />
+              ${" "}<${Flag} flagged=${each.flagged} />
             </small>
+            <${RatingChange} rating=${each.rating} />
           </span>
-          <span class="row-end"><b>${each.foundation}</b><small>${resultTime(each.time_ms)}</small></span>
+          <span class="row-end"><b>${each.foundation}</b><small>${each.foundation ? resultTime(each.time_ms) : "–"}</small></span>
         </li>`,
       )}
     </ol>
@@ -77,8 +83,8 @@ function Results({ race, seat }) {
 function RatingChange({ rating }) {
   if (!rating) return null;
   const change = rating.after - rating.before;
-  return html` · Rating ${rating.after}${rating.provisional && "?"}${" "}
-    <b class=${change < 0 ? "loss" : "gain"}>${change < 0 ? "−" : "+"}${Math.abs(change)}</b>`;
+  return html`<small>${rating.provisional ? "Provisional rating" : "Rating"} ${rating.after}${" "}
+    <b class=${change < 0 ? "loss" : "gain"}>${change < 0 ? "−" : "+"}${Math.abs(change)}</b></small>`;
 }
 
 /** @param {Props} props */

@@ -22,7 +22,7 @@ export function Spectating({ live, race }) {
     .slice(0, TABLES_SHOWN)
     .sort((a, b) => a.seat - b.seat);
   return html`<${Shell} width=${race.open ? "wide" : undefined}>
-    <section class="watch felt ${moodOf(rules)}">
+    <section class="watch felt ${moodOf(rules)} ${race.open ? "open" : ""}">
       <div class="section-head">
         <div><p class="eyebrow">You are watching</p><h1>${rules.name}</h1></div>
         <div class="watch-state"><${ConnectionState} live=${live} /><${Clock} live=${live} race=${race} /></div>

@@ -10,9 +10,21 @@ import { html, useEffect, useRef } from "../view.js";
 /** In a crowd, only the leaders' endings are worth an interruption. */
 const NEWSWORTHY_PLACES = 4;
 
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  won: "finished",
+  lost: "ran out of moves",
+  resigned: "resigned",
+  timed_out: "ran out of time",
+};
+
 /** @param {{race: Race, own?: number | null}} props */
 export function Tracks({ race, own }) {
   const order = standings(race);
+  // Once the player's own game is over, the result says who has ended.
+  const wantsNews =
+    race.status === "running" &&
+    race.seats.every(({ seat, status }) => seat !== own || status === "playing");
   return html`<ol class="tracks" style="--count:${order.length}" aria-label="Standings" tabindex="0">
     ${order
       .map((seat, place) => ({ seat, place }))
@@ -20,7 +32,7 @@ export function Tracks({ race, own }) {
       .map(
         ({ seat, place }) => html`<${Track} key=${seat.seat} seat=${seat} place=${place}
           ranked=${order.length > 1} own=${seat.seat === own}
-          newsworthy=${seat.seat !== own && place < NEWSWORTHY_PLACES && race.status === "running"} />`,
+          newsworthy=${seat.seat !== own && place < NEWSWORTHY_PLACES && wantsNews} />`,
       )}
   </ol>`;
 }
@@ -31,12 +43,11 @@ function Track({ seat, place, ranked, own, newsworthy }) {
   const hadEnded = useRef(ended);
   useEffect(() => {
     if (!ended || hadEnded.current || !newsworthy) return;
-    // The name comes last, where one written from right to left cannot reorder the rest.
-    toast(
-      `${STATUS_WORDS[seat.status]} with ${plural(seat.foundation, "card")}: ${seat.player.name}`,
-    );
+    // Isolated, a name written from right to left cannot reorder the rest.
+    const name = `\u2068${seat.player.name}\u2069`;
+    toast(`${name} ${ENDINGS[seat.status]} with ${plural(seat.foundation, "card")} home.`);
   }, [ended]);
-  return html`<li class="track ${own ? "own" : ""}  ${ended ? "ended" : ""}"
+  return html`<li class="track ${own ? "own" : ""} ${ended ? "ended" : ""}"
     style="--place:${place};--done:${seat.foundation / DECK_SIZE}" data-seat=${seat.seat}>
     ${ranked && html`<span class="track-rank">${seat.rank}</span>`}
     <${PlayerName} player=${seat.player} kind=${seat.kind} you=${own} />

@@ -3,7 +3,7 @@
 import { clock } from "../ui/format.js";
 import { Choice } from "../ui/forms.js";
 import { Icon } from "../ui/icons.js";
-import { html, useEffect, useState } from "../view.js";
+import { html, useLayoutEffect, useState } from "../view.js";
 
 const SPEEDS = ["1", "2", "4", "8"].map((speed) => [speed, `${speed}×`]);
 /** Nobody wants to watch somebody think. */
@@ -16,7 +16,7 @@ export function Transport({ steps, step, onStep }) {
   const [speed, setSpeed] = useState("2");
   const playing = wanted && step < last;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!playing) return setWanted(false);
     const gapMs = Math.min(steps[step + 1].atMs - steps[step].atMs, LONGEST_PAUSE_MS);
     const timer = setTimeout(() => onStep(step + 1), gapMs / Number(speed));
@@ -32,7 +32,7 @@ export function Transport({ steps, step, onStep }) {
     if (step === last) onStep(0);
     setWanted(!playing);
   };
-  useEffect(() => {
+  useLayoutEffect(() => {
     /** @param {KeyboardEvent} event */
     const press = ({ key, target, altKey, metaKey }) => {
       if (altKey || metaKey || (target instanceof Element && target.matches("input, select")))

@@ -7,7 +7,7 @@ import { Table } from "../table/table.js";
 import { Chart } from "../ui/chart.js";
 import { clock } from "../ui/format.js";
 import { moodOf } from "../ui/scenery.js";
-import { html, useEffect, useMemo, useState } from "../view.js";
+import { html, useLayoutEffect, useMemo, useState } from "../view.js";
 import { interleave, staircase } from "./timeline.js";
 import { Transport } from "./transport.js";
 
@@ -31,18 +31,11 @@ export function Viewer({ rules, panes, focus, children }) {
   const steps = useMemo(() => interleave(timelines), [timelines[0], timelines[1]]);
   const lines = useMemo(() => timelines.map(staircase), [steps]);
   const [wanted, setStep] = useState(0);
-  const step = Math.min(wanted, steps.length - 1);
+  const step = Math.max(Math.min(wanted, steps.length - 1), 0);
   const { atMs, counts } = steps[step];
   const endMs = steps[steps.length - 1].atMs;
-  useEffect(() => {
-    setStep(
-      focus
-        ? Math.max(
-            steps.findIndex((each) => each.counts[focus.pane] === focus.n),
-            0,
-          )
-        : 0,
-    );
+  useLayoutEffect(() => {
+    setStep(focus ? steps.findIndex((each) => each.counts[focus.pane] === focus.n) : 0);
   }, [focus, steps]);
 
   const marks = panes.flatMap(({ timeline: { events, positions }, turningPoint: n }, line) =>
@@ -50,13 +43,7 @@ export function Viewer({ rules, panes, focus, children }) {
   );
   const finals = panes.map(({ name }, i) => `${name} reached ${lines[i].at(-1)?.[1]}`);
   /** @param {number} ms */
-  const seekTime = (ms) =>
-    setStep(
-      Math.max(
-        steps.findLastIndex((each) => each.atMs <= ms),
-        0,
-      ),
-    );
+  const seekTime = (ms) => setStep(steps.findLastIndex((each) => each.atMs <= ms));
   return html`
     <div class="theatre">
       <div class="panes">${panes.map((pane, i) => html`<${PaneView} rules=${rules} pane=${pane} n=${counts[i]} />`)}</div>

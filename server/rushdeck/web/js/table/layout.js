@@ -94,7 +94,7 @@ function beside(width, height) {
   const pitch = Math.min(width / 13.3, height / 5.2);
   const card = pitch * 0.93;
   const left = (width - pitch * 13.1) / 2;
-  const wasteY = card * ASPECT + 42;
+  const wasteY = card * ASPECT + 32;
   const slots = {
     stock: box(left, 8, card),
     w: box(left, wasteY, card),
@@ -126,7 +126,7 @@ function spreadPile({ cut, pileBottom }, slot, cards) {
   const room = Math.max(pileBottom - slot.y - slot.height, 0);
   const index = (slot.width * CUTS[cut].strip) / 100;
   const widestDown = slot.width * (cut === "tall" ? 0.3 : 0.16);
-  const narrowestDown = Math.min(slot.width * 0.05, room / 30);
+  const narrowestDown = Math.min(slot.width * 0.07, room / 30);
   const downStep = Math.max(
     Math.min(widestDown, (room - ups * index) / (downs || 1)),
     narrowestDown,

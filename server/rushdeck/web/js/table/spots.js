@@ -38,10 +38,9 @@ export function Spots({ view }) {
         ${emblem(view, place)}
       </div>`,
     )}
-    <div class="stock-count" aria-hidden="true"
-      style="left:${stock.x + stock.width / 2}px;top:${stock.y + stock.height}px">
-      <b>${position.stock.length}</b>
-      <span>${passes > 1 ? `pass ${position.pass}/${passes}` : "left"}</span>
+    <div class="stock-count" aria-hidden="true" style=${styleOf(stock)}>
+      ${position.stock.length > 0 && html`<b>${position.stock.length}</b>`}
+      <span>${passes > 1 ? `Pass ${position.pass}/${passes}` : "One pass"}</span>
     </div>
     ${PLACES.map(
       (place) => html`<${Spot} data-place=${place} style=${styleOf(view.topBox(place))}

@@ -5,8 +5,9 @@ import { Icon } from "./icons.js";
 
 /** @import { Children } from "../view.js" */
 
-/** @param {{title: string, wide?: boolean, onClose: () => void, children: Children}} props */
-export function Dialog({ title, wide, onClose, children }) {
+/** @param {{title: string, look?: "wide" | "triumph", onClose: () => void,
+ *   children: Children}} props */
+export function Dialog({ title, look, onClose, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
   useLayoutEffect(() => {
@@ -17,7 +18,7 @@ export function Dialog({ title, wide, onClose, children }) {
   /** @param {MouseEvent} event */
   const closeOnBackdrop = (event) => event.target === dialog.current && onClose();
   return html`
-    <dialog ref=${dialog} class=${wide ? "wide" : ""} aria-labelledby=${id}
+    <dialog ref=${dialog} class=${look} aria-labelledby=${id}
       onClose=${onClose} onMouseDown=${closeOnBackdrop}>
       <div class="dialog-body stack">
         <h2 id=${id}>${title}</h2>

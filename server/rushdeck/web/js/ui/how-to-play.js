@@ -61,15 +61,19 @@ export const RuleSteps = ({ rules }) => html`
     )}
   </ol>`;
 
+/** What holds for every game. */
+export const Basics = () => html`
+  <p><b>The race.</b> Everybody plays their own copy of one deal. Most cards home wins; if that is
+    level, whoever got there first. Resigning keeps your cards.</p>
+  <p><b>Moving.</b> Tap a card to send it to its best place, or drag it. Undo takes back anything
+    but a draw, a redeal or a move that turned a card up.</p>`;
+
 /** @param {{rules: Rules}} props */
 export const HowToPlay = ({ rules }) => html`
   <div class="how-to">
     <${RuleSteps} rules=${rules} />
     <div class="stack">
-      <p><b>The race.</b> Everybody plays their own copy of one deal. Most cards home wins; if that is
-        level, whoever got there first. Resigning keeps your cards.</p>
-      <p><b>Moving.</b> Tap a card to send it to its best place, or drag it. Undo takes back anything
-        but a draw, a redeal or a move that turned a card up.</p>
+      <${Basics} />
       <dl class="keys">
         ${KEYS.map(
           ([keys, action]) => html`
