@@ -1,13 +1,14 @@
 import asyncio
+import gzip
 
 import pytest
 
-from rushdeck.client import ApiError, BadAnswer, Client, Unreachable
+from rushdeck.client import ApiError, BadAnswer, Client, Unreachable, transport
 from rushdeck.protocol import ErrorCode
 from rushdeck.service.limits import Limits
 from tests.support.api import eventually
 from tests.support.programs import free_port
-from tests.support.proxy import Proxy
+from tests.support.proxy import Proxy, answering
 
 
 async def test_a_refusal_carries_its_code_message_and_status(sqlite_server, player):
@@ -27,15 +28,25 @@ async def test_an_address_where_nothing_listens_fails_without_trying_again():
 
 @pytest.mark.parametrize("head", [b"200 OK", b"404 Not Found", b"301 Moved\r\nLocation: /there"])
 async def test_another_kind_of_server_is_told_apart(head):
-    async def answer(reader, writer):
-        await reader.readuntil(b"\r\n\r\n")
-        writer.write(b"HTTP/1.1 " + head + b"\r\nContent-Length: 6\r\n\r\n<html>")
-        writer.close()
-
-    other = await asyncio.start_server(answer, "127.0.0.1", 0)
-    async with other, Client(f"127.0.0.1:{other.sockets[0].getsockname()[1]}") as client:
+    async with answering(head, b"<html>") as url, Client(url) as client:
         with pytest.raises(BadAnswer, match=r"Rushdeck server|points to /there"):
             await client.variants()
+
+
+async def test_an_answer_that_is_cut_off_is_asked_for_again():
+    whole = b'{"variants": []}'
+    async with answering(b"200 OK", whole[:5], whole) as url, Client(url) as client:
+        assert await client.variants() == []
+
+
+async def test_a_server_cannot_fill_the_memory_even_with_a_packed_answer(monkeypatch):
+    monkeypatch.setattr(transport, "MAX_ANSWER_BYTES", 2**20)
+    packed = gzip.compress(b" " * 2**21)
+    async with answering(b"200 OK\r\nContent-Encoding: gzip", packed) as url, Client(url) as client:
+        with pytest.raises(BadAnswer, match="over 1 MiB"):
+            await client.variants()
+        with pytest.raises(BadAnswer, match="over 1 MiB"):
+            await anext(client.export_player("abc"))
 
 
 async def test_a_lost_answer_is_asked_for_again_only_where_that_is_harmless(sqlite_server, player):

@@ -1,4 +1,4 @@
-"""A proxy on loopback in front of a test's server, which can lose answers and cut connections."""
+"""On loopback: a proxy that can lose answers and cut connections, and a server that is not ours."""
 
 import asyncio
 import contextlib
@@ -50,3 +50,22 @@ async def _pump(reader, writer, change):
         while data := await reader.read(2**16):
             writer.write(change(data))
             await writer.drain()
+
+
+@contextlib.asynccontextmanager
+async def answering(head, *bodies):
+    """The URL of a server that sends each body in turn, and the last for ever.
+
+    Each is said to be as long as the last, so a shorter one is an answer that was cut off.
+    """
+    waiting = list(bodies)
+
+    async def answer(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        body = waiting.pop(0) if len(waiting) > 1 else waiting[0]
+        fields = b"Connection: close\r\nContent-Length: %d" % len(bodies[-1])
+        writer.write(b"HTTP/1.1 %b\r\n%b\r\n\r\n%b" % (head, fields, body))
+        writer.close()
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"

@@ -51,8 +51,7 @@ class BoardRoutes(Transport):
     ) -> bytes:
         """The whole board, as the file that a spreadsheet opens."""
         path, query = ("daily", variant, day, "leaderboard.csv"), {"bots": bots, "flagged": flagged}
-        async with self._request("GET", path, query=query, repeatable=True) as response:
-            return response.content
+        return await self._fetch("GET", path, query=query, repeatable=True)
 
     def export_day(self, variant: str, day: date | str) -> AsyncIterator[Replay]:
         """Every attempt at an unsealed day's challenge, streamed."""

@@ -41,15 +41,14 @@ class PlayerRoutes(Transport):
         return await self._send("PUT", ("me", "password"), Account, body, repeatable=False)
 
     async def delete_account(self) -> None:
-        async with self._request("DELETE", ("me",), repeatable=False):
-            self.token = None
+        await self._fetch("DELETE", ("me",), repeatable=False)
+        self.token = None
 
     async def tokens(self) -> list[TokenInfo]:
         return (await self._get(TokenList, "me", "tokens")).tokens
 
     async def revoke_token(self, token_id: str) -> None:
-        async with self._request("DELETE", ("me", "tokens", token_id), repeatable=False):
-            pass
+        await self._fetch("DELETE", ("me", "tokens", token_id), repeatable=False)
 
     def export_account(self) -> AsyncIterator[dict[str, Any]]:
         """All that the server holds about the caller, a record at a time."""

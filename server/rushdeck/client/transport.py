@@ -1,7 +1,7 @@
 """HTTP requests: the token, decoding, errors, and trying again where that is safe."""
 
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import aclosing, contextmanager
 from typing import TypeVar
 
 import httpx
@@ -15,6 +15,9 @@ from rushdeck.protocol import ErrorBody, ErrorCode
 T = TypeVar("T")
 Path = tuple[object, ...]
 Query = Mapping[str, str | int | bool | None]
+
+MAX_ANSWER_BYTES = 128 * 2**20
+"""Of an answer, or of one line of a stream. The longest replay is a fifth of this."""
 
 _GATEWAY_TROUBLE = (502, 503, 504)
 
@@ -45,33 +48,14 @@ class Transport:
         await self._http.aclose()
 
     async def _get(self, answer: type[T], *path: object, **query: str | int | bool | None) -> T:
-        async with self._request("GET", path, query=query, repeatable=True) as response:
-            return decode(await response.aread(), answer)
+        return decode(await self._fetch("GET", path, query=query, repeatable=True), answer)
 
     async def _send(
         self, method: str, path: Path, answer: type[T], body: object = None, *, repeatable: bool
     ) -> T:
-        async with self._request(method, path, body=body, repeatable=repeatable) as response:
-            return decode(await response.aread(), answer)
+        return decode(await self._fetch(method, path, body=body, repeatable=repeatable), answer)
 
-    async def _lines(self, answer: type[T], *path: object) -> AsyncIterator[T]:
-        async with self._request("GET", path, repeatable=True, stream=True) as response:
-            # httpx's own line reader also breaks at U+2028, which JSON leaves bare in a string.
-            line = bytearray()
-            async for chunk in response.aiter_bytes():
-                *ends, rest = chunk.split(b"\n")
-                for end in ends:
-                    line += end
-                    if line.startswith(b'{"error":'):
-                        raise failure(response, bytes(line))
-                    yield decode(bytes(line), answer)
-                    line.clear()
-                line += rest
-            if line:
-                raise BadAnswer("The download was cut off in the middle of a line.")
-
-    @asynccontextmanager
-    async def _request(
+    async def _fetch(
         self,
         method: str,
         path: Path,
@@ -79,8 +63,7 @@ class Transport:
         repeatable: bool,
         body: object = None,
         query: Query | None = None,
-        stream: bool = False,
-    ) -> AsyncIterator[httpx.Response]:
+    ) -> bytes:
         """`repeatable` says that doing it twice is harmless, so a lost answer may be asked for."""
         request = self._http.build_request(
             method,
@@ -89,36 +72,63 @@ class Transport:
             content=None if body is None else _encode(body),
             headers=self._headers(has_body=body is not None),
         )
+        with self._reaching():
+            return await self._patiently(request, _whole_body, repeatable=repeatable)
+
+    async def _lines(self, answer: type[T], *path: object) -> AsyncIterator[T]:
+        url, headers = self.address.api_url(*path), self._headers(has_body=False)
+        request = self._http.build_request("GET", url, headers=headers)
+        with self._reaching():
+            response = await self._patiently(request, _unread, repeatable=True)
+            async with aclosing(response):
+                # httpx's own line reader also breaks at U+2028, which JSON leaves bare in a string.
+                line = bytearray()
+                async for chunk in response.aiter_bytes():
+                    *ends, rest = chunk.split(b"\n")
+                    for end in ends:
+                        line += end
+                        if line.startswith(b'{"error":'):
+                            raise failure(response, bytes(line))
+                        yield decode(bytes(line), answer)
+                        line.clear()
+                    line += rest
+                    _check_size(line)
+                if line:
+                    raise BadAnswer("The download was cut off in the middle of a line.")
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
         try:
-            response = await self._send_patiently(request, repeatable=repeatable, stream=stream)
-            try:
-                yield response
-            finally:
-                await response.aclose()
+            yield
         except httpx.RequestError as error:
             raise unreachable(self.address.base_url, error) from error
 
-    async def _send_patiently(
-        self, request: httpx.Request, *, repeatable: bool, stream: bool
-    ) -> httpx.Response:
+    async def _patiently(
+        self,
+        request: httpx.Request,
+        take: Callable[[httpx.Response], Awaitable[T]],
+        *,
+        repeatable: bool,
+    ) -> T:
+        """What `take` makes of a success. If it is cut short, that is a lost answer too."""
         backoff = Backoff(self.patience_s)
         while True:
             try:
-                response = await self._http.send(request, stream=stream)
+                response = await self._http.send(request, stream=True)
+                self.has_answered = True
+                if response.is_success:
+                    return await take(response)
+                body = await _whole_body(response)
             except httpx.TransportError as error:
                 # A server that has never answered is more likely a wrong address than an outage.
                 harmless = repeatable or isinstance(error, httpx.ConnectError)
                 if self.has_answered and harmless and await backoff.pause():
                     continue
                 raise
-            self.has_answered = True
-            if response.is_success:
-                return response
-            await response.aread()
             status = response.status_code
             passing = status == 429 or (repeatable and status in _GATEWAY_TROUBLE)
             if not (passing and await backoff.pause(_retry_after_s(response) or 0)):
-                raise failure(response, response.content)
+                raise failure(response, body)
 
     def _headers(self, *, has_body: bool) -> dict[str, str]:
         headers = {"Content-Type": "application/json"} if has_body else {}
@@ -153,6 +163,24 @@ def failure(response: httpx.Response, body: bytes) -> ClientError:
 def unreachable(url: str, error: Exception) -> Unreachable:
     cause = "it did not answer in time" if isinstance(error, httpx.TimeoutException) else error
     return Unreachable(f"Cannot reach {url}: {str(cause).rstrip('.') or 'the connection broke'}.")
+
+
+async def _whole_body(response: httpx.Response) -> bytes:
+    body = bytearray()
+    async with aclosing(response):
+        async for chunk in response.aiter_bytes():
+            body += chunk
+            _check_size(body)
+    return bytes(body)
+
+
+async def _unread(response: httpx.Response) -> httpx.Response:
+    return response
+
+
+def _check_size(received: bytearray) -> None:
+    if len(received) > MAX_ANSWER_BYTES:
+        raise BadAnswer(f"The answer is over {MAX_ANSWER_BYTES // 2**20} MiB. No true one is.")
 
 
 def _encode(body: object) -> bytes:
