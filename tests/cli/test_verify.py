@@ -10,6 +10,7 @@ from rushdeck.cli import verify as command
 from rushdeck.store.tables.races import events
 from tests.support.competition import DAY_S, VARIANT, attempt, stock
 from tests.support.programs import free_port
+from tests.support.proxy import answering
 from tests.support.replays import replay_of, seat_playing, true_replay
 from tests.support.server import START
 from tests.support.vectors import DATA
@@ -81,9 +82,16 @@ async def test_a_race_is_verified_by_any_of_its_links_once_it_is_unsealed(sqlite
     for url in (
         f"{api}/races/{race['id']}/replay",
         f"{sqlite_server.url}/#/race/{race['id']}",
+        f"{sqlite_server.url.removeprefix('http://')}/#/replay/{race['id']}?seat=0",
         f"{api}/players/{ada.id}/export",
     ):
         assert f"Verified race {race['id']}" in (await verify_url(url)).stdout
+
+
+async def test_a_true_replay_of_another_race_than_the_links_does_not_pass():
+    async with answering(b"200 OK", json.dumps(true_replay()).encode()) as url:
+        assert (await verify_url(f"{url}/replay.json")).exit_code == 0
+        assert_fails(await verify_url(f"{url}/#/race/mine"), "the replay of another race")
 
 
 async def test_ones_own_replay_of_an_open_day_does_not_pass(sqlite_server):

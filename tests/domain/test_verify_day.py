@@ -77,6 +77,7 @@ def test_a_false_row_is_caught(rows, cause):
         (attempt("Di", 900, kind="custom"), "not an attempt at this day's"),
         (attempt("Di", 900, day="2026-03-13"), "not an attempt at this day's"),
         (attempt("Di", 900, created_at="2026-03-15T00:00:00Z"), "not begun on its day"),
+        (attempt("Di", 900, time_limit_s=3600, ends_at="2026-03-14T10:30:00Z"), "given 3600 s"),
         (attempt("Ada", 800, id="again"), "Race again: It is its player's second attempt"),
         (attempt("Di", 900, proven=False), "Race race-of-Di: The race's `proven`"),
     ],

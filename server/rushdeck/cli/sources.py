@@ -15,12 +15,9 @@ CHUNK_BYTES = 2**18
 TIMEOUT_S = 30
 
 
-def is_url(source: str) -> bool:
-    return re.match(r"\s*https?://", source, re.IGNORECASE) is not None
-
-
 def read_chunks(source: str) -> Iterator[bytes]:
-    return _download(source) if is_url(source) else _read_file(source)
+    is_url = re.match(r"\s*https?://", source, re.IGNORECASE)
+    return _download(source) if is_url else _read_file(source)
 
 
 def _read_file(path: str) -> Iterator[bytes]:

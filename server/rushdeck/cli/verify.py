@@ -1,15 +1,16 @@
 """`rushdeck verify`: check results without trusting the server, and with no database."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 
 import click
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from rushdeck.cli.sources import is_url, read_chunks
+from rushdeck.cli.sources import read_chunks
 from rushdeck.cli.terminal import counted, inert, plain_console, run, standings
 from rushdeck.client import Client, ClientError
 from rushdeck.client.address import Address
-from rushdeck.client.links import DayLink, parse_link
+from rushdeck.client.links import DayLink, RaceLink, parse_link
 from rushdeck.domain.replay_file import UnreadableReplay, read_replays
 from rushdeck.domain.verify import Fault, verify_replay
 from rushdeck.domain.verify_day import DayAudit
@@ -29,14 +30,12 @@ def verify(source: str) -> None:
 
     Exits 0 if everything holds, and otherwise 1, with the first fault.
     """
-    link = parse_link(source) if is_url(source) else None
+    link = None if os.path.lexists(source) else parse_link(source)
     try:
         if isinstance(link, DayLink):
             run(_verify_day(link))
-            return
-        if link is not None:
-            source = Address.parse(link.server).api_url("races", link.race_id, "replay")
-        _verify_replays(read_replays(read_chunks(source)))
+        else:
+            _verify_replays(_replay_of(link) if link else read_replays(read_chunks(source)))
     except (Fault, UnreadableReplay, ClientError) as error:
         raise click.ClickException(inert(str(error))) from error
 
@@ -47,6 +46,14 @@ def verdict(replay: Replay) -> str:
         f"Verified race {replay.race.id}: {replay.variant}, "
         f"{counted(len(replay.seats), 'seat')}, {counted(events, 'event')}."
     )
+
+
+def _replay_of(link: RaceLink) -> Iterator[Replay]:
+    url = Address.parse(link.server).api_url("races", link.race_id, "replay")
+    for replay in read_replays(read_chunks(url)):
+        if replay.race.id != link.race_id:
+            raise Fault(f"The server gave the replay of another race, {replay.race.id[:40]}.")
+        yield replay
 
 
 def _verify_replays(replays: Iterable[Replay]) -> None:

@@ -8,6 +8,8 @@ from rushdeck.domain.ranking import ranks
 from rushdeck.domain.verify import Fault, verify_replay
 from rushdeck.protocol import Daily, Entry, Replay
 
+TIME_LIMIT_S = 1800
+
 
 class _Attempt(NamedTuple):
     """Players are told by id: a name may change between two downloads."""
@@ -75,6 +77,8 @@ class DayAudit:
             raise Fault("It was not played on the day's deal.")
         if race.kind != "daily" or race.day != daily.day or len(race.seats) != 1:
             raise Fault("It is not an attempt at this day's challenge.")
+        if race.time_limit_s > TIME_LIMIT_S:
+            raise Fault(f"It was given {race.time_limit_s} s, and an attempt has {TIME_LIMIT_S}.")
         made = race.created_at
         if not made.tzinfo or not timedelta(0) <= made - self._midnight < timedelta(days=1):
             raise Fault("It was not begun on its day.")
