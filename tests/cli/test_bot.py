@@ -10,6 +10,7 @@ from rushdeck.cli import main
 from rushdeck.client import Client
 from tests.support.api import eventually
 from tests.support.programs import free_port
+from tests.support.schemas import checking_every_frame
 
 
 @pytest.fixture
@@ -19,7 +20,8 @@ def bot(tmp_path):
         arguments = ["bot", "--speed", "0", "--strength", "easy", *arguments]
         return CliRunner().invoke(main, arguments, env=env, catch_exceptions=False)
 
-    return lambda *arguments: asyncio.ensure_future(asyncio.to_thread(invoke, *arguments))
+    with checking_every_frame():
+        yield lambda *arguments: asyncio.ensure_future(asyncio.to_thread(invoke, *arguments))
 
 
 async def test_a_bot_joins_by_a_link_and_races_to_the_end(sqlite_server, bot):
@@ -75,3 +77,11 @@ async def test_a_bad_request_gets_its_cause(sqlite_server, bot, arguments, code,
     result = await bot(sqlite_server.url, *arguments)
     assert result.exit_code == code
     assert cause in result.stderr
+
+
+async def test_a_token_is_not_sent_to_another_server_that_a_link_names(sqlite_server, bot):
+    ada = await sqlite_server.sign_up(bot=True)
+    arguments = (f"{sqlite_server.url}/#/race/nothing", "--token", ada.token)
+    result = await bot(f"127.0.0.1:{free_port()}", *arguments)
+    assert (result.exit_code, "your token was not sent" in result.stderr) == (2, True)
+    assert "no race" in (await bot(f"{sqlite_server.url}/", *arguments)).stderr

@@ -8,6 +8,7 @@ import pytest
 from tests.support.api import eventually
 from tests.support.deals import stock_pool
 from tests.support.process import RUSHDECK, clean_environment
+from tests.support.schemas import checking_every_frame
 from tests.support.subprocesses import rushdeck
 from tests.support.vectors import line_ending_in
 
@@ -17,7 +18,11 @@ termios = pytest.importorskip("termios")
 
 @pytest.fixture
 def settings(sqlite_server, tmp_path):
-    return {"RUSHDECK_SERVER": sqlite_server.url, "RUSHDECK_CONFIG_DIR": str(tmp_path / "config")}
+    with checking_every_frame():
+        yield {
+            "RUSHDECK_SERVER": sqlite_server.url,
+            "RUSHDECK_CONFIG_DIR": str(tmp_path / "config"),
+        }
 
 
 @pytest.fixture
@@ -47,7 +52,7 @@ async def test_mistakes_are_explained_and_a_game_that_was_quit_resumes(play):
     assert "The waste is empty." in out
     assert "'xyz' is not a move" in out
     assert "d draw" in out
-    out = await play("resign\n", re.search(r'To resume: rushdeck play "(.*)"', out)[1])
+    out = await play("resign\n", re.search(r'To resume:\nrushdeck play "(.*)"', out)[1])
     assert "Foundations  A♣ -- --" in out
     assert "49 cards, pass 1 of 3" in out
     assert re.search(r"1 +Guest \w+ +1 .* resigned", out)

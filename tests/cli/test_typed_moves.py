@@ -22,6 +22,7 @@ BOARD = replace(EXAMPLES[Ack].board, legal=["d", "t3>t7x4", "t1>t2", "w>f"])
         ("12", ["t1>t2"]),
         ("w f", ["w>f"]),
         ("d, wf 3f  w0 t1>t2", ["d", "w>f", "t3>f", "w>t0", "t1>t2"]),
+        ("Draw undo redeal", ["d", "u", "r"]),
         ("", []),
     ],
 )

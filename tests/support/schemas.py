@@ -1,10 +1,15 @@
 """Checks a socket message against the AsyncAPI document, as a client's generated code would."""
 
+import contextlib
+import json
 from functools import cache
+from unittest.mock import patch
 
 import jsonschema_rs
 
+from rushdeck.api.socket import _Frames
 from rushdeck.api.specs.asyncapi import asyncapi_document
+from rushdeck.api.wire import SocketWire
 
 
 def check_message(message, sender):
@@ -16,6 +21,29 @@ def check_message(message, sender):
         raise AssertionError(f"A {message['type']} message breaks its schema: {faults}")
     if "code" in message:
         assert message["code"] in _document()["x-error-codes"], f"Undocumented code: {message}"
+
+
+@contextlib.contextmanager
+def checking_every_frame():
+    """Yields each message that a server in this process sends or gets, with its sender.
+
+    All are checked at the end. It listens at the server, so the client may be any program.
+    """
+    passed = []
+
+    def noting(owner, name, sender):
+        original = getattr(owner, name)
+
+        def note(self, frame):
+            passed.append((json.loads(frame), sender))
+            original(self, frame)
+
+        return patch.object(owner, name, note)
+
+    with noting(SocketWire, "send", "server"), noting(_Frames, "on_text", "client"):
+        yield passed
+    for message, sender in passed:
+        check_message(message, sender)
 
 
 def validator_of(schema, document):

@@ -18,8 +18,8 @@ from rushdeck.rules import MalformedMove
 
 REFRESH_S = 0.2
 HELP = """\
-d draw   r redeal   u undo   37 pile 3 to 7   w3 waste to 3   3f, wf to a foundation
-In full: t3>t7, or t3>t7x2 for just two cards. Several at once: d wf 3f
+d draw   r redeal   u undo   37 pile 3 to pile 7   w3 waste to pile 3
+3f, wf to a foundation   t3>t7x2 just two cards   d wf 3f several at once
 start (with those who are here)   finish   resign   quit (the clock runs on)"""
 
 
@@ -31,28 +31,24 @@ def play(**seating: Any) -> None:
     RACE is the id of a race to join or resume, or a link to it. With no race, and no option that
     picks one, you get a practice game.
     """
-    run(_play_one_race(Seating(**seating)))
+    run(_play_one_race(seating))
 
 
-async def _play_one_race(seating: Seating) -> None:
+async def _play_one_race(seating: dict[str, Any]) -> None:
     console = plain_console()
-    async with Client(seating.server) as client:
-        player = await seating.become_player(client, bot=False)
-        race = await seating.take_seat(client)
-        console.print(inert(f"{player.name} is in {race_link(client, race)}"), soft_wrap=True)
-        async with client.connect(race.id) as game:
-            if game.race.status == "waiting":
-                await game.ready()
-            kind = Screen if can_read_keys() and console.is_interactive else Transcript
-            screen = kind(console, game, race_link(client, race))
-            try:
-                with screen.shown():
-                    await _Sitting(client, game, screen).run()
-            finally:
-                console.print(standings(game.race, own_seat=game.seat))
-                if game.playing or (game.race.status == "waiting" and game.race.starts_at):
-                    resume = f'rushdeck play "{inert(race_link(client, game.race))}"'
-                    console.print(f"The clock runs on. To resume: {resume}", soft_wrap=True)
+    async with Seating(**seating).seated(console, bot=False) as (client, game):
+        if game.race.status == "waiting":
+            await game.ready()
+        kind = Screen if can_read_keys() and console.is_interactive else Transcript
+        screen = kind(console, game, race_link(client, game.race))
+        try:
+            with screen.shown():
+                await _Sitting(client, game, screen).run()
+        finally:
+            console.print(standings(game.race, own_seat=game.seat))
+            if game.playing or (game.race.status == "waiting" and game.race.starts_at):
+                resume = f'rushdeck play "{inert(race_link(client, game.race))}"'
+                console.print(f"The clock runs on. To resume:\n{resume}", soft_wrap=True)
 
 
 class _Sitting:

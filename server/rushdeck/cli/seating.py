@@ -2,18 +2,23 @@
 
 import secrets
 import sys
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from rich.console import Console
 
 from rushdeck.bots import STRENGTHS
 from rushdeck.cli.saved_players import SavedPlayers
-from rushdeck.client import DEFAULT_SERVER, ApiError, Client
+from rushdeck.cli.terminal import inert
+from rushdeck.client import DEFAULT_SERVER, ApiError, Client, Connection
+from rushdeck.client.address import Address
 from rushdeck.client.links import RaceLink, parse_link
 from rushdeck.protocol import Credentials, ErrorCode, Player, Race, Strength
+from rushdeck.rules import VARIANTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -21,10 +26,10 @@ STRENGTH = click.Choice(STRENGTHS, case_sensitive=False)
 
 _OPTIONS = (
     click.argument("race", required=False),
-    click.option("--server", default=DEFAULT_SERVER, show_default=True, metavar="URL"),
+    click.option("--server", default=DEFAULT_SERVER, metavar="URL", help="The server to play on."),
     click.option("--name", help="Play under this name, which is signed up if it is new."),
     click.option("--token", help="Play as the holder of this token."),
-    click.option("--variant", default="double-gold-rush", show_default=True, help="The game."),
+    click.option("--variant", default="double-gold-rush", help=f"One of {', '.join(VARIANTS)}."),
     click.option("--daily", is_flag=True, help="Play today's challenge."),
     click.option("--match", is_flag=True, help="Race whoever else is looking for a race."),
     click.option(
@@ -39,7 +44,8 @@ _OPTIONS = (
         "--config-dir",
         type=click.Path(file_okay=False, path_type=Path),
         default=lambda: click.get_app_dir("rushdeck"),
-        help="Where tokens are saved.  [default: rushdeck, in your settings folder]",
+        show_default="rushdeck, in your settings folder",
+        help="Where tokens are saved.",
     ),
 )
 
@@ -80,9 +86,26 @@ class Seating:
             link = parse_link(self.race)
             if not isinstance(link, RaceLink):
                 raise click.UsageError("RACE is a race's id, or a link to a race.")
+            if self.token is not None and Address.parse(link.server) != Address.parse(self.server):
+                # The token may lie forgotten in the environment, and anybody can send a link.
+                raise click.UsageError(
+                    f"The link is to another server than {self.server}, so your token was not "
+                    "sent. If the token is for the link's server, give that as --server."
+                )
             self.server, self.race = link
 
-    async def become_player(self, client: Client, *, bot: bool) -> Player:
+    @asynccontextmanager
+    async def seated(
+        self, console: Console, *, bot: bool
+    ) -> AsyncIterator[tuple[Client, Connection]]:
+        async with Client(self.server) as client:
+            player = await self._become_player(client, bot=bot)
+            race = await self._take_seat(client)
+            console.print(inert(f"{player.name} is in {race_link(client, race)}"), soft_wrap=True)
+            async with client.connect(race.id) as game:
+                yield client, game
+
+    async def _become_player(self, client: Client, *, bot: bool) -> Player:
         if self.token is not None:
             client.token = self.token
             return (await client.account()).player
@@ -100,7 +123,7 @@ class Seating:
         players.save(saved)
         return saved.player
 
-    async def take_seat(self, client: Client) -> Race:
+    async def _take_seat(self, client: Client) -> Race:
         if self.race is not None:
             return await client.join(self.race.strip())
         if self.daily:

@@ -6,6 +6,7 @@ from rushdeck.protocol import Board
 from rushdeck.rules import MalformedMove, parse_move
 
 _SHORT = re.compile(r"(w|t?[0-9])\s*>?\s*(f|t?[0-9])")
+_WORDS = {"draw": "d", "redeal": "r", "undo": "u"}
 
 
 def split_moves(line: str) -> list[str]:
@@ -19,7 +20,7 @@ def expand(typed: str, board: Board) -> str:
     """`37` is `t3>t7`, with the longest run that may go there. A move in full stays as it is."""
     short = _SHORT.fullmatch(typed.lower())
     if short is None or _is_move(typed):
-        return parse_move(typed).text
+        return parse_move(_WORDS.get(typed.lower(), typed)).text
     source, target = (f"t{place}" if place.isdigit() else place for place in short.groups())
     single = f"{source}>{target}"
     runs = [parse_move(move) for move in board.legal if move.partition("x")[0] == single]
