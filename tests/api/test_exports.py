@@ -1,9 +1,16 @@
+import contextlib
 import json
+import tracemalloc
+from base64 import b64encode
+from random import Random
 
 import httpx
 import pytest
+from msgspec.structs import replace
 
+from rushdeck.api.specs.examples import EXAMPLES
 from rushdeck.client import ApiError, Client
+from rushdeck.protocol import Replay
 from rushdeck.service import exports as service_exports
 from rushdeck.service.limits import Limits
 from rushdeck.store import exports
@@ -90,6 +97,32 @@ async def test_games_are_read_a_bounded_batch_at_a_time(sqlite_server, monkeypat
     assert [replay.race.id for replay in await anext(batches)] == played[:2]
     later = await finished(sqlite_server, [ada])
     assert [[r.race.id for r in batch] async for batch in batches] == [[played[2], later]]
+
+
+@pytest.mark.parametrize("encoding", ["identity", "gzip"])
+async def test_a_long_export_waits_for_its_reader_and_keeps_nothing_that_was_sent(
+    sqlite_server, monkeypatch, encoding
+):
+    batches, batch_bytes, read = 64, 2**19, []
+
+    def one_game_many_times(conn, player_id, viewer, after):
+        read.append(after)
+        padded = replace(replay, seed=b64encode(Random(0).randbytes(batch_bytes * 3 // 4)).decode())
+        return exports.Batch([padded], len(read) if len(read) <= batches else None)
+
+    ada, replay = await sqlite_server.sign_up(), EXAMPLES[Replay]
+    monkeypatch.setattr(service_exports, "player_batch", one_game_many_times)
+    path, headers = f"/api/v1/players/{ada.id}/export", {"Accept-Encoding": encoding}
+    with contextlib.ExitStack() as stack:
+        tracemalloc.start()
+        stack.callback(tracemalloc.stop)
+        async with sqlite_server.http.stream("GET", path, headers=headers) as response:
+            for _ in range(2 * batches):  # Time enough to read them all, if nothing held it back.
+                await sqlite_server.db.read(lambda conn: None)
+            assert len(read) < batches / 2  # The kernel's buffers take a few.
+            lines = sum([chunk.count(b"\n") async for chunk in response.aiter_bytes()])
+        assert lines == batches
+        assert tracemalloc.get_traced_memory()[1] < batches * batch_bytes / 4
 
 
 async def test_an_export_that_fails_midway_does_not_pass_for_whole(sqlite_server, monkeypatch):

@@ -1,11 +1,17 @@
 """One story that goes through every route."""
 
+import inspect
+import re
+from functools import partialmethod
+from pathlib import Path
+
 import pytest
 
 from rushdeck.api.endpoint import Endpoint
 from rushdeck.api.operations import PREFIX
 from rushdeck.api.routes import OPERATIONS
 from rushdeck.client import ApiError, Client, races
+from rushdeck.client.boards import BoardOptions
 from rushdeck.protocol import GhostSource
 from tests.support.competition import DAY_S, VARIANT, stock
 from tests.support.vectors import line_ending_in
@@ -13,22 +19,42 @@ from tests.support.vectors import line_ending_in
 SEED, WINNING_LINE = line_ending_in("won", VARIANT)
 
 
+METHODS = {
+    name: method
+    for name, method in inspect.getmembers(Client, inspect.isfunction)
+    if not name.startswith("_") and name != "aclose"
+}
+
+
 @pytest.fixture
 def served(monkeypatch):
-    """The routes that have answered with a success."""
-    routes, serve = set(), Endpoint.serve
+    """Each route that has answered a call with a success, and the method that was called."""
+    routes, called, serve = {}, [], Endpoint.serve
 
-    async def noting(endpoint, request):
+    def noting_call(client, method, /, *arguments, **options):
+        called.append(method)
+        return method(client, *arguments, **options)
+
+    async def noting_answer(endpoint, request):
         response = await serve(endpoint, request)
         if response.status_code < 300:
-            routes.add((request.method, request.scope["route"].path))
+            routes[request.method, request.scope["route"].path] = called[-1]
         return response
 
-    monkeypatch.setattr(Endpoint, "serve", noting)
+    for name, method in METHODS.items():
+        monkeypatch.setattr(Client, name, partialmethod(noting_call, method))
+    monkeypatch.setattr(Endpoint, "serve", noting_answer)
     return routes
 
 
-async def test_the_client_covers_every_route(served, sqlite_server, player, monkeypatch):
+def keywords_of(method):
+    parameters = inspect.signature(method).parameters
+    return {*parameters, *(BoardOptions.__annotations__ if "options" in parameters else ())}
+
+
+async def test_the_client_covers_every_route_and_each_of_its_fields(
+    served, sqlite_server, player, monkeypatch
+):
     monkeypatch.setattr(races, "ANALYSIS_POLL_S", 0.05)
     ada, bo = await player(sqlite_server.url, "Ada"), await player(sqlite_server.url, "Bo")
     await race_and_look_back(ada, bo)
@@ -36,7 +62,17 @@ async def test_the_client_covers_every_route(served, sqlite_server, player, monk
     await play_for_a_rating(sqlite_server, ada, bo)
     await play_the_daily(sqlite_server, ada)
     await look_after_the_account(sqlite_server, ada)
-    assert served == {(o.method, o.path) for o in OPERATIONS if o.path.startswith(PREFIX)}
+    routes = {(o.method, o.path): o for o in OPERATIONS if o.path.startswith(PREFIX)}
+    assert set(served) == set(routes)
+    for route, operation in routes.items():
+        for struct in filter(None, map(operation.parameters.get, ("body", "query"))):
+            assert set(struct.__struct_fields__) - keywords_of(served[route]) == set(), route
+
+
+def test_the_manual_lists_every_method_and_no_other():
+    manual = (Path(__file__).parents[2] / "docs/client.md").read_text(encoding="utf-8")
+    table = manual.partition("| About | Methods |")[2].partition("\n\n")[0]
+    assert set(re.findall(r"`(\w+)`", table)) == set(METHODS)
 
 
 async def race_and_look_back(ada, bo):

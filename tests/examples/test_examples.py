@@ -13,6 +13,7 @@ from rushdeck.service.limits import Limits
 from tests.support.api import eventually
 from tests.support.programs import find_program
 from tests.support.proxy import Proxy
+from tests.support.schemas import checking_every_frame
 from tests.support.subprocesses import run_program
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -21,7 +22,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 @pytest.fixture
 async def server(sqlite_url, start_server):
     """The test's clock stands still, so a rate's allowance would never grow back."""
-    return await start_server(sqlite_url, limits=Limits().without_rates())
+    with checking_every_frame():
+        yield await start_server(sqlite_url, limits=Limits().without_rates())
 
 
 async def node(script, *arguments):

@@ -6,6 +6,12 @@ that it could not get before, except new fields, messages and codes, which clien
 
 import math
 
+_PROSE = {"title", "description", "examples"}
+_UNDERSTOOD = {
+    *("type", "enum", "default", "items", "properties", "required", "format", "pattern"),
+    *("minimum", "minLength", "minItems", "maximum", "maxLength", "maxItems"),
+}
+
 
 def breaking_changes(old, new):
     comparison = _Comparison(old, new)
@@ -38,13 +44,17 @@ def _resolve(node, document):
 def _choices(schema, document):
     """A schema's alternatives, by their JSON type."""
     options = [_resolve(option, document) for option in schema.get("anyOf", [schema])]
-    return {
-        option.get("type", "string" if "enum" in option else "any"): option for option in options
-    }
+    kinds = [option.get("type", "string" if "enum" in option else "any") for option in options]
+    assert len(set(kinds)) == len(kinds), f"This check cannot tell these apart: {schema}"
+    return dict(zip(kinds, options, strict=True))
 
 
 def _needs_token(operation):
     return bool(operation["security"]) and {} not in operation["security"]
+
+
+def _needs_body(operation):
+    return operation.get("requestBody", {}).get("required", False)
 
 
 class _Comparison:
@@ -52,6 +62,8 @@ class _Comparison:
         self.old, self.new = old, new
 
     def routes(self):
+        if self.old["components"]["securitySchemes"] != self.new["components"]["securitySchemes"]:
+            yield "the token is sent another way"
         for path, methods in self.old["paths"].items():
             for method, was in methods.items():
                 now = self.new["paths"].get(path, {}).get(method)
@@ -80,12 +92,14 @@ class _Comparison:
         yield from self._schema("parameters", _as_object(was), _as_object(now), sent=True)
         if "requestBody" in was:
             yield from self._content("body", was["requestBody"], now.get("requestBody", {}), True)
-        elif now.get("requestBody", {}).get("required"):
+        if _needs_body(now) and not _needs_body(was):
             yield "it now needs a body"
         for status in sorted({*was["responses"], *now["responses"]}):
             before, after = was["responses"].get(status), now["responses"].get(status)
             if before and after:
                 yield from self._content(f"answer {status}", before, after, sent=False)
+                for header in sorted({*before.get("headers", ())} - {*after.get("headers", ())}):
+                    yield f"answer {status} has lost its {header}"
             elif status.startswith("2"):
                 yield f"answer {status} is {'gone' if before else 'new'}"
 
@@ -100,7 +114,7 @@ class _Comparison:
 
     def _schema(self, where, was, now, sent):
         """`sent` says that the client sends these values; otherwise it receives them."""
-        if sent and "default" in was and now.get("default") != was["default"]:
+        if "default" in was and now.get("default") != was["default"]:
             yield f"{where} has another default"
         before, after = _choices(was, self.old), _choices(now, self.new)
         for kind in sorted(before.keys() - after.keys() if sent else after.keys() - before.keys()):
@@ -108,6 +122,10 @@ class _Comparison:
         for kind in sorted(before.keys() & after.keys()):
             old, new = before[kind], after[kind]
             yield from _limits(where, *((old, new) if sent else (new, old)))
+            # What this check cannot judge, it does not let through.
+            for key in sorted({*old, *new} - _UNDERSTOOD - _PROSE):
+                if old.get(key) != new.get(key):
+                    yield f"{where} has another {key}"
             if "items" in old:
                 yield from self._schema(f"{where}[]", old["items"], new.get("items", {}), sent)
             if "properties" in old:
@@ -140,9 +158,9 @@ def _limits(where, given, accepted):
 
 
 def _as_object(operation):
-    parameters = operation.get("parameters", [])
+    parameters = {f"{p['in']}.{p['name']}": p for p in operation.get("parameters", [])}
     return {
         "type": "object",
-        "properties": {parameter["name"]: parameter["schema"] for parameter in parameters},
-        "required": [parameter["name"] for parameter in parameters if parameter.get("required")],
+        "properties": {name: parameter["schema"] for name, parameter in parameters.items()},
+        "required": [name for name, parameter in parameters.items() if parameter.get("required")],
     }

@@ -20,10 +20,11 @@ from rushdeck.domain.game import opening
 from rushdeck.domain.verify import verify_replay
 from rushdeck.protocol import ClientMessage, CloseCode, ErrorCode, ServerMessage
 from tests.support import snapshot
-from tests.support.schemas import check_message, validator_of
+from tests.support.schemas import check_message, checking_every_frame, validator_of
 
 ROOT = Path(__file__).parents[3]
 OPENAPI, ASYNCAPI = snapshot.current("openapi"), snapshot.current("asyncapi")
+REFERENCE = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
 ROUTES = [(operation.method, operation.path) for operation in OPERATIONS]
 TAGS = {
     sender: [struct.__struct_config__.tag for struct in get_args(union)]
@@ -106,14 +107,25 @@ def test_the_check_on_socket_messages_can_fail(message, sender):
         check_message(message, sender)
 
 
+async def test_the_check_at_the_server_sees_both_ways_and_can_fail(sqlite_server):
+    race = await sqlite_server.race([await sqlite_server.sign_up()])
+    checking = checking_every_frame()
+    passed = checking.__enter__()
+    socket = await sqlite_server.connect(race)
+    await socket.raw.send('{"type": "hello", "undocumented": 1}')
+    await socket.next("state")
+    with pytest.raises(AssertionError, match="A hello message breaks its schema"):
+        checking.__exit__(None, None, None)
+    assert [sender for _, sender in passed] == ["client", "server"]
+
+
 def test_the_reference_has_a_row_for_every_route_message_and_code_and_no_other():
-    text = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
-    routes = re.findall(r"^\| `([A-Z]+) (/[^`]*)`", text, re.MULTILINE)
+    routes = re.findall(r"^\| `([A-Z]+) (/[^`]*)`", REFERENCE, re.MULTILINE)
     own = [("GET", path) for path in ("/docs", "/openapi.json", "/asyncapi.json")]
     assert sorted(routes) == sorted([(m, p.removeprefix("/api/v1")) for m, p in ROUTES] + own)
 
     def rows_under(heading, pattern):
-        section = text.partition(f"# {heading}\n")[2].partition("\n#")[0]
+        section = REFERENCE.partition(f"# {heading}\n")[2].partition("\n#")[0]
         return re.findall(rf"^\| {pattern} \|", section, re.MULTILINE)
 
     for sender, tags in TAGS.items():
@@ -124,6 +136,24 @@ def test_the_reference_has_a_row_for_every_route_message_and_code_and_no_other()
     assert rows_under("Close codes", r"(\d+) \| (yes|no)") == [
         (str(code.value), "yes" if code.reconnect else "no") for code in CloseCode
     ]
+
+
+def test_the_reference_gives_each_routes_token_and_body_and_each_messages_fields():
+    def cells(first):
+        return re.search(rf"^\| `{re.escape(first)}` \|(.*)", REFERENCE, re.MULTILINE)[1].split("|")
+
+    def fields(struct):
+        return {f.encode_name + "?" * (not f.required) for f in msgspec.structs.fields(struct)}
+
+    for operation in (o for o in OPERATIONS if o.path.startswith("/api/v1")):
+        token, takes, *_ = cells(f"{operation.method} {operation.path.removeprefix('/api/v1')}")
+        word = {"required": "yes", "optional": "optional", "unused": ""}[operation.token]
+        assert token.strip() == word, operation.name
+        if body := operation.parameters.get("body"):
+            assert set(re.findall(r"[\w?]+", takes)) == fields(body), operation.name
+    for struct in (*get_args(ClientMessage), *get_args(ServerMessage)):
+        listed = re.findall(r"\w+", cells(struct.__struct_config__.tag)[0])
+        assert set(listed) == set(struct.__struct_encode_fields__)
 
 
 async def test_a_server_gives_both_documents(sqlite_server):

@@ -4,8 +4,10 @@ import copy
 import json
 import shutil
 
+import msgspec
 import pytest
 
+from rushdeck import protocol
 from tests.support import snapshot
 from tests.support.compatibility import breaking_changes
 
@@ -13,6 +15,7 @@ GONE = object()
 SCHEMAS = ("components", "schemas")
 GET_RACE = ("paths", "/api/v1/races/{race_id}", "get")
 LIST_RACES = ("paths", "/api/v1/races", "get")
+ADD_BOT = ("paths", "/api/v1/races/{race_id}/bots", "post")
 TEXT = {"type": "string"}
 
 
@@ -54,7 +57,14 @@ def test_the_snapshot_has_every_addition_so_that_it_is_guarded_too(name):
         ("openapi", (*GET_RACE, "responses", "200"), GONE, "answer 200 is gone"),
         ("openapi", (*GET_RACE, "responses", "202"), {"description": ""}, "answer 202 is new"),
         ("openapi", (*GET_RACE, "responses", "200", "content"), {}, "no longer application/json"),
-        ("openapi", (*LIST_RACES, "parameters", 0), GONE, "parameters.limit is gone"),
+        ("openapi", (*LIST_RACES, "parameters", 0), GONE, "query.limit is gone"),
+        ("openapi", (*LIST_RACES, "parameters", 0, "in"), "header", "query.limit is gone"),
+        ("openapi", (*LIST_RACES, "responses", "429", "headers"), GONE, "lost its Retry-After"),
+        ("openapi", (*ADD_BOT, "requestBody", "required"), True, "now needs a body"),
+        ("openapi", ("components", "securitySchemes", "token", "scheme"), "basic", "another way"),
+        ("openapi", (*SCHEMAS, "NewRace", "additionalProperties"), False, "additionalProperties"),
+        ("openapi", field("NewRace", "seats", "multipleOf"), 2, "seats has another multipleOf"),
+        ("openapi", field("Player", "bot", "default"), True, "bot has another default"),
         ("openapi", (*LIST_RACES, "parameters", 0, "required"), True, "limit is now required"),
         ("openapi", field("Seat", "rank"), GONE, "seats[].rank is gone"),
         ("openapi", field("Seat", "n"), TEXT, "seats[].n can now be string"),
@@ -100,6 +110,17 @@ def test_a_change_that_breaks_a_client_is_reported(name, path, value, report):
 )
 def test_an_addition_is_not(name, path, value):
     assert changes_after(name, path, value) == []
+
+
+def test_a_field_renamed_in_a_real_struct_is_reported(monkeypatch):
+    class Player(msgspec.Struct):
+        id: str
+        nickname: str
+        bot: bool = False
+
+    monkeypatch.setitem(protocol.Seat.__annotations__, "player", Player)
+    changes = breaking_changes(snapshot.committed("asyncapi"), snapshot.current("asyncapi"))
+    assert "state.race.seats[].player.name is gone" in changes
 
 
 def test_the_snapshot_cannot_be_updated_past_a_break(tmp_path):

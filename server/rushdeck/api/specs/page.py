@@ -67,7 +67,7 @@ def _route(operation: Json) -> Iterator[str]:
     failures = []
     for status, response in operation["responses"].items():
         if "x-error-codes" in response:
-            failures.append((status, " ".join(map(_code, response["x-error-codes"]))))
+            failures.append((status, ", ".join(map(_code, response["x-error-codes"]))))
         else:
             yield from _content(f"{status} {response['description']}", response)
     if failures:
