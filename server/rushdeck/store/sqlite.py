@@ -25,6 +25,7 @@ _PRAGMAS = (
     "synchronous = FULL",  # Anything less can lose an acknowledged move in a power cut.
     "fullfsync = ON",  # On macOS a plain fsync stops at the drive's cache.
     "foreign_keys = ON",
+    "secure_delete = ON",  # A deleted account must leave the file.
     "cache_size = -16384",  # KiB: a page of the log for each of some thousands of live seats.
 )
 
