@@ -5,9 +5,12 @@ from collections import OrderedDict
 
 from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.service.clock import Clock
+from rushdeck.service.limits import Limits
 
 MAX_KEYS = 100_000
 """Beyond this many, a limiter forgets the keys that it saw longest ago."""
+FLOOD_REMEMBERED_S = 60
+BURST_AFTER_A_FLOOD = 20
 _ROUNDING = 1e-9
 """Keeps floating point from refusing a client that waited just as long as it was told to."""
 
@@ -15,10 +18,10 @@ _ROUNDING = 1e-9
 class Bucket:
     __slots__ = ("_burst", "_filled_at", "_per_ms", "_tokens")
 
-    def __init__(self, per_s: float, burst: int, now: int) -> None:
+    def __init__(self, per_s: float, burst: int, now: int, at_first: float = math.inf) -> None:
         self._per_ms = per_s / 1000
         self._burst = burst
-        self._tokens = float(burst)
+        self._tokens = min(burst, at_first)
         self._filled_at = now
 
     def take(self, now: int, cost: int = 1) -> bool:
@@ -60,3 +63,26 @@ class RateLimiter:
         """Give back what was spent ahead on an attempt that turned out not to count."""
         if key in self._buckets:
             self._buckets[key].take(self._clock.now(), cost=-1)
+
+
+class MessageRates:
+    """Each socket's bucket. A flooder that is closed does not get a fresh burst by coming back.
+
+    Its address is not shut out, since honest players may share it: their buckets fill as usual.
+    """
+
+    def __init__(self, clock: Clock, limits: Limits) -> None:
+        self._clock, self._limits = clock, limits
+        self._flooded_at: OrderedDict[str, int] = OrderedDict()
+
+    def for_new_socket(self, address: str) -> Bucket:
+        limits, now = self._limits, self._clock.now()
+        is_remembered = now - self._flooded_at.get(address, -math.inf) < FLOOD_REMEMBERED_S * 1000
+        at_first = BURST_AFTER_A_FLOOD if is_remembered else math.inf
+        return Bucket(limits.messages_per_s, limits.message_burst, now, at_first)
+
+    def note_flood(self, address: str) -> None:
+        self._flooded_at[address] = self._clock.now()
+        self._flooded_at.move_to_end(address)
+        if len(self._flooded_at) > MAX_KEYS:
+            self._flooded_at.popitem(last=False)
