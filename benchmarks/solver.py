@@ -12,7 +12,7 @@ import click
 
 from rushdeck.bots import STRENGTHS, Bot
 from rushdeck.domain import views
-from rushdeck.rules import DECK_SIZE, VARIANTS, Variant, deal, parse_move, play
+from rushdeck.rules import DECK_SIZE, VARIANTS, Position, Variant, deal, parse_move, play
 from rushdeck.solver.proving import prove
 from rushdeck.solver.solve import solve, widening
 
@@ -26,7 +26,7 @@ def solving(variant: Variant, seeds: list[str]) -> bool:
     results = [_result_in_time(variant, seed) for seed in seeds]
     share, target = results.count("won") / len(seeds), LEAST_SOLVED[variant.id]
     click.echo(f"  proved unwinnable: {results.count('unwinnable')}")
-    return _judge(f"solved within {SOLVE_S:g} s: {share:.0%}", f"{target:.0%}", share >= target)
+    return judge(f"solved within {SOLVE_S:g} s: {share:.0%}", f"{target:.0%}", share >= target)
 
 
 def proving(variant: Variant, seeds: list[str]) -> bool:
@@ -36,7 +36,7 @@ def proving(variant: Variant, seeds: list[str]) -> bool:
     each_s = (time.process_time() - began) / len(proven) if proven else float("inf")
     target = MOST_PROVING_S[variant.id]
     figure = f"CPU per proven deal: {each_s:.3f} s, keeping {len(proven)} of {len(seeds)}"
-    return _judge(figure, f"{target} s", each_s <= target)
+    return judge(figure, f"{target} s", each_s <= target)
 
 
 def bots(variant: Variant, seeds: list[str]) -> bool:
@@ -48,7 +48,7 @@ def bots(variant: Variant, seeds: list[str]) -> bool:
         wins[strength] = placed.count(DECK_SIZE) / len(seeds)
         click.echo(f"  {strength} bot: {_record(placed)}, {each_s:.3f} s a game")
     share, target = wins["hard"], LEAST_BOT_WINS[variant.id]
-    return _judge(f"wins by the strongest bot: {share:.0%}", f"{target:.0%}", share >= target)
+    return judge(f"wins by the strongest bot: {share:.0%}", f"{target:.0%}", share >= target)
 
 
 def difficulty(variant: Variant, seeds: list[str]) -> bool:
@@ -72,18 +72,26 @@ def _result_in_time(variant: Variant, seed: str) -> str:
     return verdict.result if time.process_time() < deadline else "unknown"
 
 
+def benchmark_seeds(count: int) -> list[str]:
+    return [f"benchmark-{number}" for number in range(count)]
+
+
+def bot_game(variant: Variant, seed: str, strength: str) -> list[Position]:
+    bot, game = Bot(variant, strength), [deal(variant, seed)]
+    while move := bot.choose(views.board(game[-1])):
+        game.append(play(game[-1], parse_move(move)))
+    return game
+
+
 def _placed_by_bot(variant: Variant, seed: str, strength: str) -> int:
-    bot, position = Bot(variant, strength), deal(variant, seed)
-    while move := bot.choose(views.board(position)):
-        position = play(position, parse_move(move))
-    return position.placed
+    return bot_game(variant, seed, strength)[-1].placed
 
 
 def _record(placed: list[int]) -> str:
     return f"wins {placed.count(DECK_SIZE) / len(placed):.0%}, places {mean(placed):.0f} cards"
 
 
-def _judge(figure: str, target: str, met: bool) -> bool:
+def judge(figure: str, target: str, met: bool) -> bool:
     click.echo(f"  {figure} (target {target}: {'met' if met else 'MISSED'})")
     return met
 
@@ -93,8 +101,7 @@ def _judge(figure: str, target: str, met: bool) -> bool:
 @click.option("--seeds", "count", default=100, type=click.IntRange(min=1), help="How many.")
 @click.option("--variant", "only", type=click.Choice(list(VARIANTS)), help="Only this game.")
 def main(parts: Iterable[str], count: int, only: str | None) -> None:
-    seeds = [f"benchmark-{number}" for number in range(count)]
-    met = []
+    seeds, met = benchmark_seeds(count), []
     for variant in [VARIANTS[only]] if only else VARIANTS.values():
         click.echo(f"{variant.name}, {count} seeds")
         met += [PARTS[part](variant, seeds) for part in parts or ("solving", "proving", "bots")]

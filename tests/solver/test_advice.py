@@ -1,12 +1,15 @@
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 import pytest
 
-from rushdeck.rules import legal_moves
+from rushdeck.rules import deal, legal_moves, parse_move, play
 from rushdeck.solver import advice
 from rushdeck.solver.advice import finishing_moves, is_stuck
 from tests.solver.endgames import (
+    EVERY_KIND,
+    INVENTED,
     TooBig,
     can_reach,
     endgame,
@@ -15,6 +18,7 @@ from tests.solver.endgames import (
     with_hidden_cards_shuffled,
 )
 from tests.support.positions import GOLD, THIEVES, position
+from tests.support.vectors import games
 
 EACH_VARIANT = pytest.mark.parametrize("variant", [GOLD, THIEVES], ids=lambda v: v.id)
 
@@ -27,19 +31,45 @@ def progress(game):
     return game.placed, len(game.waste), sum(len(pile.down) for pile in game.tableau)
 
 
-@EACH_VARIANT
+def has_way_forward(game, **options):
+    return can_reach(game, lambda later: progress(later) != progress(game), **options)
+
+
+@pytest.mark.parametrize("variant", EVERY_KIND, ids=lambda v: v.id)
 def test_stuck_agrees_with_brute_force(variant):
     random, seen = Random(1), Counter()
-    for _ in range(1500):
+    for _ in range(300 if variant in INVENTED else 1500):
         game = endgame(variant, random, stock=False)
         try:
-            way_forward = can_reach(game, lambda later, g=game: progress(later) != progress(g))
+            way_forward = has_way_forward(game)
         except TooBig:
             continue
         assert is_stuck(game) == (not way_forward), game
         assert is_stuck(with_hidden_cards_shuffled(game, random)) == is_stuck(game)
         seen[way_forward, bool(legal_moves(game))] += 1
-    assert min(seen[True, True], seen[False, True]) >= 20, seen
+    assert min(seen[True, True], seen[False, True]) >= (2 if variant in INVENTED else 20), seen
+
+
+@EACH_VARIANT
+def test_stuck_agrees_with_brute_force_at_the_end_of_whole_games(variant):
+    seen = Counter()
+    for recorded in games(variant.id):
+        game = deal(variant, recorded["seed"])
+        for n, step in enumerate(recorded["steps"]):
+            game = play(game, parse_move(step["move"]))
+            if n % 25 == 0 and not game.stock and not game.can_redeal and not game.is_won:
+                with suppress(TooBig):
+                    assert is_stuck(game) == (not has_way_forward(game, most=100)), game
+                    seen[is_stuck(game)] += 1
+    assert min(seen[True], seen[False]) >= 5, seen
+
+
+def test_a_dead_end_is_seen_however_many_runs_can_be_shifted_to_and_fro(monkeypatch):
+    monkeypatch.setattr(advice, "MAX_LAYOUTS_TRIED", 1)
+    pairs = ["AS | 9C 8H", "AS | 9S", "2S | 5C 4H", "2S | 5S", "3S | QH JC", "3S | QD"]
+    game = position(GOLD, *pairs, waste="2D", pass_number=3)
+    assert not has_way_forward(game)
+    assert is_stuck(game)
 
 
 def test_a_card_that_can_only_go_back_and_forth_is_a_dead_end():
@@ -70,10 +100,11 @@ def test_a_won_game_needs_no_advice():
 
 
 def test_a_search_that_reaches_its_bound_gives_no_advice(monkeypatch):
-    monkeypatch.setattr(advice, "MAX_SHUFFLES_TRIED", 0)
+    monkeypatch.setattr(advice, "MAX_LAYOUTS_TRIED", 0)
     monkeypatch.setattr(advice, "MAX_PLACEMENTS_TRIED", 1)
     assert not is_stuck(position(GOLD, "AS | 9C 8H", "2S | 9S", pass_number=3))
-    assert finishing_moves(position(THIEVES, "KH QH", foundations=hearts_at(13, 11))) is None
+    twins = position(THIEVES, "KH KH QH", "JH QH", foundations=hearts_at(11, 10))
+    assert finishing_moves(twins) is None
 
 
 @EACH_VARIANT
@@ -97,9 +128,12 @@ def test_finish_is_offered_exactly_when_placing_cards_wins(variant):
     assert min(seen[True], seen[False]) >= 10, seen
 
 
-def test_finish_lets_the_twin_that_is_in_the_way_go_first():
-    game = position(THIEVES, "KH KH QH", "JH QH", foundations=hearts_at(11, 10))
-    assert [move.text for move in finishing_moves(game)][:2] == ["t1>f", "t1>f"]
+@pytest.mark.parametrize(
+    ("piles", "first"), [(("KH KH QH", "JH QH"), "t1>f"), (("JH QH", "KH KH QH"), "t0>f")]
+)
+def test_finish_lets_the_twin_that_is_in_the_way_go_first(piles, first):
+    game = position(THIEVES, *piles, foundations=hearts_at(11, 10))
+    assert [move.text for move in finishing_moves(game)][:2] == [first, first]
 
 
 def test_finish_is_not_offered_while_a_card_is_hidden():

@@ -4,43 +4,93 @@ Both run for each board that is sent, so both leave at once while there is a sto
 searches are bounded. When a bound is reached the answer is "no advice", never a guess.
 """
 
-from rushdeck.rules import Card, Move, Position, legal_moves, play
-from rushdeck.rules.cards import RANK_OF, SUIT_OF
-from rushdeck.rules.moves import FOUNDATION, TRANSFERS, WASTE
+from collections.abc import Iterator
+from operator import getitem
+from typing import TypeAlias
 
-MAX_SHUFFLES_TRIED = 300
-MAX_PLACEMENTS_TRIED = 1000
+from rushdeck.rules import Card, Move, Position, Variant
+from rushdeck.rules.cards import FOUNDATION_OF, RANKS, SUITS
+from rushdeck.rules.moves import FOUNDATION, TRANSFERS, WASTE
+from rushdeck.rules.variants import PILE_COUNT
+
+MAX_LAYOUTS_TRIED = 64
+MAX_PLACEMENTS_TRIED = 300
+
+_FACE_DOWN, _TABLE = "??", "__"
+_Layout: TypeAlias = tuple[tuple[Card, ...], ...]
+"""The piles in sorted order. Each is what its face-up cards lie on, and then those cards."""
+
+_WANTED_AT = [[*(rank + suit for rank in RANKS), ""] for suit in SUITS for _ in range(2)]
+"""By foundation, then by its height."""
+_PLACEMENTS = [TRANSFERS[source, FOUNDATION, 1] for source in (*range(PILE_COUNT), WASTE)]
 
 
 def is_stuck(position: Position) -> bool:
     """Whether no line will ever draw, turn up, take from the waste or place another card."""
     if position.stock or position.can_redeal or position.is_won:
         return False
-    seen = {_as_seen(position)}
-    frontier = [position]
-    tried = 0
-    for current in frontier:
-        moves = legal_moves(current)
-        tried += len(moves)
-        if tried > MAX_SHUFFLES_TRIED or any(_is_progress(current, move) for move in moves):
+    ways_forward = _ways_forward(position)
+    for _, up in position.tableau:
+        if (up[-1] if up else _TABLE) in ways_forward:
             return False
-        for move in moves:
-            after = play(current, move)
-            if (key := _as_seen(after)) not in seen:
-                seen.add(key)
-                frontier.append(after)
+    if position.waste and position.foundation_for(position.waste[-1]) is not None:
+        return False
+
+    start = tuple(sorted([(_FACE_DOWN if down else _TABLE, *up) for down, up in position.tableau]))
+    layouts, seen = [start], {start}
+    for layout in layouts:
+        for uncovered, after in _shuffles(position.variant, layout):
+            if uncovered in ways_forward or len(layouts) > MAX_LAYOUTS_TRIED:
+                return False
+            if after and after not in seen:
+                seen.add(after)
+                layouts.append(after)
     return True
 
 
-def _as_seen(position: Position) -> tuple[tuple[bool, tuple[Card, ...]], ...]:
-    return tuple(sorted([(not down, up) for down, up in position.tableau]))
+def _ways_forward(position: Position) -> set[Card]:
+    """What would get the game further if it came to the top of a pile."""
+    ways = {_FACE_DOWN, *map(getitem, _WANTED_AT, position.foundations)}
+    if position.waste:
+        ways.update(position.variant.goes_on[position.waste[-1]])
+        if position.waste[-1] in position.variant.starts_pile:
+            ways.add(_TABLE)
+    return ways
 
 
-def _is_progress(position: Position, move: Move) -> bool:
-    if move.source == WASTE or move.target == FOUNDATION:
-        return True
-    down, up = position.tableau[move.source]
-    return bool(down) and move.size == len(up)
+def _shuffles(variant: Variant, layout: _Layout) -> Iterator[tuple[Card, _Layout | None]]:
+    """For each move between piles, what it uncovers and, if that is worth a look, where it leads.
+
+    Where runs move, shifting one between two cards that both take it leads nowhere new: the same
+    runs can be lifted afterwards, and the same cards landed.
+    """
+    goes_on, moves_runs = variant.goes_on, variant.moves_runs
+    tops = [pile[-1] for pile in layout]
+    free = set(tops)
+    fills_gap = variant.starts_pile if _TABLE in free else ()
+    for source, pile in enumerate(layout):
+        cut = len(pile) - 1
+        while cut:
+            head, under = pile[cut], pile[cut - 1]
+            bases = goes_on[head]
+            in_run = moves_runs and under in bases
+            if not free.isdisjoint(bases):
+                if in_run:
+                    yield under, None
+                else:
+                    for target, top in enumerate(tops):
+                        if top in bases:
+                            yield under, _moved(layout, source, cut, target)
+            if head in fills_gap and under != _TABLE:
+                yield under, _moved(layout, source, cut, tops.index(_TABLE))
+            cut = cut - 1 if in_run else 0
+
+
+def _moved(layout: _Layout, source: int, cut: int, target: int) -> _Layout:
+    piles = list(layout)
+    piles[target] += piles[source][cut:]
+    piles[source] = piles[source][:cut]
+    return tuple(sorted(piles))
 
 
 def finishing_moves(position: Position) -> list[Move] | None:
@@ -60,53 +110,49 @@ class _Finish:
     """
 
     def __init__(self, position: Position) -> None:
-        # The waste comes last, so that WASTE (-1) indexes it.
-        self._piles = [*(up for _, up in position.tableau), position.waste]
-        self._sources = (WASTE, *range(len(position.tableau)))
-        self._start = position
+        self._piles = [up for _, up in position.tableau]
+        self._piles.append(position.waste)
+        self._heights = position.foundations
         self._tries_left = MAX_PLACEMENTS_TRIED
 
     def search(self) -> list[Move] | None:
-        sizes = [len(pile) for pile in self._piles]
-        return self._place(sizes, list(self._start.foundations), frozenset())
+        return self._place(list(map(len, self._piles)), list(self._heights), frozenset())
 
     def _place(
         self, sizes: list[int], heights: list[int], second: frozenset[tuple[int, int]]
     ) -> list[Move] | None:
-        """`second` holds the cards, by source and depth, that wait for their twin."""
+        """`second` holds the cards, by pile and depth, that wait for their twin."""
         line: list[Move] = []
-        while self._tries_left > 0 and (found := self._next(sizes, heights, second)):
-            self._tries_left -= 1
-            source, slot, takes_twins_turn = found
-            before = (sizes[:], heights[:]) if takes_twins_turn else None
-            sizes[source] -= 1
-            heights[slot] += 1
-            move = TRANSFERS[source, FOUNDATION, 1]
-            if before is None:
-                line.append(move)
-            elif (rest := self._place(sizes, heights, second)) is not None:
-                return [*line, move, *rest]
-            else:
-                sizes, heights = before
+        contested = self._place_uncontested(sizes, heights, line)
+        self._tries_left -= len(line) + 1
+        for source, slot in reversed(contested):  # The waste first: it tends to bury the most.
+            if self._tries_left > 0 and (source, sizes[source]) not in second:
+                sizes_after, heights_after = sizes[:], heights[:]
+                sizes_after[source] -= 1
+                heights_after[slot] += 1
+                if (rest := self._place(sizes_after, heights_after, second)) is not None:
+                    return [*line, _PLACEMENTS[source], *rest]
                 second |= {(source, sizes[source])}
         return None if any(sizes) else line
 
-    def _next(
-        self, sizes: list[int], heights: list[int], second: frozenset[tuple[int, int]]
-    ) -> tuple[int, int, bool] | None:
-        """A card that fits, for preference one that leaves its twin no worse off."""
-        contested = None
-        for source in self._sources:
-            if not sizes[source]:
-                continue
-            card = self._piles[source][sizes[source] - 1]
-            slot, needed = 2 * SUIT_OF[card], RANK_OF[card] - 1
-            if heights[slot] != needed:
-                slot += 1
-                if heights[slot] != needed:
-                    continue
-            if heights[slot ^ 1] >= needed:
-                return source, slot, False
-            if contested is None and (source, sizes[source]) not in second:
-                contested = source, slot, True
-        return contested
+    def _place_uncontested(
+        self, sizes: list[int], heights: list[int], line: list[Move]
+    ) -> list[tuple[int, int]]:
+        """Place all that leaves no twin worse off. Returns the other piles that fit, and where."""
+        while True:
+            placed, contested = len(line), []
+            for source, pile in enumerate(self._piles):
+                while size := sizes[source]:
+                    slot, needed = FOUNDATION_OF[pile[size - 1]]
+                    if heights[slot] != needed:
+                        slot += 1
+                        if heights[slot] != needed:
+                            break
+                    if heights[slot ^ 1] < needed:
+                        contested.append((source, slot))
+                        break
+                    sizes[source] = size - 1
+                    heights[slot] += 1
+                    line.append(_PLACEMENTS[source])
+            if len(line) == placed:
+                return contested
