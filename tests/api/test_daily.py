@@ -7,6 +7,7 @@ import pytest
 from rushdeck.domain.game import fold, opening
 from rushdeck.protocol import Event
 from rushdeck.rules import VARIANTS, commitment
+from tests.support.api import eventually
 from tests.support.competition import (
     BOARDS,
     DAILY,
@@ -112,6 +113,18 @@ async def test_an_attempt_that_runs_past_midnight_keeps_its_day_sealed_and_count
     assert (closed["entries"], closed["winner"]["race_id"]) == (2, late["id"])
     assert await names(server, f"{FIRST_DAY}/leaderboard") == [ada.name, bob.name]
     assert await names(server, f"{DAILY}/today/leaderboard") == []
+
+
+async def test_a_day_is_unsealed_at_midnight_and_not_at_the_idle_servers_next_look(sqlite_server):
+    async def seed():
+        return (await sqlite_server.get(FIRST_DAY))["seed"]
+
+    await stock(sqlite_server)
+    assert await seed() is None
+    await sqlite_server.pass_time(TO_MIDNIGHT_S - 0.05)
+    assert await seed() is None
+    sqlite_server.clock.advance(0.05)
+    assert await eventually(seed)
 
 
 async def test_a_leap_day_has_a_challenge_and_carries_a_streak(database_url, start_server):

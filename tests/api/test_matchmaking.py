@@ -1,27 +1,19 @@
 import asyncio
+import json
 from collections import Counter
 
 import pytest
-from sqlalchemy import func, insert, select
+from sqlalchemy import func, select
 
-from rushdeck.domain.ratings import Skill
-from rushdeck.store.tables.boards import rating_steps
+from rushdeck.service.matchmaking import LOOK_EVERY_S
 from rushdeck.store.tables.deals import deal_pool
-from tests.support.competition import VARIANT, duel, paired, seek, stock
+from tests.support.competition import VARIANT, duel, paired, rated_guest, seek, stock
 
 
 @pytest.fixture
 async def server(server):
     await stock(server)
     return server
-
-
-async def rated_guest(server, rating):
-    guest = await server.sign_up()
-    skill = Skill(25 + (rating - 1500) / 25, 3, races=20)
-    step = {"player_id": guest.id, "variant": VARIANT, "turn": 0, "race_id": "", "at": 0}
-    await server.db.write(lambda c: c.execute(insert(rating_steps), step | skill._asdict()).close())
-    return guest
 
 
 def seated(race):
@@ -98,6 +90,33 @@ async def test_distant_ratings_are_merged_once_they_have_waited(server):
     assert merged["starts_at"]
 
 
+async def test_a_merger_does_not_wait_for_the_idle_servers_next_look(sqlite_server):
+    server = sqlite_server
+    await stock(server)
+    strong, weak = await rated_guest(server, 1950), await rated_guest(server, 1500)
+    socket = await server.socket(await seek(server, strong), strong)
+    await seek(server, weak)
+    server.clock.advance(10)
+    async with asyncio.timeout(LOOK_EVERY_S / 2):
+        race = (await socket.next("race"))["race"]
+    assert race["starts_at"] or race["moved_to"]
+
+
+async def test_a_merger_and_a_newcomer_on_two_processes_seat_everybody_once(
+    server, database_url, start_server
+):
+    other = await start_server(database_url, clock=server.clock)
+    players = [await rated_guest(server, rating) for rating in (1200, 1450, 1700, 1950)]
+    for waiting in players[:3]:
+        await seek(server, waiting)
+    server.clock.advance(25)
+    await asyncio.gather(server.service.sweep(), other.service.sweep(), seek(other, players[3]))
+    await server.service.sweep()
+    found = {race["id"]: race for race in [await seek(server, who) for who in players]}
+    assert [len(seated(race)) for race in found.values()] == [2, 2]
+    assert {id_ for race in found.values() for id_ in seated(race)} == {p.id for p in players}
+
+
 async def test_bots_sizes_and_variants_queue_apart(server):
     ada, bob = await server.guests(2)
     robot, android = await server.sign_up(bot=True), await server.sign_up(bot=True)
@@ -122,7 +141,41 @@ async def test_joining_and_leaving_over_and_over_takes_one_deal(server):
 
     first, second = await duel(server, ada, bob), await duel(server, ada, bob)
     assert first["commitment"] == lobby["commitment"] != second["commitment"]
-    assert (await server.get(f"/races/{lobby['id']}"))["seed"] is None
+
+
+async def test_a_cancelled_lobby_tells_nothing_of_the_deal_that_it_passes_on(server):
+    scout, ada, bob = await server.guests(3)
+    lobby = await seek(server, scout)
+    path = f"/races/{lobby['id']}"
+    await server.pass_time(2)
+    await server.pass_time(30)
+    running = await paired(server, ada, bob)
+    assert running["commitment"] == lobby["commitment"]
+
+    for sealed in ("replay", "replay/0/0", "analysis"):
+        assert await server.refused("GET", f"{path}/{sealed}", scout) == (403, "sealed")
+    ghost = {"variant": VARIANT, "ghost": {"race_id": lobby["id"], "seat": 0}}
+    assert await server.refused("POST", "/races", scout, json=ghost) == (403, "sealed")
+    assert await server.refused("POST", f"{path}/rematch", scout) == (409, "not_finished")
+    assert await server.refused("POST", f"{path}/start", scout) == (409, "race_cancelled")
+
+    socket = await server.socket(lobby, scout)
+    rejection = await socket.move(1, "d")
+    assert socket.state["board"] is rejection["board"] is None
+    assert (await server.get(f"{path}/board", scout))["board"] is None
+    own = f"/players/{scout.id}"
+    shown = [
+        socket.state["race"],
+        await server.get(path, scout),
+        *(await server.get(f"{own}/races", scout))["races"],
+    ]
+    _, exported = (await server.request("GET", "/me/export", scout)).text.splitlines()
+    shown.append(json.loads(exported)["race"])
+    assert [(r["status"], r["seed"], r["solution"]) for r in shown] == [
+        ("cancelled", None, None)
+    ] * 4
+    assert json.loads(exported)["replay"] is None
+    assert (await server.request("GET", f"{own}/export", scout)).text == ""
 
 
 async def test_the_race_is_the_same_until_the_seat_ends(server):

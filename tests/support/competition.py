@@ -3,16 +3,17 @@
 from itertools import combinations
 from random import Random
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
 from rushdeck.domain import lifecycle
 from rushdeck.domain.days import day_of
 from rushdeck.domain.identifiers import new_id
-from rushdeck.domain.ratings import PROVISIONAL_RACES
+from rushdeck.domain.ratings import PROVISIONAL_RACES, Skill
 from rushdeck.protocol import Player
 from rushdeck.store.dailies import attempt_today, make_daily
 from rushdeck.store.editing import editing
 from rushdeck.store.players import NewToken, add_player
+from rushdeck.store.tables.boards import rating_steps
 from rushdeck.store.tables.races import races
 from tests.support.deals import stock_pool
 
@@ -49,6 +50,14 @@ async def attempt(server, who, cards=0, seconds=100):
     await server.pass_time(COUNTDOWN_S + seconds)
     await play(server, race, who, cards)
     return await server.get(f"/races/{race['id']}")
+
+
+async def rated_guest(server, rating):
+    guest = await server.sign_up()
+    skill = Skill(25 + (rating - 1500) / 25, 3, races=20)
+    step = {"player_id": guest.id, "variant": VARIANT, "turn": 0, "race_id": "", "at": 0}
+    await server.db.write(lambda c: c.execute(insert(rating_steps), step | skill._asdict()).close())
+    return guest
 
 
 async def seek(server, who, **wanted):

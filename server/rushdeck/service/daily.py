@@ -5,7 +5,7 @@ from datetime import date
 
 from rushdeck import protocol
 from rushdeck.domain import views
-from rushdeck.domain.days import day_of, parse_day
+from rushdeck.domain.days import closes_at, day_of, parse_day
 from rushdeck.domain.identifiers import new_id
 from rushdeck.protocol import Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal
 from rushdeck.service.core import Core
@@ -16,14 +16,16 @@ from rushdeck.store import dailies
 from rushdeck.store.reserve import ReserveEmpty
 
 MAKE_AHEAD_MS = 600_000
-MAKE_AHEAD_EVERY_S = 60
+LOOK_EVERY_S = 60
+UNSEAL_EVERY_MS = 1000
+"""While a closed day waits for its last attempts."""
 
 
 class Dailies:
     def __init__(self, core: Core, pool: Pool) -> None:
         self._core, self._reserve = core, Reserve(pool)
-        core.every(1, self._unseal_closed_days)
-        core.every(MAKE_AHEAD_EVERY_S, self._make_ahead)
+        self._unsealing = core.every(LOOK_EVERY_S, self._unseal_closed_days)
+        core.every(LOOK_EVERY_S, self._make_ahead)
 
     async def find(self, variant: str, day: str) -> tuple[str, date]:
         """The challenge that somebody meant. Today's is made if need be."""
@@ -66,11 +68,14 @@ class Dailies:
         """Only from deals at hand: a job that waited for the solver would hold up shutdown."""
         db, now = self._core.db, self._core.clock.now()
         for day in sorted({day_of(now), day_of(now + MAKE_AHEAD_MS)}):
-            for variant in await db.read(dailies.variants_lacking, day):
+            for variant in await db.glance(dailies.variants_lacking, day):
                 with contextlib.suppress(ReserveEmpty):
                     await db.write(dailies.make_daily, variant, day)
 
     async def _unseal_closed_days(self) -> None:
-        db = self._core.db
-        for variant, day in await db.glance(dailies.days_to_unseal, self._today()):
-            await db.write(dailies.unseal, variant, day)
+        db, today = self._core.db, self._today()
+        self._unsealing.run_by(closes_at(today))
+        for variant, day in await db.glance(dailies.closed_but_sealed, today):
+            self._unsealing.run_by(self._core.clock.now() + UNSEAL_EVERY_MS)
+            if not await db.glance(dailies.is_in_play, variant, day):
+                await db.write(dailies.unseal, variant, day)

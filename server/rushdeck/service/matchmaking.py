@@ -3,19 +3,24 @@
 from rushdeck import protocol
 from rushdeck.domain import views
 from rushdeck.domain.identifiers import new_id
-from rushdeck.domain.pairing import Queue
+from rushdeck.domain.pairing import Queue, next_merger
 from rushdeck.protocol import MatchRequest, Player
 from rushdeck.service.core import Core
 from rushdeck.service.pool import Pool
 from rushdeck.service.reserve import Reserve
 from rushdeck.service.variants import variant_id
-from rushdeck.store.matchmaking import find_race, merge_nearest, queues_to_merge
+from rushdeck.store.matchmaking import find_race, merge_nearest, split_queues
+
+MERGE_EVERY_MS = 1000
+"""While players wait apart."""
+LOOK_EVERY_S = 15
+"""Otherwise, for those whom a process that has stopped left waiting."""
 
 
 class Matchmaking:
     def __init__(self, core: Core, pool: Pool) -> None:
         self._core, self._reserve = core, Reserve(pool)
-        core.every(1, self._merge_lobbies)
+        self._merging = core.every(LOOK_EVERY_S, self._merge_lobbies)
 
     async def find(self, player: Player, wanted: MatchRequest) -> protocol.Race:
         core = self._core
@@ -24,10 +29,14 @@ class Matchmaking:
         race = await self._reserve.run(
             queue.variant, lambda: core.db.write(find_race, queue, player, race_id, core.clock.now)
         )
+        if race.is_lobby:
+            self._merging.run_by(core.clock.now() + MERGE_EVERY_MS)
         return views.summary(race, player.id)
 
     async def _merge_lobbies(self) -> None:
         db, clock = self._core.db, self._core.clock
-        for queue in await db.glance(queues_to_merge, clock.now()):
-            while await db.write(merge_nearest, queue, clock.now):
-                pass
+        for queue, lobbies in (await db.glance(split_queues)).items():
+            self._merging.run_by(clock.now() + MERGE_EVERY_MS)
+            if next_merger(lobbies, clock.now()):
+                while await db.write(merge_nearest, queue, clock.now):
+                    pass

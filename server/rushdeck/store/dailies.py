@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from rushdeck.domain import lobby, views
 from rushdeck.domain.boards import Board
@@ -23,6 +23,17 @@ from rushdeck.store.reserve import take_reserved_deal
 from rushdeck.store.tables.boards import attempts
 from rushdeck.store.tables.races import dailies, races
 
+_DAY = select(dailies).where(
+    dailies.c.variant == bindparam("variant"), dailies.c.day == bindparam("day")
+)
+_HAS_DAY = _DAY.with_only_columns(dailies.c.day)
+_DAY_SHARED = _DAY.with_for_update(read=True, key_share=True)
+_ATTEMPTS = select(attempts.c.race_id).where(
+    attempts.c.player_id == bindparam("player_id"),
+    attempts.c.variant == bindparam("variant"),
+    attempts.c.day.in_(bindparam("days")),
+)
+
 
 def make_daily(conn: Connection, variant: str, day: date) -> None:
     """Give the day its deal, unless another process has."""
@@ -33,7 +44,7 @@ def make_daily(conn: Connection, variant: str, day: date) -> None:
 
 
 def has_daily(conn: Connection, variant: str, day: date) -> bool:
-    return conn.scalar(select(dailies.c.day).where(*_of(variant, day))) is not None
+    return conn.scalar(_HAS_DAY, {"variant": variant, "day": day}) is not None
 
 
 def variants_lacking(conn: Connection, day: date) -> list[str]:
@@ -43,7 +54,7 @@ def variants_lacking(conn: Connection, day: date) -> list[str]:
 
 
 def read_daily(conn: Connection, variant: str, day: date, viewer: str | None) -> Daily:
-    return _describe(conn, conn.execute(select(dailies).where(*_of(variant, day))).all(), viewer)[0]
+    return _describe(conn, conn.execute(_DAY, {"variant": variant, "day": day}).all(), viewer)[0]
 
 
 def read_archive(
@@ -71,8 +82,7 @@ def attempt_today(
     if made := _attempt_ids(conn, variant, [day], player.id):
         return load_race(conn, made[0]), False
     # Unsealing waits for this shared lock, and so it sees every attempt that got in.
-    todays = select(dailies).where(*_of(variant, day))
-    daily = conn.execute(todays.with_for_update(read=True, key_share=True)).first()
+    daily = conn.execute(_DAY_SHARED, {"variant": variant, "day": day}).first()
     if daily is None:
         return None
     if daily.unsealed:
@@ -98,21 +108,22 @@ def attempt_today(
     return race, True
 
 
-def days_to_unseal(conn: Connection, today: date) -> list[tuple[str, date]]:
+def closed_but_sealed(conn: Connection, today: date) -> list[tuple[str, date]]:
     closed = select(dailies.c.variant, dailies.c.day).where(
         ~dailies.c.unsealed, dailies.c.day < today
     )
-    return [(v, day) for v, day in conn.execute(closed).all() if not _is_in_play(conn, v, day)]
+    return [(variant, day) for variant, day in conn.execute(closed)]
 
 
 def unseal(conn: Connection, variant: str, day: date) -> None:
     """For a day that has closed. It stays sealed if an attempt got in at the last moment."""
-    conn.execute(select(dailies.c.day).where(*_of(variant, day)).with_for_update())
-    if not _is_in_play(conn, variant, day):
-        conn.execute(update(dailies).where(*_of(variant, day)).values(unsealed=True))
+    conn.execute(_HAS_DAY.with_for_update(), {"variant": variant, "day": day})
+    if not is_in_play(conn, variant, day):
+        its_row = dailies.c.variant == variant, dailies.c.day == day
+        conn.execute(update(dailies).where(*its_row).values(unsealed=True))
 
 
-def _is_in_play(conn: Connection, variant: str, day: date) -> bool:
+def is_in_play(conn: Connection, variant: str, day: date) -> bool:
     live = select(races.c.id).where(
         races.c.due_at.is_not(None),
         races.c.kind == "daily",
@@ -151,11 +162,4 @@ def _describe(conn: Connection, rows: Sequence[Row[Any]], viewer: str | None) ->
 
 
 def _attempt_ids(conn: Connection, variant: str, days: list[date], player_id: str) -> list[str]:
-    theirs = select(attempts.c.race_id).where(
-        attempts.c.player_id == player_id, attempts.c.variant == variant, attempts.c.day.in_(days)
-    )
-    return list(conn.scalars(theirs))
-
-
-def _of(variant: str, day: date) -> tuple[Any, ...]:
-    return dailies.c.variant == variant, dailies.c.day == day
+    return list(conn.scalars(_ATTEMPTS, {"player_id": player_id, "variant": variant, "days": days}))

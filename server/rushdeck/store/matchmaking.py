@@ -5,8 +5,9 @@ A queue's lock is taken before its lobbies' own.
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, delete, insert, select
 
 from rushdeck.domain import lifecycle, lobby
 from rushdeck.domain.days import day_of
@@ -21,8 +22,27 @@ from rushdeck.store.reserve import take_reserved_deal
 from rushdeck.store.tables.boards import queue as queued
 from rushdeck.store.tables.races import races, seats
 
-_IS_LOBBY = (races.c.status == "waiting") & races.c.starts_at.is_(None)
-_LOBBIES = select(queued).join(races).where(_IS_LOBBY)
+
+def _its_race(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Not a join or EXISTS, which a planner may answer by going through every race ever played."""
+    fits = select(and_(*conditions)).where(races.c.id == queued.c.race_id)
+    return fits.correlate(queued).scalar_subquery()
+
+
+_IN_QUEUE = [queued.c[name] == bindparam(name) for name in Queue._fields]
+_LOBBIES = select(queued).where(_its_race(races.c.status == "waiting", races.c.starts_at.is_(None)))
+_ITS_LOBBIES = _LOBBIES.where(*_IN_QUEUE)
+_FORGET_STARTED = delete(queued).where(*_IN_QUEUE, _its_race(races.c.starts_at.is_not(None)))
+_ABANDONED = (
+    select(queued.c.race_id)
+    .where(queued.c.variant == bindparam("variant"), _its_race(races.c.status == "cancelled"))
+    .limit(1)
+    .with_for_update(skip_locked=True)
+)
+_DEQUEUE = delete(queued).where(queued.c.race_id == bindparam("race_id"))
+_WATCHED = select(seats.c.race_id).where(
+    seats.c.player_id == bindparam("player_id"), seats.c.seen_at.is_not(None)
+)
 
 
 def find_race(
@@ -44,9 +64,12 @@ def find_race(
     return _open_lobby(conn, queue, player, rating, race_id, now)
 
 
-def queues_to_merge(conn: Connection, now: int) -> list[Queue]:
-    lobbies = _lobbies(conn)
-    return [queue for queue in lobbies if queue.is_rated and next_merger(lobbies[queue], now)]
+def split_queues(conn: Connection) -> dict[Queue, list[Waiting]]:
+    """The rated queues in which players wait apart, each with its lobbies."""
+    lobbies = defaultdict(list)
+    for row in conn.execute(_LOBBIES):
+        lobbies[Queue(row.variant, row.seats, row.bots)].append(_waiting(row))
+    return {queue: its for queue, its in lobbies.items() if queue.is_rated and len(its) > 1}
 
 
 def merge_nearest(conn: Connection, queue: Queue, clock: Callable[[], int]) -> bool:
@@ -68,10 +91,7 @@ def merge_nearest(conn: Connection, queue: Queue, clock: Callable[[], int]) -> b
 
 
 def _live_match(conn: Connection, player_id: str, now: int) -> Race | None:
-    watched = select(seats.c.race_id).where(
-        seats.c.player_id == player_id, seats.c.seen_at.is_not(None)
-    )
-    for race_id in conn.scalars(watched).all():
+    for race_id in conn.scalars(_WATCHED, {"player_id": player_id}).all():
         race = load_race(conn, race_id)
         if race.moved_to:  # Merged since the statement before.
             race = load_race(conn, race.moved_to)
@@ -87,7 +107,7 @@ def _seat(conn: Connection, race: Race, player: Player, now: int) -> None:
     lobby.seat_player(race, player, now)
     if not race.is_lobby:
         race.rated = race.rated and pair_may_be_rated(conn, race, day_of(now))
-        conn.execute(delete(queued).where(queued.c.race_id == race.id))
+        conn.execute(_DEQUEUE, {"race_id": race.id})
 
 
 def _open_lobby(
@@ -108,45 +128,27 @@ def _open_lobby(
     lobby.seat_player(race, player, now)
     add_race(conn, race, now)
     # A lobby that its players started with seats to spare has left its row behind.
-    started = select(races.c.id).where(
-        races.c.id == queued.c.race_id, races.c.starts_at.is_not(None)
-    )
-    conn.execute(delete(queued).where(*_in(queue), started.exists()))
-    conn.execute(
-        insert(queued).values(race_id=race.id, rating=rating, since=now, **queue._asdict())
-    )
+    conn.execute(_FORGET_STARTED, queue._asdict())
+    conn.execute(insert(queued), Waiting(now, race.id, rating)._asdict() | queue._asdict())
     return race
 
 
 def _abandoned_deal(conn: Connection, variant: str) -> Deal | None:
     """Nobody saw a cancelled lobby's cards. Using them keeps leavers from draining the pool."""
-    cancelled = (
-        select(races.c.id, races.c.seed, races.c.solution, races.c.difficulty)
-        .join_from(queued, races)
-        .where(queued.c.variant == variant, races.c.status == "cancelled")
-        .limit(1)
-    )
-    row = conn.execute(cancelled.with_for_update(of=queued, skip_locked=True)).first()
-    if row is None:
+    race_id = conn.scalar(_ABANDONED, {"variant": variant})
+    if race_id is None:
         return None
-    conn.execute(delete(queued).where(queued.c.race_id == row.id))
-    return Deal(row.seed, row.solution, row.difficulty)
-
-
-def _lobbies(conn: Connection, *where: ColumnElement[bool]) -> dict[Queue, list[Waiting]]:
-    lobbies = defaultdict(list)
-    for row in conn.execute(_LOBBIES.where(*where)):
-        waiting = Waiting(row.since, row.race_id, row.rating)
-        lobbies[Queue(row.variant, row.seats, row.bots)].append(waiting)
-    return lobbies
+    conn.execute(_DEQUEUE, {"race_id": race_id})
+    cancelled = load_race(conn, race_id)
+    return Deal(cancelled.seed, cancelled.solution, cancelled.difficulty)
 
 
 def _lobbies_of(conn: Connection, queue: Queue) -> list[Waiting]:
-    return _lobbies(conn, *_in(queue)).get(queue, [])
+    return [_waiting(row) for row in conn.execute(_ITS_LOBBIES, queue._asdict())]
 
 
-def _in(queue: Queue) -> list[ColumnElement[bool]]:
-    return [queued.c[name] == value for name, value in queue._asdict().items()]
+def _waiting(row: Row[Any]) -> Waiting:
+    return Waiting(row.since, row.race_id, row.rating)
 
 
 def _lock(conn: Connection, queue: Queue) -> None:

@@ -28,8 +28,9 @@ def record(conn: Connection, race: Race, ended: list[Seat]) -> None:
             race.rated = False
         else:
             ratings.rate(conn, race, turn)
-            for entrant in entrants.values():
-                place_rating(conn, entrant, race.variant)
+            for seat in race.seats:
+                if seat.player_id and not seat.provisional:
+                    place_rating(conn, entrants[seat.player_id], race.variant)
     counted = results_of(race)
     add_results(conn, counted)
     for result in counted:

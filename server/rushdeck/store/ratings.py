@@ -37,6 +37,16 @@ _STEPS = (
     .order_by(_STEP.turn.desc())
     .limit(bindparam("limit"))
 )
+_OF_THE_RACE = (
+    _STEP.player_id.in_(bindparam("player_ids")),
+    _STEP.variant == bindparam("variant"),
+    _STEP.turn == bindparam("turn"),
+)
+_RACES_STEPS = select(rating_steps).where(*_OF_THE_RACE).order_by(_STEP.player_id)
+_TIMES_RATED = select(func.count()).where(
+    rated_races.c.pair == bindparam("pair"), rated_races.c.day == bindparam("day")
+)
+_TAKE_TURN = insert(rated_races).returning(rated_races.c.id)
 
 
 def latest_steps(
@@ -54,8 +64,8 @@ def skill_of(conn: Connection, player_id: str, variant: str, before: int = LAST_
 
 
 def pair_may_be_rated(conn: Connection, race: Race, day: date) -> bool:
-    theirs = rated_races.c.pair == _pair(race), rated_races.c.day == day
-    return conn.execute(select(func.count()).where(*theirs)).scalar_one() < RATED_RACES_A_PAIR_A_DAY
+    times = conn.execute(_TIMES_RATED, {"pair": _pair(race), "day": day}).scalar_one()
+    return times < RATED_RACES_A_PAIR_A_DAY
 
 
 def take_turn(conn: Connection, race: Race) -> int | None:
@@ -63,8 +73,8 @@ def take_turn(conn: Connection, race: Race) -> int | None:
     day = day_of(race.finished_at or 0)
     if not pair_may_be_rated(conn, race, day):
         return None
-    row = insert(rated_races).values(race_id=race.id, pair=_pair(race), day=day)
-    return int(conn.execute(row.returning(rated_races.c.id)).scalar_one())
+    row = {"race_id": race.id, "pair": _pair(race), "day": day}
+    return int(conn.execute(_TAKE_TURN, row).scalar_one())
 
 
 def turn_of(conn: Connection, race_id: str) -> int | None:
@@ -103,17 +113,12 @@ def rate(conn: Connection, race: Race, turn: int) -> bool:
 def _store_steps(conn: Connection, race: Race, turn: int, skills: dict[str, Skill]) -> bool:
     shared = {"variant": race.variant, "turn": turn, "race_id": race.id, "at": race.finished_at}
     steps = [{**shared, "player_id": id_, **skills[id_]._asdict()} for id_ in sorted(skills)]
-    theirs = (
-        _STEP.player_id.in_(_player_ids(race)),
-        _STEP.variant == race.variant,
-        _STEP.turn == turn,
-    )
-    found = conn.execute(select(rating_steps).where(*theirs).order_by(_STEP.player_id))
-    stored = [dict(row) for row in found.mappings()]
+    theirs = {"player_ids": _player_ids(race), "variant": race.variant, "turn": turn}
+    stored = [dict(row) for row in conn.execute(_RACES_STEPS, theirs).mappings()]
     if stored == steps:
         return False
     if stored:
-        conn.execute(delete(rating_steps).where(*theirs))
+        conn.execute(delete(rating_steps).where(*_OF_THE_RACE), theirs)
     if steps:
         conn.execute(insert(rating_steps), steps)
     return True

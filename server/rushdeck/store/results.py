@@ -20,6 +20,11 @@ _FASTEST = (
     .order_by(results.c.time_ms, results.c.race_id)
     .limit(1)
 )
+_DAILY = _RESULTS.where(
+    results.c.player_id.in_(bindparam("player_ids")),
+    results.c.variant == bindparam("variant"),
+    results.c.day.between(bindparam("first"), bindparam("last")),
+).order_by(results.c.player_id, results.c.day)
 
 
 def add_results(conn: Connection, new: Sequence[Result]) -> None:
@@ -39,12 +44,8 @@ def results_of_race(conn: Connection, race_id: str) -> list[Result]:
 def daily_results(
     conn: Connection, player_ids: Sequence[str], variant: str, first: date, last: date
 ) -> list[Result]:
-    query = _RESULTS.where(
-        results.c.player_id.in_(player_ids),
-        results.c.variant == variant,
-        results.c.day.between(first, last),
-    )
-    return [Result(*row) for row in conn.execute(query.order_by(results.c.player_id, "day"))]
+    wanted = {"player_ids": player_ids, "variant": variant, "first": first, "last": last}
+    return [Result(*row) for row in conn.execute(_DAILY, wanted)]
 
 
 def fastest_wins(conn: Connection, player_id: str, variant: str) -> list[Result]:

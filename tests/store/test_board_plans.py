@@ -1,0 +1,51 @@
+"""On SQLite, writes and glances run on the event loop, so none may grow with the games stored."""
+
+import contextlib
+import re
+import sqlite3
+
+import pytest
+from sqlalchemy import Engine, event
+
+from tests.support.competition import BOARDS, DAILY, DAY_S, attempt, duel, seek, stock
+
+STAY_SMALL = {"alembic_version", "dailies", "deal_pool", "pulse", "queue"}
+
+
+@pytest.fixture
+def statements():
+    """Each that any engine runs, with its latest parameters."""
+    seen = {}
+
+    def note(conn, cursor, statement, parameters, context, many):
+        seen[statement] = parameters[0] if many else parameters
+
+    event.listen(Engine, "before_cursor_execute", note)
+    yield seen
+    event.remove(Engine, "before_cursor_execute", note)
+
+
+async def test_nothing_in_a_day_of_competition_reads_a_whole_table(
+    statements, sqlite_url, start_server
+):
+    server = await start_server(sqlite_url)
+    await stock(server)
+    ada, bob = await server.guests(2)
+    await attempt(server, ada, cards=104)
+    await server.post(f"/races/{(await seek(server, ada))['id']}/leave", ada)
+    await duel(server, ada, bob)
+    await server.pass_time(DAY_S)
+    for board in (f"{DAILY}/2026-03-10/leaderboard", f"{BOARDS}/week/current"):
+        await server.get(board, around=ada.id)
+    for path in (DAILY, f"/players/{ada.id}", f"/players/{ada.id}/races"):
+        await server.get(path, ada)
+    await server.request("DELETE", "/me", ada)
+
+    scans = {}
+    with contextlib.closing(sqlite3.connect(server.db.url.database)) as conn:
+        for statement, parameters in statements.items():
+            plan = conn.execute(f"EXPLAIN QUERY PLAN {statement}", parameters).fetchall()
+            tables = re.findall(r"SCAN (?:TABLE )?([a-z_]+)", str(plan))
+            scans |= dict.fromkeys(tables, statement)
+    assert "queue" in scans
+    assert {table: scans[table] for table in scans.keys() - STAY_SMALL} == {}
