@@ -4,6 +4,7 @@ import pytest
 
 from rushdeck.rules import deal, parse_move, play
 from rushdeck.solver.analysis import analyse
+from rushdeck.solver.solve import solve
 from tests.solver.endgames import TooBig, can_reach, endgame, wins
 from tests.support.deals import winning_lines
 from tests.support.positions import GOLD, THIEVES, after, position, random_move
@@ -51,6 +52,16 @@ def test_a_search_that_gives_up_does_not_call_the_game_lost():
     assert analyse(deal(THIEVES, "test-0"), moves("d d"), None, 300) == (
         "no_win_found", None, None, None,
     )  # fmt: skip
+
+
+def test_a_loss_that_cannot_be_proved_at_once_is_proved_as_early_as_it_can_be():
+    games, played = [deal(THIEVES, "test-0")], moves("d " * 64)
+    for move in played:
+        games.append(play(games[-1], move))
+    found = analyse(games[0], played, None, BUDGET)
+    assert (found.verdict, found.last_winnable_n) == ("no_win_found", None)
+    assert 1 < found.proved_lost_n < len(played)
+    assert solve(games[found.proved_lost_n], [2048]).result == "unwinnable"
 
 
 def test_a_known_win_counts_for_as_long_as_it_was_followed():

@@ -8,7 +8,6 @@ from rushdeck.service.limits import Limits
 from rushdeck.store.analyses import claim_analysis
 from tests.solver.endgames import wins
 from tests.support import competition
-from tests.support.api import eventually
 from tests.support.positions import GOLD, after
 
 
@@ -32,12 +31,15 @@ async def finished(server, *games):
     return race
 
 
-async def analysed(server, race):
-    async def done():
-        analysis = await server.get(path(race))
-        return analysis["status"] == "done" and analysis
-
-    return await eventually(done)
+async def analysed(race, *servers):
+    """What each answers once the work is over. Polling for that would starve the worker."""
+    await asyncio.gather(*(server.get(path(race)) for server in servers))
+    for server in servers:
+        async with server.service.analyses._turn:
+            pass
+    answers = [await server.get(path(race)) for server in servers]
+    assert {answer["status"] for answer in answers} == {"done"}
+    return answers
 
 
 async def test_a_finished_race_shows_where_each_game_was_lost_and_where_they_parted(server):
@@ -45,13 +47,10 @@ async def test_a_finished_race_shows_where_each_game_was_lost_and_where_they_par
     race = await finished(server, ["d", "d"], only_draws)
     assert await server.get(path(race)) == {"status": "pending", "seats": [], "divergence": None}
 
-    analysis = await analysed(server, race)
+    (analysis,) = await analysed(race, server)
     quitter, drawer = analysis["seats"]
-    assert (quitter["seat"], quitter["verdict"], quitter["last_winnable_n"]) == (
-        0,
-        "still_winnable",
-        2,
-    )
+    assert (quitter["seat"], drawer["seat"]) == (0, 1)
+    assert (quitter["verdict"], quitter["last_winnable_n"]) == ("still_winnable", 2)
     assert drawer["verdict"] in ("no_win_found", "proved_lost")
     assert 2 < drawer["last_winnable_n"] < drawer["proved_lost_n"] <= len(only_draws)
     last_winnable = after(start, " ".join(only_draws[: drawer["last_winnable_n"]]))
@@ -63,7 +62,7 @@ async def test_two_processes_make_one_analysis_and_both_serve_it(database_url, s
     one = await start_server(database_url)
     other = await start_server(database_url, clock=one.clock)
     race = await finished(one, ["d"])
-    first, second = await asyncio.gather(analysed(one, race), analysed(other, race))
+    first, second = await analysed(race, one, other)
     assert first == second
     assert first["divergence"] is None
     assert [one.service.worker.pid, other.service.worker.pid].count(None) == 1
@@ -75,7 +74,7 @@ async def test_an_analysis_left_by_a_dead_process_is_taken_up_again(server):
     assert not await server.db.write(claim_analysis, race["id"], now, now + analyses.CLAIM_MS)
     assert (await server.get(path(race)))["status"] == "pending"
     await server.pass_time(analyses.CLAIM_MS / 1000)
-    assert (await analysed(server, race))["seats"]
+    assert (await analysed(race, server))[0]["seats"]
 
 
 async def test_a_sealed_deal_is_not_analysed_even_for_its_own_player(sqlite_server):
@@ -96,9 +95,5 @@ async def test_a_full_queue_turns_requests_away_until_there_is_room(sqlite_url, 
         for _ in range(2):
             assert (await server.get(path(first)))["status"] == "pending"
         assert await server.refused("GET", path(second)) == (503, "unavailable")
-    await analysed(server, first)
-
-    async def is_taken():
-        return (await server.request("GET", path(second))).is_success
-
-    await eventually(is_taken)
+    await analysed(first, server)
+    await analysed(second, server)

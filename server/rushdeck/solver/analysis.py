@@ -10,9 +10,8 @@ from rushdeck.rules import Move, MoveKind, Position, play
 from rushdeck.solver.lines import check_win
 from rushdeck.solver.solve import solve, widening
 
-_QUICK_LOOKS = 24
-_CLOSE_LOOKS = 3
-"""The shares of the budget that one look of each kind may use."""
+_QUICK_LOOK, _LOOK_AT_THE_END, _CLOSE_LOOK = 1 / 24, 1 / 8, 1 / 3
+"""The share of the budget that one look of each kind may use."""
 
 
 class Finding(NamedTuple):
@@ -78,20 +77,30 @@ class _Bisection:
         """The first step that is proved lost."""
 
     def run(self) -> None:
-        quick, close = self._budget // _QUICK_LOOKS, self._budget // _CLOSE_LOOKS
-        self._look(len(self._steps) - 1, quick)
+        self._look(len(self._steps) - 1, _LOOK_AT_THE_END)
+        self._find_last_win()
+        self._find_first_proof()
+
+    def _find_last_win(self) -> None:
         while True:
             unsolved = min(self.lost, len(self._steps) - 1)
             while unsolved - self.won > 1 and self._left > 0:
                 middle = (self.won + unsolved) // 2
-                if not self._look(middle, quick):
+                if not self._look(middle, _QUICK_LOOK):
                     unsolved = middle
             # A quick look misses wins. The move that gets the blame deserves a closer one.
             blamed = self.won + 1
-            if blamed == self.lost or self._left <= 0:
+            if blamed == self.lost or self._left <= 0 or not self._look(blamed, _CLOSE_LOOK):
                 return
-            if not self._look(blamed, min(close, self._left)):
-                return
+
+    def _find_first_proof(self) -> None:
+        """Narrow the stretch of the game about which nothing is known, from its far end."""
+        unproved = self.won + 1
+        while unproved + 1 < self.lost < len(self._steps) and self._left > 0:
+            middle = (unproved + self.lost) // 2
+            self._look(middle, _QUICK_LOOK)
+            if middle < self.lost:
+                unproved = max(middle, self.won)
 
     def note_win(self, index: int, line: list[Move]) -> None:
         """The win lasts for as long as the player happened to follow it."""
@@ -102,8 +111,9 @@ class _Bisection:
             followed += 1
         self.won, self.line = index + followed, line[followed:]
 
-    def _look(self, index: int, max_positions: int) -> bool:
-        verdict = solve(self._steps[index].position, widening(), max_positions=max_positions)
+    def _look(self, index: int, share: float) -> bool:
+        most = min(share * self._budget, self._left)
+        verdict = solve(self._steps[index].position, widening(), max_positions=most)
         self._left -= verdict.positions
         if verdict.result == "won":
             self.note_win(index, verdict.moves)
