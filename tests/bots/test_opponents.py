@@ -24,6 +24,8 @@ async def against_bots(server, *strengths, **settings):
 
 async def seat_once(server, race, condition, number=1):
     async def seat():
+        async with server.service.worker._turn:  # Polling meanwhile would starve the worker.
+            pass
         await server.pass_time(0)
         found = (await server.get(f"/races/{race['id']}"))["seats"][number]
         return condition(found) and found

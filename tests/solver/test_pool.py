@@ -6,9 +6,9 @@ import pytest
 
 from rushdeck.domain.race import Deal
 from rushdeck.rules import VARIANTS, deal, parse_move
+from rushdeck.service import worker
 from rushdeck.store.deals import RESERVE, add_deal, count_deals, take_deal
 from tests.solver.endgames import wins
-from tests.support.api import eventually
 
 GAME = "thieves-rush"
 
@@ -50,11 +50,14 @@ async def test_the_pool_fills_rests_and_replaces_what_is_dealt(database_url, sta
     server = await start_server(database_url, pool_size=3, random=Random(1))
     full = {variant: Counter(easy=1, medium=1, hard=1) for variant in VARIANTS}
 
-    async def is_full():
+    async def after_filling():
         await server.pass_time(0)
-        return await server.db.read(count_deals) == full
+        await server.service.pool._filling
+        return await server.db.read(count_deals)
 
-    await eventually(is_full)
+    for _ in ("the first deals", "those that replace today's dailies"):
+        await after_filling()
+    assert await after_filling() == full
     (host,) = await server.guests(1)
     race = await server.race([host], variant="double-gold-rush")
     assert (race["proven"], race["seed"], race["solution"]) == (True, None, None)
@@ -62,15 +65,37 @@ async def test_the_pool_fills_rests_and_replaces_what_is_dealt(database_url, sta
     assert len(race["seed"]) == 32
     assert wins(deal(VARIANTS[race["variant"]], race["seed"]), map(parse_move, race["solution"]))
 
-    await eventually(is_full)
+    assert await after_filling() == full
     server.service.worker.call = pytest.fail
-    await server.pass_time(10)
-    await server.service.pool._filling
+    assert await after_filling() == full
 
 
-async def test_a_match_gets_a_proven_deal_even_from_an_empty_pool(server):
+async def daily_and_match(server, variant):
     first, second = await server.guests(2)
-    await server.post("/matchmaking", first, variant=GAME)
-    race = await server.post("/matchmaking", second, variant=GAME)
-    assert race["proven"]
-    assert race["difficulty"]
+    await server.post("/matchmaking", first, variant=variant)
+    match = await server.post("/matchmaking", second, variant=variant)
+    return await server.post(f"/daily/{variant}/today/attempt", first), match
+
+
+async def test_other_races_cannot_take_the_deals_kept_for_a_daily_and_a_match(sqlite_server):
+    await stock(sqlite_server.db, "easy", "easy", "easy")
+    (host,) = await sqlite_server.guests(1)
+    assert [(await sqlite_server.lobby([host]))["proven"] for _ in range(2)] == [True, False]
+    assert [race["proven"] for race in await daily_and_match(sqlite_server, GAME)] == [True, True]
+    assert sqlite_server.service.worker.pid is None
+
+
+async def test_a_daily_and_a_match_get_proven_deals_even_from_an_empty_pool(server):
+    daily, match = await daily_and_match(server, "double-gold-rush")
+    assert (daily["proven"], match["proven"]) == (True, True)
+    assert match["difficulty"]
+    assert daily["commitment"] != match["commitment"]
+
+
+async def test_a_match_is_refused_rather_than_unproven_when_the_worker_is_overrun(
+    sqlite_server, monkeypatch
+):
+    monkeypatch.setattr(worker, "MAX_WAITING_CALLS", 0)
+    (player,) = await sqlite_server.guests(1)
+    refusal = await sqlite_server.refused("POST", "/matchmaking", player, json={"variant": GAME})
+    assert refusal == (503, "unavailable")

@@ -35,7 +35,7 @@ class Opponents:
         core, now = self._core, self._core.clock.now()
         if core.draining:
             return
-        due, next_at = await core.db.read(due_opponents, now, SEATS_A_TURN)
+        due, next_at = await core.db.glance(due_opponents, now, SEATS_A_TURN)
         if next_at is not None:
             self._come_back_by(next_at)
         scripted = [(one, s) for one in due if (s := await self._scripts.get(one)) is not None]

@@ -42,21 +42,22 @@ class Pool:
             self._filling = self._core.tasks.spawn(self._fill())
 
     async def _fill(self) -> None:
-        db = self._core.db
         with contextlib.suppress(Unavailable, WorkerUnavailable):  # The next check tries again.
-            while not self._core.draining:
-                held = await db.read(count_deals)
-                totals = {variant: held.get(variant, Counter()).total() for variant in VARIANTS}
-                variant = min(totals, key=totals.__getitem__)
-                if totals[variant] >= self.size:
-                    return
+            while not self._core.draining and (variant := await self._shortest_variant()):
                 deal = await self._worker.call_when_free(prove_one, variant, self._seeds())
                 if deal and await self._has_room_for(variant, deal):
-                    await db.write(add_deal, variant, deal)
+                    await self._core.db.write(add_deal, variant, deal)
+
+    async def _shortest_variant(self) -> str | None:
+        """None when the pool is full."""
+        held = await self._core.db.glance(count_deals)
+        totals = {variant: held.get(variant, Counter()).total() for variant in VARIANTS}
+        variant = min(totals, key=totals.__getitem__)
+        return variant if totals[variant] < self.size else None
 
     async def _has_room_for(self, variant: str, deal: Deal) -> bool:
         """Each difficulty has its share, or those that nobody asks for would crowd out the rest."""
-        held = (await self._core.db.read(count_deals)).get(variant, Counter())
+        held = (await self._core.db.glance(count_deals)).get(variant, Counter())
         share = ceil(self.size / len(DIFFICULTIES))
         return held.total() < self.size and held[deal.difficulty] < share
 

@@ -14,6 +14,9 @@ DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 RESERVE = 2
 """The oldest deals of each variant, which only dailies and matchmade races may take."""
 
+_GROUPS = (deal_pool.c.variant, deal_pool.c.difficulty)
+_COUNTS = select(*_GROUPS, func.count()).group_by(*_GROUPS)
+
 
 def take_deal(
     conn: Connection, variant: str, difficulty: Difficulty | None = None, *, reserve: bool = False
@@ -43,8 +46,7 @@ def add_deal(conn: Connection, variant: str, deal: Deal) -> None:
 
 def count_deals(conn: Connection) -> dict[str, Counter[str | None]]:
     """By variant, then by difficulty. A variant with none is left out."""
-    groups = (deal_pool.c.variant, deal_pool.c.difficulty)
     counts: dict[str, Counter[str | None]] = {}
-    for variant, difficulty, count in conn.execute(select(*groups, func.count()).group_by(*groups)):
+    for variant, difficulty, count in conn.execute(_COUNTS):
         counts.setdefault(variant, Counter())[difficulty] = count
     return counts

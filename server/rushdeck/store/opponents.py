@@ -29,12 +29,16 @@ _DUE = (
     .order_by(seats.c.acts_at)
     .limit(bindparam("most"))
 )
-_NEXT = select(func.min(seats.c.acts_at)).where(seats.c.acts_at > bindparam("now"))
+_FIRST = select(func.min(seats.c.acts_at)).where(seats.c.acts_at.is_not(None))
+_NEXT = _FIRST.where(seats.c.acts_at > bindparam("now"))
 _PUT_OFF = update(seats).where(seats.c.id == bindparam("row_id"), seats.c.status == "playing")
 
 
 def due_opponents(conn: Connection, now: int, most: int) -> tuple[list[Opponent], int | None]:
     """Those that have waited longest, and when the first that is not yet due will be."""
+    first_at = conn.scalar(_FIRST)
+    if first_at is None or first_at > now:  # All that an idle server ever asks.
+        return [], first_at
     due = [Opponent._make(row) for row in conn.execute(_DUE, {"now": now, "most": most})]
     return due, conn.scalar(_NEXT, {"now": now})
 
