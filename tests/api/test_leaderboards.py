@@ -215,4 +215,5 @@ async def test_a_bad_query_is_named(server):
         "/leaderboards/spider/ratings": (400, "unknown_variant"),
     }.items():
         assert await server.refused("GET", path) == refusal, path
+    assert "a player's id" in (await server.request("GET", f"{TODAY}?around=Ada")).text
     assert (await server.get(TODAY, cursor=encode_cursor(2**62, "a")))["entries"] == []

@@ -44,7 +44,7 @@ async def test_a_struck_result_leaves_the_boards_and_can_come_back(server, admin
     race = await attempt(server, ada, cards=1)
     assert f"Struck the result of Ada ({ada.id})" in (await admin("strike", race["id"])).output
     assert await names(server, board_of(race)) == []
-    await admin("unstrike", race["id"])
+    await admin("unstrike", f"{server.url}/#/race/{race['id']}")
     assert await names(server, board_of(race)) == ["Ada"]
 
 

@@ -42,6 +42,7 @@ def test_a_name_is_trimmed_and_its_spaces_and_accents_made_plain():
         ("\u202eadA", "U+202E"),
         ("\u3164\u3164", "U+3164"),
         ("\u0301\u0301a", "accent"),
+        ("deleted  PLAYER", "accounts that were deleted"),
     ],
 )
 def test_a_bad_name_is_told_why(name, cause):

@@ -7,6 +7,7 @@ import click
 
 from rushdeck.cli.database import database_option, run
 from rushdeck.cli.prune import prune
+from rushdeck.client.links import RaceLink, parse_link
 from rushdeck.protocol import Player
 from rushdeck.service.admin import Admin
 from rushdeck.service.clock import Clock
@@ -15,8 +16,14 @@ from rushdeck.store.backup import existing_file
 from rushdeck.store.connect import open_database
 from rushdeck.store.url import parse_url
 
+
+def _race_id_of(pasted: str) -> str:
+    link = parse_link(pasted)
+    return link.race_id if isinstance(link, RaceLink) else pasted.strip()
+
+
 _player_argument = click.argument("player")
-_race_argument = click.argument("race_id")
+_race_argument = click.argument("race_id", metavar="RACE", type=_race_id_of)
 _seat_argument = click.argument("seat", type=click.IntRange(0, 99), required=False)
 
 
@@ -24,7 +31,7 @@ _seat_argument = click.argument("seat", type=click.IntRange(0, 99), required=Fal
 def admin() -> None:
     """Look after players and results. Servers may keep running.
 
-    PLAYER is a name or an id.
+    PLAYER is a name or an id. RACE is an id or a link.
     """
 
 
@@ -53,7 +60,10 @@ def unstrike(database_url: str, race_id: str, seat: int | None) -> None:
 @database_option
 @_player_argument
 def ban(database_url: str, player: str) -> None:
-    """Lock a player out, end their games and take them off the boards."""
+    """Lock a player out.
+
+    Their games are resigned, and they leave the boards.
+    """
     _perform(database_url, lambda admin: _set_banned(admin, player, banned=True))
 
 
@@ -83,7 +93,10 @@ def rename(database_url: str, player: str, new_name: str) -> None:
 @database_option
 @_player_argument
 def reset_password(database_url: str, player: str) -> None:
-    """Print a new random password for a player, and sign them out everywhere."""
+    """Print a new random password for a player.
+
+    They are signed out everywhere.
+    """
 
     async def work(admin: Admin) -> None:
         found = await admin.find(player)
@@ -97,7 +110,7 @@ def reset_password(database_url: str, player: str) -> None:
 @admin.command()
 @database_option
 def rebuild(database_url: str) -> None:
-    """Work out every standing, rating and leaderboard again from the event log."""
+    """Work out standings, ratings and boards from the log."""
 
     async def work(admin: Admin) -> None:
         _report("Races", await admin.rebuild.standings())

@@ -6,6 +6,7 @@ import unicodedata
 from rushdeck.protocol import ErrorCode, Refusal
 
 MIN_LENGTH, MAX_LENGTH = 2, 24
+DELETED_NAME = "Deleted player"
 
 # Persian, the Indic scripts and emoji need joiners and variation selectors to be spelled right.
 _SHAPING = "\u200c\u200d\ufe00-\ufe0f\u180b-\u180f\U000e0100-\U000e01ef"
@@ -30,6 +31,8 @@ def clean_name(typed: str) -> str:
         raise _bad(f"A name has {MIN_LENGTH} to {MAX_LENGTH} characters.")
     if unicodedata.category(name[0]).startswith("M"):
         raise _bad("A name cannot begin with an accent that has no letter.")
+    if name_key(name) == name_key(DELETED_NAME):
+        raise _bad("That name is kept for accounts that were deleted.")
     return name
 
 

@@ -5,14 +5,13 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
 
 from rushdeck.domain.identifiers import is_id
-from rushdeck.domain.names import name_key
+from rushdeck.domain.names import DELETED_NAME, name_key
 from rushdeck.domain.times import to_datetime
 from rushdeck.protocol import Account, ErrorCode, Player, Refusal, TokenInfo
 from rushdeck.store.placings import place_everywhere
 from rushdeck.store.players import NewToken, add_token, lock_player, name_taken
 from rushdeck.store.tables.players import players, tokens
 
-DELETED_NAME = "Deleted player"
 MAX_TOKENS = 50
 
 

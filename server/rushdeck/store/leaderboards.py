@@ -125,9 +125,10 @@ def _start_around(
     conn: Connection, board: Board, query: BoardQuery, player_id: str
 ) -> tuple[int, str]:
     """Where the page begins that has the player in its middle."""
+    if not is_id(player_id):
+        raise Refusal(ErrorCode.NOT_FOUND, "around: Give a player's id, not their name.")
     places = select(_ROW.score, _ROW.player_id).where(*_shown(board, query.flagged))
-    theirs = places.where(_ROW.player_id == player_id)
-    own = conn.execute(theirs).first() if is_id(player_id) else None
+    own = conn.execute(places.where(_ROW.player_id == player_id)).first()
     if own is None:
         raise Refusal(ErrorCode.NOT_FOUND, "That player is not on this leaderboard.")
     above = places.where(tuple(own) > _PLACE).order_by(_ROW.score.desc(), _ROW.player_id.desc())
