@@ -1,0 +1,36 @@
+"""`python -m benchmarks.census PORT ARGUMENTS`: `rushdeck ARGUMENTS`, telling PORT what it holds.
+
+Objects are counted on the heap, so one that is forgotten but still referred to counts too.
+"""
+
+import gc
+import json
+import socket
+import sys
+import threading
+from collections import Counter
+
+from rushdeck.cli import main
+
+KINDS = {"tasks": "Task", "sockets": "SocketWire", "feeds": "Feed", "cached seats": "LiveSeat"}
+
+
+def take_census() -> dict[str, int]:
+    gc.unfreeze()
+    gc.collect()
+    counts = Counter(type(thing).__name__ for thing in gc.get_objects())
+    return {what: counts[name] for what, name in KINDS.items()} | {
+        "heap blocks": sys.getallocatedblocks()
+    }
+
+
+def answer(listener: socket.socket) -> None:
+    while True:
+        with listener.accept()[0] as asker:
+            asker.sendall(json.dumps(take_census()).encode())
+
+
+if __name__ == "__main__":
+    listener = socket.create_server(("127.0.0.1", int(sys.argv[1])))
+    threading.Thread(target=answer, args=[listener], daemon=True).start()
+    main(sys.argv[2:])
