@@ -9,11 +9,13 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from tests.support.deals import stock_pool
+from tests.support.schemas import checking_every_frame
 from tests.support.server import running_server
 from tests.support.vectors import VARIANT_IDS
 from tests.web.visitor import CHROMIUM_FLAGS, DESKTOP, ROOT, Visitor
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell is the same engine without a window to build, at far less cost.
+CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.fixture(scope="session")
@@ -64,5 +66,6 @@ async def visit(browser, cleanup):
         visitors.append(await Visitor.arrive(context, server.url, guest))
         return visitors[-1]
 
-    yield visit
+    with checking_every_frame():
+        yield visit
     assert [complaint for visitor in visitors for complaint in visitor.complaints] == []

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 from tests.support.process import ServerProcess
 from tests.support.vectors import line_ending_in
 from tests.web.proxy import Proxy
+from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -30,6 +31,7 @@ async def test_moves_show_before_the_server_answers_and_outlive_a_cut(site, prox
     with proxy.holding():
         for move in moves:
             await visitor.drag(move)
+        await visitor.sees(f"{len(moves)} moves")
         await proxy.cut()
         await visitor.sees(f"Reconnecting, {len(moves)} moves to send")
         predicted = await visitor.table()
@@ -53,10 +55,26 @@ async def test_a_rejected_move_slides_back_with_the_reason(site, proxy, visit):
     with proxy.holding():
         await visitor.drag(LINE[0])
         site.clock.advance(race["time_limit_s"])
-    await expect(visitor.page.locator(".toasts p")).to_be_visible()
+    await visitor.is_told("Your game is over.")
     await site.pass_time(0)
     await visitor.sees("Out of time")
     assert await visitor.table() == dealt
+
+
+async def test_a_phone_that_wakes_to_a_silent_socket_opens_another(site, proxy, visit):
+    guest = await site.sign_up()
+    race = await site.race([guest], seed=SEED)
+    visitor = await visit(proxy, guest, PHONE)
+    await visitor.page.clock.install()
+    await visitor.sit(race)
+    with proxy.holding():
+        await site.post(f"/races/{race['id']}/moves", guest, n=1, move=LINE[0])
+        await visitor.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await visitor.page.clock.fast_forward("08")
+        await visitor.sees("Reconnecting")
+    await expect(visitor.page.locator(".connection")).to_have_text("Live")
+    await visitor.has_confirmed(1)
+    await visitor.play(LINE[1:2], visitor.swipe, first=2)
 
 
 async def test_a_reload_and_a_killed_server_resume_the_same_game(sqlite_url, cleanup, visit):

@@ -58,6 +58,44 @@ async def test_a_replay_is_scrubbed_to_the_boards_that_the_server_has(site, visi
     await visitor.sees("Ghost race")
 
 
+async def test_the_analysis_leads_to_the_move_that_lost_the_game(site, visit):
+    guest = await site.sign_up()
+    race = await site.race([guest], variant=GOLD, seed=SEED)
+    # All three passes through the stock's 49 cards, without playing one.
+    moves = [*"d" * 17, "r", *"d" * 25, "r", *"d" * 49]
+    await (await site.socket(race, guest)).play(moves)
+    await site.post(f"/races/{race['id']}/resign", guest)
+
+    visitor = await visit(site)
+    await visitor.open(f"replay/{race['id']}")
+    await visitor.button("Show that move").click()
+    (verdict,) = (await site.get(f"/races/{race['id']}/analysis"))["seats"]
+    caption = visitor.page.locator(".pane footer")
+    await expect(caption).to_contain_text("turning point")
+    await expect(caption).to_contain_text(f"{verdict['last_winnable_n'] + 1} / {len(moves) + 1}")
+
+
+async def test_the_theme_and_four_colours_outlast_a_reload(site, visit):
+    visitor = await visit(site, color_scheme="light")
+    await visitor.open("rules")
+
+    async def looks():
+        return await visitor.page.evaluate("""() => ({
+          scheme: getComputedStyle(document.body).colorScheme,
+          inks: new Set([...document.querySelectorAll("main [class*=suit-]")]
+            .map((face) => getComputedStyle(face).color)).size,
+        })""")
+
+    await visitor.sees("Send cards home")
+    assert await looks() == {"scheme": "light dark", "inks": 2}
+    await visitor.button("Appearance").click()
+    await visitor.page.get_by_role("radio", name="Dark").check()
+    await visitor.page.get_by_label("Four-colour cards").check()
+    await visitor.page.reload()
+    await visitor.sees("Send cards home")
+    assert await looks() == {"scheme": "dark", "inks": 4}
+
+
 async def test_the_badge_owns_up_to_plain_http_and_calls_out_a_wrong_seed(site, visit):
     race, _ = await finished_race(site)
     visitor = await visit(site)
@@ -77,7 +115,7 @@ async def test_a_password_carries_a_name_to_another_browser(site, visit):
     await first.open("account")
     await first.page.get_by_label("New password").fill("correct horse")
     await first.button("Set password").click()
-    await first.sees("Your password is saved.")
+    await first.is_told("Your password is saved.")
 
     second = await visit(site)
     await second.open("account")

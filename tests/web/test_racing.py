@@ -31,10 +31,6 @@ async def count_down(site, *visitors):
         await visitor.is_dealt()
 
 
-def score(visitor, seat):
-    return visitor.page.locator(f".track[data-seat='{seat}'] .track-score")
-
-
 async def test_a_newcomer_makes_a_first_move_with_the_third_click(site, visit):
     visitor = await visit(site)
     await visitor.open()
@@ -56,7 +52,7 @@ async def test_two_browsers_race_through_an_invite_link_to_a_rematch(site, visit
     await host.button("Create the race").click()
     await introduce(host, MARKUP)
     await host.button("Copy link").click()
-    await host.sees("Link copied")
+    await host.is_told("Link copied")
     await host.button("I'm ready").click()
 
     friend = await visit(site, device=PHONE)
@@ -72,7 +68,7 @@ async def test_two_browsers_race_through_an_invite_link_to_a_rematch(site, visit
     await count_down(site, host, friend)
 
     await friend.play(TO_FIRST_CARD_HOME, friend.swipe)
-    await expect(score(host, 1)).to_have_text("1 cards home")
+    await expect(host.score(1)).to_have_text("1 cards home")
     await host.resign()
     await host.sees("1 still playing")
     await friend.resign()
@@ -81,7 +77,7 @@ async def test_two_browsers_race_through_an_invite_link_to_a_rematch(site, visit
     await expect(friend.page.locator(".standings bdi")).to_have_text(["Grace", MARKUP])
 
     await host.button("Share").click()
-    await host.sees("Result copied")
+    await host.is_told("Result copied")
     shared = await host.page.evaluate("navigator.clipboard.readText()")
     assert shared.splitlines()[1:] == [f"{'⬛' * 8} 0/104 in 0:00.0, 2nd of 2", host.page.url]
 
@@ -111,6 +107,14 @@ async def test_a_daily_attempt_appears_on_its_board_and_replays_while_sealed(sit
     await visitor.page.get_by_role("link", name="See where you stand").click()
     await expect(visitor.page.locator("tr.mine bdi")).to_have_text(MARKUP)
 
+    await site.pass_time(24 * 3600)
+    await visitor.page.get_by_role("link", name="Archive").click()
+    await visitor.page.get_by_role("link", name=f"won by {MARKUP}").click()
+    await visitor.button("Practise this deal").click()
+    await visitor.is_dealt()
+    await visitor.play(["d", "d"], visitor.drag)
+    assert await visitor.table() == played
+
 
 async def test_a_quick_match_ends_with_a_change_of_rating(site, visit):
     guest, rival = await site.guests(2)
@@ -127,9 +131,14 @@ async def test_a_quick_match_ends_with_a_change_of_rating(site, visit):
     ]
     await site.pass_time(60)
     await (await site.socket(race, rival)).play(line)
-    await visitor.sees("finished with 104 cards home")
+    await visitor.is_told("finished with 104 cards home")
     await visitor.resign()
     await expect(visitor.page.locator(".mine .loss")).to_have_text(re.compile(r"−\d+"))
+
+    await visitor.page.get_by_role("link", name="Replay").click()
+    await visitor.page.get_by_role("link", name="The solution").click()
+    await visitor.button("To the end").click()
+    await expect(visitor.page.locator(".pane header")).to_have_text("The solution104 cards home")
 
     await visitor.open(f"player/{guest.id}")
     await expect(visitor.page.get_by_role("img", name="Rating over 1 race")).to_be_visible()
@@ -149,6 +158,18 @@ async def test_a_bot_can_be_raced_from_the_front_page(site, visit):
     await count_down(site, visitor)
 
 
+async def test_a_host_adds_a_bot_and_starts_with_a_seat_free(site, visit):
+    guest = await site.sign_up()
+    race = await site.lobby([guest], seats=3, countdown_s=3)
+    visitor = await visit(site, guest)
+    await visitor.open(f"race/{race['id']}")
+    await visitor.button("Easy").click()
+    await visitor.sees("1 free seat")
+    await visitor.button("Start now").click()
+    await count_down(site, visitor)
+    await visitor.sees("Easy bot")
+
+
 @pytest.mark.parametrize("is_open", [False, True], ids=["closed", "open"])
 async def test_a_spectator_sees_progress_and_cards_only_in_an_open_race(site, visit, is_open):
     players = await site.guests(2)
@@ -158,7 +179,7 @@ async def test_a_spectator_sees_progress_and_cards_only_in_an_open_race(site, vi
     await spectator.page.get_by_role("link", name="Watch").click()
     await spectator.sees("You are watching")
     await (await site.socket(race, players[1])).play(TO_FIRST_CARD_HOME)
-    await expect(score(spectator, 1)).to_have_text("1 cards home")
+    await expect(spectator.score(1)).to_have_text("1 cards home")
     aces_home = spectator.page.get_by_role("img", name=re.compile("Foundation.*ace"))
     await expect(aces_home).to_have_count(int(is_open))
     for player in players:

@@ -1,5 +1,7 @@
 """Playing cards: by mouse, finger and key."""
 
+import time
+
 import pytest
 from playwright.async_api import expect
 
@@ -60,7 +62,7 @@ async def test_arrows_and_enter_walk_the_table_and_the_move_is_announced(site, v
     visitor, race, guest = await practice(site, visit)
     for key in ("ArrowDown", "Enter", "ArrowRight", "ArrowRight", "Enter"):
         await visitor.page.keyboard.press(key)
-    await expect(visitor.page.locator("#announcer")).to_contain_text("7 of hearts to pile 3")
+    await visitor.is_told("7 of hearts to pile 3")
     await visitor.page.keyboard.press("u")
     await visitor.has_confirmed(2)
     assert await logged_moves(site, race, guest) == ["t0>t2", "u"]
@@ -69,9 +71,11 @@ async def test_arrows_and_enter_walk_the_table_and_the_move_is_announced(site, v
 async def test_only_legal_targets_light_up_and_a_wrong_drop_says_why(site, visit):
     visitor, race, guest = await practice(site, visit)
     before = await visitor.table()
-    await visitor.carry("t0>t5")
+    start, end = await visitor.points("t0>t5")
+    await visitor.mouse(("Pressed", start), ("Moved", end))
     await expect(visitor.page.locator(".spot.target")).to_have_attribute("data-place", "t2")
-    await visitor.page.mouse.up()
+    await visitor.page.clock.pause_at(time.time() + 5)  # So that the toast stays.
+    await visitor.mouse(("Released", end))
     await visitor.sees("The 7 of hearts needs a black 8.")
     assert await visitor.table() == before
     assert await logged_moves(site, race, guest) == []
@@ -81,12 +85,10 @@ async def test_a_double_click_does_not_also_play_the_card_beneath(site, visit):
     seed, line = line_ending_in("won", GOLD)
     n = next(n for n, move in enumerate(line) if move == line[n + 1] == "w>f")
     visitor, race, guest = await practice(site, visit, GOLD, seed, line[:n], device=PHONE)
-    (x, y), _ = await visitor.points("w>f")
-    device = await visitor.page.context.new_cdp_session(visitor.page)
+    point, _ = await visitor.points("w>f")
     # Given their times, so that a busy machine cannot stretch the gap between the clicks.
-    for step, kind in enumerate(["mousePressed", "mouseReleased"] * 2):
-        event = {"type": kind, "x": x, "y": y, "button": "left", "timestamp": 2e9 + step / 20}
-        await device.send("Input.dispatchMouseEvent", event)
+    kinds = enumerate(["Pressed", "Released"] * 2)
+    await visitor.mouse(*[(kind, point, 2e9 + step / 20) for step, kind in kinds])
     await visitor.resign()
     await visitor.sees("Deal again")
     assert await logged_moves(site, race, guest) == line[: n + 1]
@@ -100,6 +102,18 @@ async def test_finish_for_me_plays_the_rest_with_every_animation(site, visit):
     await visitor.button("Finish for me").click()
     await visitor.sees("Every card home!")
     assert (await site.get(f"/races/{race['id']}"))["seats"][0]["status"] == "won"
+
+
+async def test_the_first_to_clear_the_deal_has_won_without_waiting_for_the_rest(site, visit):
+    seed, line = line_ending_in("won", GOLD)
+    players = await site.guests(2)
+    race = await site.race(players, variant=GOLD, seed=seed)
+    await (await site.socket(race, players[0])).play(line[:-1])
+    visitor = await visit(site, players[0])
+    await visitor.sit(race)
+    await visitor.drag(line[-1])
+    await visitor.sees("You won the race!")
+    await visitor.sees("1 still playing")
 
 
 async def test_a_dead_end_offers_undo_and_a_way_out(site, visit):

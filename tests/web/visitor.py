@@ -63,8 +63,8 @@ def parts_of(move):
 
 
 class Visitor:
-    def __init__(self, page, url):
-        self.page, self.url = page, url
+    def __init__(self, page, device, url):
+        self.page, self._device, self.url = page, device, url
         self.complaints = []
         """Errors that the page threw or logged."""
         page.set_default_timeout(PATIENCE_MS)
@@ -80,7 +80,8 @@ class Visitor:
                 "localStorage.setItem(`rushdeck:${location.pathname}:session`, "
                 f"{json.dumps(json.dumps(saved))})"
             )
-        return cls(await context.new_page(), url)
+        page = await context.new_page()
+        return cls(page, await context.new_cdp_session(page), url)
 
     def forgive(self, pattern):
         """Chromium itself logs every failed request, also one that the test meant to fail."""
@@ -105,8 +106,12 @@ class Visitor:
     async def sees(self, words):
         await expect(self.text(words)).to_be_visible()
 
-    def spot(self, place):
-        return self.page.locator(f".game [data-place={place}]")
+    async def is_told(self, words):
+        """A toast can come and go between two looks, but its announcement stays."""
+        await expect(self.page.locator("#announcer")).to_contain_text(words)
+
+    def score(self, seat):
+        return self.page.locator(f".track[data-seat='{seat}'] .track-score")
 
     async def table(self):
         """Every place, as a screen reader hears it."""
@@ -122,26 +127,29 @@ class Visitor:
         source, target, size = parts_of(move)
         return await self.page.evaluate(_POINTS, [source, "f3" if target == "f" else target, size])
 
-    async def carry(self, move):
-        """Press on the cards and bring them over their target, without letting go."""
-        start, end = await self.points(move)
-        await self.page.mouse.move(*start)
-        await self.page.mouse.down()
-        await self.page.mouse.move(*end)
+    async def mouse(self, *events):
+        """Each is a kind, a point and perhaps a time. Sent together, they share a frame."""
+        sending = [
+            self._device.send(
+                "Input.dispatchMouseEvent",
+                {"type": f"mouse{kind}", "x": x, "y": y, "button": "left", "clickCount": 1}
+                | ({"timestamp": at[0]} if at else {}),
+            )
+            for kind, (x, y), *at in events
+        ]
+        await asyncio.gather(*sending)
 
     async def drag(self, move):
-        await self.carry(move)
-        await self.page.mouse.up()
+        start, end = await self.points(move)
+        await self.mouse(("Pressed", start), ("Moved", end), ("Released", end))
 
     async def swipe(self, move):
         start, end = await self.points(move)
-        device = await self.page.context.new_cdp_session(self.page)
         for kind, points in (("Start", [start]), ("Move", [end]), ("End", [])):
             touches = [{"x": x, "y": y} for x, y in points]
-            await device.send(
+            await self._device.send(
                 "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches}
             )
-        await device.detach()
 
     async def tap(self, move):
         """Touch the move's cards, and leave the target to the game."""
