@@ -51,7 +51,7 @@ def idle_guests(conn: Connection, before: int, after_id: str) -> list[str]:
     kept = select(races.c.id).where(~_old_and_cancelled(before))
     found = found.where(
         ~kept.where(races.c.creator_id == players.c.id).exists(),
-        ~kept.join(seats).where(seats.c.player_id == players.c.id).exists(),
+        ~kept.join_from(races, seats).where(seats.c.player_id == players.c.id).exists(),
         *_unreferenced(players, but=(tokens, races, seats)),
     )
     return list(conn.scalars(found.order_by(players.c.id).limit(ROWS_AT_ONCE)))
