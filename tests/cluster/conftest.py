@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.broker import BrokerProcess
+from tests.support.forked import fork_server as fork_server
 
 
 @pytest.fixture
@@ -14,12 +15,10 @@ def broker():
 
 
 @pytest.fixture
-def start_cluster(broker, start_process):
+def start_cluster(broker, fork_server):
     async def start(database_url, *arguments, count=2):
         arguments = ("--broker-url", broker.url, "--no-rate-limits", *arguments)
-        return await asyncio.gather(
-            *(start_process(database_url, *arguments) for _ in range(count))
-        )
+        return await asyncio.gather(*(fork_server(database_url, *arguments) for _ in range(count)))
 
     return start
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import json
 import re
 import shutil
@@ -18,29 +19,33 @@ from tests.support.cluster import Crowd, stock
 from tests.support.nginx import Nginx
 from tests.support.operating import log_of
 from tests.support.process import clean_environment
+from tests.support.programs import free_port
 
 ROOT = Path(__file__).parents[2]
 SECRETS = {"POSTGRES_PASSWORD": "databasesecret", "VALKEY_PASSWORD": PASSWORD}
 SERVERS = ("server1", "server2")
 
 
-def compose_config(**variables):
-    """Compose needs no Docker engine for this."""
+@functools.cache
+def find_compose():
     for command in (["docker", "compose"], ["docker-compose"]):
-        if shutil.which(command[0]) and b"--format" in _help(command):
-            inherited = {k: v for k, v in clean_environment().items() if k not in SECRETS}
-            return subprocess.run(
-                [*command, "--env-file", "/dev/null", "config", "--format", "json"],
-                cwd=ROOT,
-                env=inherited | variables,
-                capture_output=True,
-                text=True,
-            )
+        if shutil.which(command[0]):
+            usage = subprocess.run([*command, "config", "--help"], capture_output=True).stdout
+            if b"--format" in usage:
+                return command
     pytest.skip("Docker Compose 2 or later is not installed")
 
 
-def _help(command):
-    return subprocess.run([*command, "config", "--help"], capture_output=True).stdout
+def compose_config(**variables):
+    """Compose needs no Docker engine for this."""
+    inherited = {k: v for k, v in clean_environment().items() if k not in SECRETS}
+    return subprocess.run(
+        [*find_compose(), "--env-file", "/dev/null", "config", "--format", "json"],
+        cwd=ROOT,
+        env=inherited | variables,
+        capture_output=True,
+        text=True,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +83,7 @@ def passes_the_images_health_check(server):
 
 
 @pytest.fixture
-async def topology(services, postgresql_url, start_process, tmp_path):
+async def topology(services, postgresql_url, fork_server, tmp_path):
     """Each service with the file's own settings, but for where the others are."""
     with BrokerProcess(*services["valkey"]["command"][1:]) as broker:
 
@@ -86,13 +91,16 @@ async def topology(services, postgresql_url, start_process, tmp_path):
             env = services[name]["environment"] | {"RUSHDECK_TRUSTED_PROXIES": "127.0.0.1"}
             here = f"127.0.0.1:{broker.port}"
             env["RUSHDECK_BROKER_URL"] = env["RUSHDECK_BROKER_URL"].replace("valkey:6379", here)
-            return start_process(postgresql_url, env=env)
+            return fork_server(postgresql_url, env=env)
 
         servers = await asyncio.gather(*map(start, SERVERS))
-        ports = {f"{name}:8000": s.port for name, s in zip(SERVERS, servers, strict=True)}
         (mounted,), (published,) = services["proxy"]["volumes"], services["proxy"]["ports"]
-        with Nginx(Path(mounted["source"]), published["target"], ports, tmp_path) as nginx:
-            async with contextlib.aclosing(Api(f"http://127.0.0.1:{nginx.port}")) as proxy:
+        port = free_port()
+        changes = {f"listen {published['target']};": f"listen 127.0.0.1:{port};"}
+        for name, server in zip(SERVERS, servers, strict=True):
+            changes[f"server {name}:8000 "] = f"server 127.0.0.1:{server.port} "
+        with Nginx(Path(mounted["source"]).read_text(), changes, port, tmp_path):
+            async with contextlib.aclosing(Api(f"http://127.0.0.1:{port}")) as proxy:
                 yield proxy, servers
 
 

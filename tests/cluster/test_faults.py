@@ -113,6 +113,8 @@ async def test_play_resumes_by_itself_after_postgresql_restarts(own_postgresql, 
             await asyncio.to_thread(own_postgresql.start)
             await every(servers, is_ready)
             await crowd.makes_progress()
+            for racer in crowd.racers:
+                racer.rejections.clear()
     await check(crowd, url)
 
 

@@ -4,28 +4,33 @@ import asyncio
 import itertools
 from collections import Counter
 
+import psutil
+
 from rushdeck.bots.pace import MIN_THINK_S
-from rushdeck.rules import VARIANTS
 from tests.support.cluster import VARIANT, query, stock, wind_forward
-from tests.support.operating import invoke, scrape
+from tests.support.operating import at_length, invoke, scrape
 
 
-async def test_servers_that_start_together_migrate_and_fill_the_pool_once(
-    postgresql, start_cluster
-):
+async def test_servers_that_start_together_migrate_once(postgresql, start_cluster):
     url = await postgresql.create_database()
-    servers = await start_cluster(url, "--pool-size", "2", count=3)
+    servers = await start_cluster(url, count=3)
     assert await query(url, "SELECT count(*) FROM alembic_version") == [(1,)]
+    await servers[2].race([await server.sign_up() for server in servers])
 
-    async def stock_if_full():
-        samples = await scrape(servers[0])
-        held = [samples[f"rushdeck_pool_deals:{variant}"] for variant in VARIANTS]
-        return min(held) >= 2 and held
 
-    async with asyncio.timeout(120):  # The solver yields to everything else on the machine.
-        while not (held := await stock_if_full()):
-            await asyncio.sleep(0.1)
-    assert max(held) < 2 + len(servers)
+async def test_servers_fill_one_pool_between_them(postgresql_url, start_cluster):
+    size, unstocked = 2, "double-gold-rush"
+    await stock(postgresql_url, copies=size + 1)  # Today's challenge takes one.
+    servers = await start_cluster(postgresql_url, "--pool-size", str(size))
+
+    async def held_once_the_solvers_rest():
+        solvers = [c for s in servers for c in psutil.Process(s.process.pid).children()]
+        if all(solver.status() == psutil.STATUS_SLEEPING for solver in solvers):
+            held = (await scrape(servers[0]))[f"rushdeck_pool_deals:{unstocked}"]
+            return held >= size and held
+
+    # Two that finish a deal at the same instant may both add it.
+    assert await at_length(held_once_the_solvers_rest) < size + len(servers)
 
 
 async def test_no_deal_is_dealt_twice(servers, postgresql_url):

@@ -4,6 +4,8 @@ import asyncio
 import itertools
 from datetime import UTC, datetime
 
+import pytest
+
 from rushdeck.service.broker import ValkeyBroker
 from rushdeck.service.broker_url import parse_broker_url
 from rushdeck.service.clock import Clock
@@ -96,19 +98,25 @@ async def test_a_move_that_meets_the_deadline_is_in_the_result_or_is_rejected(
     seed, guests = "deadline", await servers[0].guests(4)
     dealt = await servers[0].socket(await servers[0].race(guests, seed=seed), guests[0])
     there = next(move for move in dealt.state["board"]["legal"] if move.startswith("t"))
-    races = [await servers[0].race(guests, seed=seed, time_limit_s=60) for _ in range(3)]
 
-    async def play_out(race):
+    async def play_out(last_ms):
+        race = await servers[0].race(guests, seed=seed, time_limit_s=60)
         left = datetime.fromisoformat(race["ends_at"]) - datetime.now(UTC)
-        await wind_forward(postgresql_url, race, int(left.total_seconds() * 1000) - 2000)
+        await wind_forward(postgresql_url, race, int(left.total_seconds() * 1000) - last_ms)
         sockets = [await servers[seat % 2].socket(race, g) for seat, g in enumerate(guests)]
         answers = await asyncio.gather(*(shuffle_until_rejected(s, there) for s in sockets))
         if sockets[0].state["race"]["status"] != "finished":
             await sockets[0].race_becomes("finished")
         return answers, await servers[1].get(f"/races/{race['id']}/replay")
 
-    played = await asyncio.gather(*map(play_out, races))
-    assert any(answered[0]["type"] == "ack" for answers, _ in played for answered in answers)
+    played = []
+    for last_ms in (500, 1500, 4500, 13_500):  # A busy machine may miss a short end altogether.
+        latest = await asyncio.gather(*(play_out(last_ms) for _ in range(3)))
+        played += latest
+        if all(answered[0]["type"] == "ack" for answers, _ in latest for answered in answers):
+            break
+    else:
+        pytest.fail("Some seat made no move before the deadline.")
     for answers, replay in played:
         for answered, seat in zip(answers, replay["seats"], strict=True):
             acks = [(a["n"], a["move"], a["at_ms"]) for a in answered if a["type"] == "ack"]

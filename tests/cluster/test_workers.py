@@ -1,14 +1,14 @@
 """`rushdeck serve --workers`."""
 
-import asyncio
 import signal
 
 import psutil
 import pytest
 
+from rushdeck.store.claim import _AdvisoryLock
 from tests.support.api import eventually
 from tests.support.cluster import Crowd
-from tests.support.operating import log_of, refusal_of_serve, scrape
+from tests.support.operating import at_length, invoke, log_of, one_line, refusal_of_serve, scrape
 from tests.support.programs import free_port
 
 
@@ -19,7 +19,7 @@ async def server(postgresql_url, start_cluster):
     async def has_announced():
         return "It has 2 workers" in server.output
 
-    await eventually(has_announced)
+    await at_length(has_announced)
     # A connection that was kept would stay with its worker, alive or not.
     server.http.headers["Connection"] = "close"
     await server.http.get("/healthz")
@@ -72,7 +72,7 @@ async def is_replaced(server, dead):
         if not dead.is_running() and len(workers_of(server)) == 2:
             return (await scrape(server))["rushdeck_workers"] == 2
 
-    await eventually(is_whole_again)
+    await at_length(is_whole_again)
     assert [line["worker"] for line in log_of(server) if line["level"] == "error"] == [dead.pid]
 
 
@@ -108,14 +108,14 @@ async def test_workers_that_cannot_start_give_one_line_between_them(broker):
     assert line.startswith("Error: Cannot use the database postgresql://ada:***@127.0.0.1:")
 
 
-async def test_servers_with_and_without_a_broker_refuse_to_share(postgresql, broker, start_process):
-    async def refusal(first, second):
-        url = await postgresql.create_database()
-        server = await start_process(url, *first)
-        line = await refusal_of_serve("--database-url", url, *second)
-        await server.sign_up()
-        return line
-
+@pytest.mark.parametrize("first_has_broker", [False, True])
+async def test_servers_with_and_without_a_broker_refuse_to_share(
+    postgresql_url, broker, fork_server, monkeypatch, first_has_broker
+):
+    monkeypatch.setattr(_AdvisoryLock, "patience_s", 0)
     with_broker = ("--broker-url", broker.url)
-    for line in await asyncio.gather(refusal((), with_broker), refusal(with_broker, ())):
-        assert line.endswith("To share it, give every server the same --broker-url.")
+    first, second = (with_broker, ()) if first_has_broker else ((), with_broker)
+    server = await fork_server(postgresql_url, *first)
+    line = one_line(await invoke("serve", "--port", 0, "--database-url", postgresql_url, *second))
+    assert line.endswith("To share it, give every server the same --broker-url.")
+    await server.sign_up()

@@ -1,12 +1,11 @@
 import asyncio
-import subprocess
 
 import pytest
 
 from rushdeck.service import broker_url
 from rushdeck.service.broker_url import BrokerError, check_broker, parse_broker_url
 from tests.support.broker import BrokerProcess
-from tests.support.programs import find_program
+from tests.support.operating import make_certificate
 
 
 @pytest.mark.parametrize(
@@ -63,10 +62,7 @@ async def test_a_port_that_says_nothing_is_given_up_on(monkeypatch):
 
 
 async def test_tls_works_and_checks_the_certificate(tmp_path):
-    key, certificate = str(tmp_path / "key.pem"), str(tmp_path / "certificate.pem")
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=x -addext subjectAltName=IP:127.0.0.1"
-    command = [find_program("openssl"), *request.split(), "-keyout", key, "-out", certificate]
-    subprocess.run(command, check=True, capture_output=True)
+    certificate, key = make_certificate(tmp_path)
     tls = ["--port", "0", "--tls-port", "{port}", "--tls-auth-clients", "no"]
     with BrokerProcess(*tls, "--tls-cert-file", certificate, "--tls-key-file", key) as broker:
         url = f"valkeys://127.0.0.1:{broker.port}"

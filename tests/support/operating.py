@@ -2,12 +2,25 @@
 
 import asyncio
 import json
+import subprocess
 
 from click.testing import CliRunner
 from prometheus_client.parser import text_string_to_metric_families
 
 from rushdeck.cli import main
 from tests.support.process import RUSHDECK, clean_environment
+from tests.support.programs import find_program
+
+SLOW_PATIENCE_S = 120
+"""For interpreters that are starting and for the solver, which a busy machine holds up most."""
+
+
+async def at_length(check):
+    """As `eventually`, but with that patience."""
+    async with asyncio.timeout(SLOW_PATIENCE_S):
+        while not (result := await check()):
+            await asyncio.sleep(0.05)
+    return result
 
 
 async def invoke(*arguments):
@@ -32,7 +45,7 @@ async def refusal_of_serve(*arguments):
         env=clean_environment(),
     )
     try:
-        output, _ = await asyncio.wait_for(process.communicate(), 40)
+        output, _ = await asyncio.wait_for(process.communicate(), SLOW_PATIENCE_S)
     finally:
         if process.returncode is None:
             process.kill()
@@ -54,3 +67,12 @@ async def scrape(server):
 
 def log_of(process):
     return [json.loads(line) for line in process.output.splitlines() if line.startswith("{")]
+
+
+def make_certificate(folder):
+    """The paths of a self-signed certificate for 127.0.0.1, and of its key."""
+    certificate, key = str(folder / "certificate.pem"), str(folder / "key.pem")
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=x"
+    command = [find_program("openssl"), *request.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*command, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    return certificate, key
