@@ -15,9 +15,9 @@ def path_of(sqlite_url):
 
 
 async def test_a_backup_taken_under_load_restores_whole(
-    sqlite_url, start_process, start_server, tmp_path
+    sqlite_url, fork_server, start_server, tmp_path
 ):
-    live = await start_process(sqlite_url, "--no-rate-limits")
+    live = await fork_server(sqlite_url, "--no-rate-limits")
     finished = Crowd([live])
     await finished.add_race(seats=2)
     async with finished.playing():
@@ -70,6 +70,7 @@ async def test_a_file_is_replaced_only_when_asked(sqlite_url, tmp_path):
         ("sqlite:///other.db", "new.db", "not a Rushdeck database"),
         ("sqlite:///damaged.db", "notes.txt", "malformed"),
         ("sqlite:///rushdeck.db", "missing/new.db", "does not exist"),
+        ("sqlite:///rushdeck.db", "missing/", "does not exist"),
         ("sqlite:///rushdeck.db", "./rushdeck.db", "the database itself"),
         ("sqlite:///rushdeck.db", "rushdeck.db-wal", "the database itself"),
         ("sqlite:///rushdeck.db", "other.db", "in use"),

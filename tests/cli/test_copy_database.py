@@ -104,13 +104,25 @@ async def test_a_copy_that_differs_is_not_kept(source, postgresql_url):
     assert await query(postgresql_url, "SELECT count(*) FROM players") == [(0,)]
 
 
-@pytest.mark.parametrize("change", ["name = 'a' || char(0) || 'b'", "created_at = 'yesterday'"])
-async def test_a_row_that_postgresql_cannot_hold_ends_the_copy(source, postgresql_url, change):
+@pytest.mark.parametrize(
+    ("table", "change"),
+    [
+        ("players", "name = 'a' || char(0) || 'b'"),
+        ("players", "created_at = 'yesterday'"),
+        ("races", "day = 'yesterday'"),
+        ("races", "capacity = 1 << 40"),
+        ("seats", "player_id = 'nobody'"),
+    ],
+)
+async def test_a_row_that_postgresql_cannot_hold_ends_the_copy(
+    source, postgresql_url, table, change
+):
     with contextlib.closing(sqlite3.connect(parse_url(source).database)) as file, file:
-        file.execute(f"UPDATE players SET {change}")
+        file.execute(f"UPDATE {table} SET {change}")
     result = await invoke("copy-database", source, postgresql_url)
     assert result.exit_code == 1
-    assert result.output.splitlines()[-1].startswith("Error: The copy failed: ")
+    assert result.output.splitlines()[-1].startswith(f"Error: The copy of {table} failed: ")
+    assert await query(postgresql_url, "SELECT count(*) FROM players") == [(0,)]
 
 
 async def test_a_database_that_is_being_served_is_not_copied(source, postgresql_url, monkeypatch):

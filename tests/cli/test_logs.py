@@ -76,3 +76,11 @@ def test_a_log_that_nobody_reads_drops_lines_and_then_says_so(monkeypatch):
     os.close(writing)
     assert 10 <= kept < 200
     assert line.startswith("The log was not being read")
+
+
+def test_logging_is_left_as_it_was_found():
+    root, ours = logging.getLogger(), logging.getLogger("rushdeck")
+    before = root.level, ours.level, list(root.handlers)
+    with logs.logging_to_stderr("json", "error"):
+        assert not ours.isEnabledFor(logging.WARNING)
+    assert (root.level, ours.level, root.handlers) == before

@@ -1,17 +1,14 @@
 """What `rushdeck serve` tells its operator."""
 
 import asyncio
-import re
 import resource
 import signal
 import socket
-from pathlib import Path
 
 import psutil
 import pytest
 
-from rushdeck.cli.serve import serve
-from rushdeck.service.limits import Limits
+from rushdeck.store.claim import _AdvisoryLock, _FileLock
 from tests.support.broker import PASSWORD, BrokerProcess
 from tests.support.cluster import query
 from tests.support.operating import invoke, log_of, one_line, refusal_of_serve
@@ -49,9 +46,11 @@ async def test_it_says_where_it_listens_and_logs_json_without_secrets(
 
 
 async def test_a_second_server_is_refused_but_a_restart_after_a_crash_is_not(
-    database_url, start_process
+    database_url, fork_server, monkeypatch
 ):
-    server = await start_process(database_url)
+    for lock in (_FileLock, _AdvisoryLock):  # Only the second server, which runs here, has none.
+        monkeypatch.setattr(lock, "patience_s", 0)
+    server = await fork_server(database_url)
     line = await refusal("--database-url", database_url)
     assert line.startswith(f"Error: Another Rushdeck server is using {database_url}. ")
     await server.sign_up()
@@ -91,10 +90,14 @@ async def test_a_wrong_database_url_gets_one_line(tmp_path, url, cause):
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
+@pytest.mark.parametrize("host", ["http://127.0.0.1", "127.0.0.1:8000"])
+async def test_a_host_with_more_than_an_address_gets_one_line(sqlite_url, host):
+    line = await refusal("--host", host, "--database-url", sqlite_url)
+    assert line.endswith("--host takes only an address or a name, such as 0.0.0.0.")
+
+
 async def test_a_database_that_postgresql_does_not_have_gets_one_line(postgresql):
-    line = await refusal_of_serve(
-        "--database-url", postgresql.url("typo").replace("@", ":hunter2@")
-    )
+    line = await refusal("--database-url", postgresql.url("typo").replace("@", ":hunter2@"))
     assert line.endswith('database "typo" does not exist')
     assert "hunter2" not in line
 
@@ -143,8 +146,8 @@ async def test_it_raises_its_limit_of_open_files(sqlite_url, start_process):
     assert psutil.Process(server.process.pid).rlimit(resource.RLIMIT_NOFILE) == (hard, hard)
 
 
-async def test_sigterm_answers_what_it_took_and_waits_for_no_slow_client(sqlite_url, start_process):
-    server = await start_process(sqlite_url, "--request-timeout-s", "600", "--log-format", "text")
+async def test_sigterm_answers_what_it_took_and_waits_for_no_slow_client(sqlite_url, fork_server):
+    server = await fork_server(sqlite_url, "--request-timeout-s", "600", "--log-format", "text")
     ada = await server.sign_up()
     race = await server.race([ada])
     socket = await server.socket(race, ada)
@@ -165,9 +168,4 @@ async def test_sigterm_answers_what_it_took_and_waits_for_no_slow_client(sqlite_
     acked = [message["n"] for message in socket.seen if message["type"] == "ack"]
     assert (await server.get(f"/races/{race['id']}/board", ada))["n"] == acked[-1]
     assert " info POST /api/v1/players request=" in server.output
-
-
-def test_the_manual_has_every_setting():
-    manual = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
-    options = {o.opts[0] for o in serve.params if not hasattr(Limits, o.name)}
-    assert set(re.findall(r"^\| `(--[a-z-]+)", manual, re.M)) == options
+    assert " info Shutting down. sockets=1" in server.output

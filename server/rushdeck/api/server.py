@@ -1,6 +1,7 @@
 """uvicorn, set up to serve one service."""
 
 import contextlib
+import logging
 import socket
 import sys
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ from rushdeck.api.origins import Origins
 from rushdeck.api.request_log import RequestLog
 from rushdeck.api.wire import SocketWire
 from rushdeck.service.service import Service
+
+log = logging.getLogger(__name__)
 
 GRACEFUL_SHUTDOWN_S = 3
 # Longer than clients and proxies keep an idle connection, so that it is never we who close first.
@@ -92,6 +95,7 @@ class Server(uvicorn.Server):
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        log.info("Shutting down.", extra={"sockets": len(self._service.sessions)})
         for server in self.servers:
             server.close()
         await self._service.drain()  # uvicorn would close the sockets before their last acks.

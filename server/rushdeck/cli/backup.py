@@ -12,16 +12,16 @@ from rushdeck.store.url import DatabaseError, describe, parse_url
 
 
 @click.command()
-@click.argument("target", type=click.Path(path_type=Path))
+@click.argument("name", metavar="TARGET", type=click.Path())
 @database_option
 @click.option("--overwrite", is_flag=True, help="Replace TARGET if it exists.")
-def backup(target: Path, database_url: str, overwrite: bool) -> None:
+def backup(name: str, database_url: str, overwrite: bool) -> None:
     """Copy an SQLite database to TARGET, even while it is served.
 
     If TARGET is a folder, the copy goes inside it under a name with the time.
     """
-    target = Path(os.path.expanduser(target))
-    if os.path.isdir(target):
+    target = Path(os.path.expanduser(name))
+    if os.path.isdir(target) or name.endswith(("/", os.sep)):
         target /= f"rushdeck-{datetime.now(UTC):%Y%m%dT%H%M%SZ}.db"
     try:
         url = parse_url(database_url)

@@ -10,9 +10,11 @@ from rushdeck.api.server import BACKLOG
 
 
 def listen(host: str, port: int) -> socket.socket:
+    if "/" in host or host.count(":") == 1:
+        raise click.ClickException("--host takes only an address or a name, such as 0.0.0.0.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+        address = socket.getaddrinfo(host.strip("[] "), port, family, socket.SOCK_STREAM)[0][4]
         return socket.create_server(address, family=family, backlog=BACKLOG)
     except (socket.gaierror, UnicodeError):
         cause = "there is no such host"

@@ -121,6 +121,7 @@ def logging_to_stderr(log_format: str, level: str) -> Iterator[None]:
     handler = BackgroundHandler(2)
     handler.setFormatter(TextFormatter() if as_text else JsonFormatter())
     root, ours = logging.getLogger(), logging.getLogger("rushdeck")
+    earlier_levels = {logger: logger.level for logger in (root, ours)}
     ours.setLevel(level.upper())
     # Below warnings, libraries log statements with their values.
     root.setLevel(max(ours.level, logging.WARNING))
@@ -129,5 +130,8 @@ def logging_to_stderr(log_format: str, level: str) -> Iterator[None]:
     try:
         yield
     finally:
+        logging.captureWarnings(False)
         root.removeHandler(handler)
+        for logger, earlier in earlier_levels.items():
+            logger.setLevel(earlier)
         handler.close()

@@ -20,6 +20,8 @@ from rushdeck.store.tables.players import players
 from rushdeck.store.url import DatabaseError, describe
 
 ROWS_AT_ONCE = 5000
+_UNFIT_VALUES = (TypeError, ValueError, OverflowError)
+"""SQLite lets any column hold anything, so a file that was edited by hand may have these."""
 
 Stage = Literal["Copying", "Checking"]
 OnProgress = Callable[[Stage, int, int], None]
@@ -88,12 +90,15 @@ class _Copy:
 
     async def _copy(self, table: Table) -> int:
         driver: Any = (await self._target.get_raw_connection()).driver_connection
-        digest = 0
-        for rows in self._source.execute(select(table)).partitions(ROWS_AT_ONCE):
-            records = [tuple(row) for row in rows]
-            await driver.copy_records_to_table(table.name, records=records, columns=table.c.keys())
-            digest += _digest(records)
-            self._advance("Copying", len(rows))
+        copy_records, digest = driver.copy_records_to_table, 0
+        try:
+            for rows in self._source.execute(select(table)).partitions(ROWS_AT_ONCE):
+                records = [tuple(row) for row in rows]
+                await copy_records(table.name, records=records, columns=table.c.keys())
+                digest += _digest(records)
+                self._advance("Copying", len(rows))
+        except (*FAILURES, *_UNFIT_VALUES) as failure:
+            raise DatabaseError(f"The copy of {table.name} failed: {cause_of(failure)}") from None
         return digest
 
     async def _digest_copy(self, table: Table) -> int:
