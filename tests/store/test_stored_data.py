@@ -1,0 +1,83 @@
+"""Whatever an earlier schema stored opens whole in this one. See `database_fixture.py`."""
+
+import gzip
+import json
+
+import pytest
+from sqlalchemy import MetaData, create_engine, delete, func, insert, select
+
+from rushdeck.domain.times import to_datetime
+from rushdeck.store.migrate import migrate, with_schema_locked
+from rushdeck.store.url import parse_url
+from tests.store.database_fixture import FOLDER
+from tests.support.api import Guest
+from tests.support.server import ManualClock
+
+SCHEMAS = sorted(path.name.partition(".")[0] for path in FOLDER.glob("*.db.gz"))
+
+
+def unpacked(name):
+    return gzip.decompress((FOLDER / f"{name}.gz").read_bytes())
+
+
+def tables_of(conn):
+    """As they are in the database, and not as today's code has them."""
+    metadata = MetaData()
+    metadata.reflect(conn)
+    return metadata.sorted_tables
+
+
+def rows_in(path):
+    engine = create_engine(f"sqlite:///{path}")
+    with engine.connect() as conn:
+        rows = {
+            table.name: conn.execute(select(table)).mappings().all() for table in tables_of(conn)
+        }
+    engine.dispose()
+    return rows
+
+
+def load_into_postgresql(conn, rows):
+    for table in tables_of(conn):
+        conn.execute(delete(table))
+        conn.execute(insert(table), rows[table.name])
+        if (column := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, column.name)
+            conn.execute(select(func.setval(sequence, func.max(column))))
+
+
+def only_what_was_in(then, now):
+    """Answers may gain fields."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {key: only_what_was_in(then[key], now[key]) for key in then if key in now}
+    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        return list(map(only_what_was_in, then, now))
+    return now
+
+
+@pytest.mark.parametrize("schema", SCHEMAS)
+async def test_a_kept_database_is_upgraded_gives_the_same_answers_and_plays_on(
+    schema, blank_database_url, tmp_path, start_server
+):
+    url, record = parse_url(blank_database_url), json.loads(unpacked(f"{schema}.json"))
+    (file := tmp_path / "blank.db").write_bytes(unpacked(f"{schema}.db"))
+    if url.get_backend_name() == "postgresql":
+        await migrate(url, schema)
+        await with_schema_locked(url, lambda conn: load_into_postgresql(conn, rows_in(file)))
+    server = await start_server(
+        blank_database_url, clock=ManualClock(to_datetime(record["now_ms"]))
+    )
+    player = Guest(**record["player"])
+    for path, then in record["answers"].items():
+        assert only_what_was_in(then, await server.get(path, player)) == then, path
+
+    await server.post("/tokens", name=player.name, password=record["password"])
+    await server.post(f"/races/{record['running_race']}/moves", player, n=3, move="d")
+    await server.race([player, await server.sign_up()])
+
+
+def test_a_database_is_kept_and_each_has_rows_in_every_table(tmp_path):
+    assert SCHEMAS
+    for schema in SCHEMAS:
+        (file := tmp_path / f"{schema}.db").write_bytes(unpacked(f"{schema}.db"))
+        assert [name for name, rows in rows_in(file).items() if not rows] == []
