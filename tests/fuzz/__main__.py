@@ -1,6 +1,6 @@
 """What `scripts/fuzz` runs: each target under atheris, in a process of its own."""
 
-import subprocess
+import multiprocessing
 import sys
 from pathlib import Path
 
@@ -23,12 +23,17 @@ def main(names, seconds, repeat):
         data = repeat.read()
         for name in names or TARGETS:
             TARGETS[name].run(data)
-    elif len(names) == 1:
-        _fuzz(names[0], seconds)
     else:
-        command = [sys.executable, "-m", "tests.fuzz", "--seconds", str(seconds)]
-        failed = [name for name in names or TARGETS if subprocess.call([*command, name])]
+        failed = [name for name in names or TARGETS if _fails(name, seconds)]
         sys.exit(f"Faults in: {', '.join(failed)}" if failed else 0)
+
+
+def _fails(name, seconds):
+    """Forked, because instrumenting the code again would take seconds."""
+    process = multiprocessing.get_context("fork").Process(target=_fuzz, args=(name, seconds))
+    process.start()
+    process.join()
+    return process.exitcode != 0
 
 
 def _fuzz(name, seconds):

@@ -9,13 +9,12 @@ from pathlib import Path
 import asyncpg
 import psutil
 import pytest
+from click.testing import CliRunner
 
+from rushdeck.cli import main
 from tests.support.limits import refusal_of
 from tests.support.process import RUSHDECK, clean_environment
 from tests.support.server import running_server
-
-BOUND_BY_PERMISSIONS = ("setpriv", "--bounding-set=-dac_override") if os.getuid() == 0 else ()
-"""File modes do not bind root, unless it gives that up."""
 
 
 def path_of(sqlite_url):
@@ -27,19 +26,31 @@ def run_sql(path, statement):
         return database.execute(statement).fetchall()
 
 
-def failure_to_serve(path, wrapper=()):
-    """The one line that `serve` ends with. It must leave the file as it was."""
-    before = path.read_bytes()
+def in_this_process(arguments):
+    ended = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    return ended.exit_code, ended.stdout, ended.stderr
+
+
+def bound_by_permissions(arguments):
+    """File modes do not bind root, unless it gives that up."""
+    wrapper = ("setpriv", "--bounding-set=-dac_override") if os.getuid() == 0 else ()
     ended = subprocess.run(
-        [*wrapper, *RUSHDECK, "serve", "--port", "0", "--database-url", f"sqlite:///{path}"],
+        [*wrapper, *RUSHDECK, *arguments],
         env=clean_environment(),
         capture_output=True,
         text=True,
         timeout=60,
     )
-    assert (ended.returncode, ended.stdout) == (1, "")
+    return ended.returncode, ended.stdout, ended.stderr
+
+
+def failure_to_serve(path, run=in_this_process):
+    """The one line that `serve` ends with. It must leave the file as it was."""
+    before = path.read_bytes()
+    code, out, errors = run(["serve", "--port", "0", "--database-url", f"sqlite:///{path}"])
+    assert (code, out) == (1, "")
     assert path.read_bytes() == before
-    (line,) = ended.stderr.splitlines()
+    (line,) = errors.splitlines()
     assert str(path) in line
     return line
 
@@ -65,7 +76,7 @@ def test_serve_refuses_a_read_only_file_or_folder(sqlite_url, file_mode, folder_
     path.chmod(file_mode)
     path.parent.chmod(folder_mode)
     try:
-        assert "readonly" in failure_to_serve(path, BOUND_BY_PERMISSIONS).replace("-", "")
+        assert "readonly" in failure_to_serve(path, bound_by_permissions).replace("-", "")
     finally:
         path.parent.chmod(0o700)
 
