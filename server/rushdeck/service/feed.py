@@ -50,7 +50,9 @@ class Feed:
     @property
     def fingerprint(self) -> int:
         """Equal to the store's while the feed is up to date."""
-        activity = sum(seat.n + seat.socket_number for seat in self._seats.values())
+        activity = sum(seat.n for seat in self._seats.values())
+        if self._core.bus.broker:  # Without one, sockets are numbered only in memory.
+            activity += sum(seat.socket_number for seat in self._seats.values())
         return self.race.version + activity if self.race else 0
 
     def add(self, watcher: Watcher) -> None:

@@ -75,7 +75,7 @@ class Session:
         self._inbox: deque[ClientMessage | Attempt | _Resync] | None = None
         """While one message is being worked on, those behind it."""
         limits, now = self._core.limits, self._core.clock.now()
-        self._rate = Bucket(limits.messages_per_s, limits.message_burst, now)
+        self._rate = sessions.message_rates.for_new_socket(address)
         self._patience = Bucket(limits.messages_per_s, PATIENCE, now)
 
     def receive(self, message: ClientMessage) -> None:
@@ -102,6 +102,7 @@ class Session:
         if self._rate.take(now, min(cost, self._core.limits.message_burst)):
             return True
         if not self._patience.take(now):
+            self._sessions.message_rates.note_flood(self.address)
             self._close_over_limit("Too many messages, for too long.")
         return False
 

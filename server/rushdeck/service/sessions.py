@@ -11,6 +11,7 @@ from rushdeck.service.core import Core
 from rushdeck.service.feeds import Feeds
 from rushdeck.service.players import Players
 from rushdeck.service.races import Races
+from rushdeck.service.rates import MessageRates
 from rushdeck.service.seats import Seats
 from rushdeck.service.session import Session, Wire, turn_away
 from rushdeck.service.timekeeper import Timekeeper
@@ -27,6 +28,7 @@ class Sessions:
     ) -> None:
         self.core, self.races, self.seats = core, races, seats
         self.feeds = Feeds(core)
+        self.message_rates = MessageRates(core.clock, core.limits)
         self._players, self._timekeeper = players, timekeeper
         self._open: dict[Session, None] = {}
         self._awaiting_hello: dict[Session, int] = {}
