@@ -28,6 +28,7 @@ BAD_BODIES = [
     ("/races", b'{%b, "seed": ""}' % GAME, 400, "bad_seed", "1 to 64"),
     ("/races", b'{%b, "seed": "a\\n"}' % GAME, 400, "bad_seed", "printable"),
     ("/races", b'{%b, "seed": "a", "difficulty": "easy"}' % GAME, 400, "bad_request", "one of"),
+    ("/races", b'{%b, "difficulty": "expert"}' % GAME, 400, "bad_request", "easy, hard, medium"),
     ("/races", b'{%b, "day": "2026-02-30"}' % GAME, 400, "bad_request", "day"),
     ("/races", b'{%b, "ghost": {"race_id": "\\u0000"}}' % GAME, 404, "not_found", "race"),
 ]

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import inspect
 
 from rushdeck.protocol import ErrorCode, Refusal
 
@@ -23,7 +25,7 @@ def decode_json(
     try:
         return decoder.decode(data)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise Refusal(code, _sentence(error)) from None
+        raise Refusal(code, _sentence(error, decoder.type)) from None
     except UnicodeDecodeError:
         raise Refusal(code, "The JSON is not valid UTF-8.") from None
 
@@ -39,7 +41,7 @@ def decode_query(params: Mapping[str, str], shape: type[Any]) -> Any:
     try:
         return msgspec.convert({k: v for k, v in params.items() if v}, shape, strict=False)
     except msgspec.ValidationError as error:
-        raise Refusal(ErrorCode.BAD_REQUEST, _sentence(error)) from None
+        raise Refusal(ErrorCode.BAD_REQUEST, _sentence(error, shape)) from None
 
 
 def _depth(data: bytes) -> int:
@@ -50,10 +52,26 @@ def _depth(data: bytes) -> int:
     return deepest
 
 
-def _sentence(error: Exception) -> str:
+def _sentence(error: Exception, shape: Any) -> str:
     """msgspec's "Expected `int` >= 1 - at `$.seats`" as "seats: Expected `int` >= 1."."""
     text = str(error).replace("Input data was", "The JSON is")
     cause, _, place = text.rpartition(" - at `$.")
     if not cause:
         return f"{place[:_LONGEST_CAUSE]}."
-    return f"{place.rstrip('`')[:_LONGEST_CAUSE]}: {cause[:_LONGEST_CAUSE]}."
+    field = place.rstrip("`")
+    sentence = f"{field[:_LONGEST_CAUSE]}: {cause[:_LONGEST_CAUSE]}."
+    if choices := _choices(shape).get(field):
+        return f"{sentence} Choose from {', '.join(map(str, choices))}."
+    return sentence
+
+
+@cache
+def _choices(shape: Any) -> dict[str, tuple[object, ...]]:
+    """The values of each field that takes only a few."""
+    info = inspect.type_info(shape)
+    return {
+        field.encode_name: kind.values
+        for field in (info.fields if isinstance(info, inspect.StructType) else ())
+        for kind in getattr(field.type, "types", [field.type])
+        if isinstance(kind, inspect.LiteralType)
+    }
