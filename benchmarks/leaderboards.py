@@ -11,6 +11,7 @@ import click
 import httpx
 from sqlalchemy import Connection, insert
 
+from benchmarks.postgresql import settle
 from benchmarks.processes import CannotMeasure
 from benchmarks.servers import DATABASES, unlaunched
 from rushdeck.domain.boards import Result, period_rows, score_of
@@ -30,6 +31,7 @@ TARGET_MS = 25
 VARIANT, DAY = "double-gold-rush", date(2024, 1, 10)
 DAY_BOARD = f"/daily/{VARIANT}/{DAY}/leaderboard"
 WEEK_BOARD = f"/leaderboards/{VARIANT}/week/2024-W02"
+MONTH_BOARD = f"/leaderboards/{VARIANT}/month/2024-01"
 RESULTS_A_COMMIT = 5000
 WARM_UP = 20
 
@@ -47,10 +49,9 @@ def draw_result(random: Random) -> Result:
     return Result(new_id(random), 0, new_id(random), VARIANT, DAY, cards, time_ms, flagged)
 
 
-def store(conn: Connection, results: list[Result]) -> None:
+def store(conn: Connection, results: list[Result], changes: tallies.Changes) -> None:
     """The rows that ended attempts leave in the tables that a leaderboard reads."""
     player_rows, race_rows, placed = [], [], []
-    changes = tallies.Changes()
     for result in results:
         player_id = result.player_id
         name = {"name": player_id, "name_key": player_id}
@@ -75,17 +76,18 @@ def store(conn: Connection, results: list[Result]) -> None:
     conn.execute(insert(races), race_rows)
     add_results(conn, results)
     conn.execute(insert(board_rows), placed)
-    tallies.adjust(conn, changes.listed())
 
 
 async def fill(database_url: str, results: list[Result]) -> None:
     daily = insert(dailies).values(
         variant=VARIANT, day=DAY, seed="seed", solution="", unsealed=True
     )
+    changes = tallies.Changes()
     async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
         await db.write(lambda conn: conn.execute(daily).close())
         for start in range(0, len(results), RESULTS_A_COMMIT):
-            await db.write(store, results[start : start + RESULTS_A_COMMIT])
+            await db.write(store, results[start : start + RESULTS_A_COMMIT], changes)
+        await db.write(tallies.adjust, changes.listed())
 
 
 async def time_requests(
@@ -122,17 +124,22 @@ async def measure(database: str, entries: int, requests: int) -> bool:
         "around": (DAY_BOARD, around),
         "around, no flagged": (DAY_BOARD, [{**query, "flagged": "false"} for query in around]),
         "around, week": (WEEK_BOARD, around),
+        "around, month": (MONTH_BOARD, around),
     }
     slowest_ms = 0.0
     async with unlaunched(database, None) as server:
         await fill(server.database_url, results)
+        if database == "postgresql":
+            await settle(server.database_url)
         await server.launch()
         async with httpx.AsyncClient(base_url=f"{server.url}/api/v1", trust_env=False) as http:
             for kind, (path, queries) in kinds.items():
+                cpu_before_s = server.cpu_s()
                 times_ms = await time_requests(http, path, queries, results)
+                cpu_ms = (server.cpu_s() - cpu_before_s) * 1000 / count
                 tail_ms = quantiles(times_ms, n=20)[-1]
                 slowest_ms = max(slowest_ms, tail_ms)
-                figures = f"{median(times_ms):8.1f}{tail_ms:8.1f}"
+                figures = f"{median(times_ms):8.1f}{tail_ms:8.1f}{cpu_ms:8.1f}"
                 click.echo(f"{database:12}{entries:8,}  {kind:20}{figures}")
     return slowest_ms < TARGET_MS
 
@@ -147,13 +154,14 @@ async def measure(database: str, entries: int, requests: int) -> bool:
 @click.option("--requests", type=click.IntRange(20), default=200, help="Of each kind.")
 def main(databases: tuple[str, ...], sizes: tuple[int, ...], requests: int) -> None:
     """Exit 1 if an answer is wrong, or if a 95th percentile misses the target."""
-    click.echo(f"{'database':12}{'entries':>8}  {'request':20}{'p50 ms':>8}{'p95 ms':>8}")
+    click.echo(f"{'database':12}{'entries':>8}  {'request':20}  p50 ms  p95 ms  CPU ms")
     try:
         met = [asyncio.run(measure(name, size, requests)) for name in databases for size in sizes]
     except CannotMeasure as error:
         raise click.ClickException(str(error)) from None
     if not all(met):
-        raise click.ClickException(f"Some requests took {TARGET_MS} ms or more.")
+        raise click.ClickException(f"A 95th percentile is {TARGET_MS} ms or more.")
+    click.echo(f"Every answer was right, and every 95th percentile is under {TARGET_MS} ms.")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from random import Random
 import httpx
 import pytest
 
+from benchmarks.leaderboards import DAY_BOARD, draw_result, fill
 from rushdeck.domain.cursors import encode_cursor
 from rushdeck.service import leaderboards
 from rushdeck.store.database import Unavailable
@@ -34,15 +35,19 @@ async def server(server):
     return server
 
 
-async def test_250_tied_players_appear_once_each_with_one_rank(server, monkeypatch):
-    outcomes = [(50, 1000, False)] + [(40, 9000, False)] * 250 + [(40, 9001, False)]
-    ids = await server.db.write(enter_results, outcomes, server.clock.now())
-    entries = await every_page(server, TODAY, limit=30)
-    assert sorted(entry["player"]["id"] for entry in entries) == sorted(ids)
+async def test_250_tied_players_appear_once_each_with_one_rank(server, database_url, monkeypatch):
+    random = Random(250)
+    results = [
+        draw_result(random)._replace(foundation=cards, time_ms=time_ms)
+        for cards, time_ms in [(50, 1000)] + [(40, 9000)] * 250 + [(40, 9001)]
+    ]
+    await fill(database_url, results)
+    entries = await every_page(server, DAY_BOARD, limit=30)
+    assert sorted(e["player"]["id"] for e in entries) == sorted(r.player_id for r in results)
     assert [entry["rank"] for entry in entries] == [1] + [2] * 250 + [252]
 
     monkeypatch.setattr(leaderboards, "CSV_ROWS_A_READ", 100)
-    rows = csv.DictReader(io.StringIO((await server.request("GET", f"{TODAY}.csv")).text[1:]))
+    rows = csv.DictReader(io.StringIO((await server.request("GET", f"{DAY_BOARD}.csv")).text[1:]))
     assert [(int(row["rank"]), row["race_id"]) for row in rows] == [
         (entry["rank"], entry["race_id"]) for entry in entries
     ]

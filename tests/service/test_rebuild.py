@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy import delete, select, update
 
+from rushdeck.domain import ratings
 from rushdeck.service.admin import Admin
 from rushdeck.store.tables.boards import board_rows, board_tallies, rating_steps, results
 from rushdeck.store.tables.races import events, seats
@@ -67,7 +68,8 @@ def wipe(conn):
     conn.execute(update(seats).where(seats.c.rating_after > 0).values(rating_after=1))
 
 
-async def test_a_rebuild_gives_exactly_what_live_play_did(server, admin):
+async def test_a_rebuild_gives_exactly_what_live_play_did(server, admin, monkeypatch):
+    monkeypatch.setattr(ratings, "PROVISIONAL_RACES", 3)
     ada, bob, cheat, banned, gone = await server.guests(5)
     robot = await server.sign_up(bot=True)
     for cards, who in enumerate((ada, bob, cheat, banned, gone, robot)):

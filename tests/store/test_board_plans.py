@@ -1,4 +1,4 @@
-"""On SQLite, writes and glances run on the event loop, so none may grow with the games stored."""
+"""No statement may grow with the games stored. On SQLite, many run on the event loop."""
 
 import contextlib
 import re
@@ -25,7 +25,7 @@ def statements():
     event.remove(Engine, "before_cursor_execute", note)
 
 
-async def test_nothing_in_a_day_of_competition_reads_a_whole_table(
+async def test_nothing_in_a_day_of_competition_reads_a_whole_table_or_board(
     statements, sqlite_url, start_server
 ):
     server = await start_server(sqlite_url)
@@ -36,7 +36,8 @@ async def test_nothing_in_a_day_of_competition_reads_a_whole_table(
     await duel(server, ada, bob)
     await server.pass_time(DAY_S)
     for board in (f"{DAILY}/2026-03-10/leaderboard", f"{BOARDS}/week/current"):
-        await server.get(board, around=ada.id)
+        for flagged in (True, False):
+            await server.get(board, around=ada.id, flagged=flagged)
     for path in (DAILY, f"/players/{ada.id}", f"/players/{ada.id}/races"):
         await server.get(path, ada)
     await server.request("DELETE", "/me", ada)
@@ -45,6 +46,7 @@ async def test_nothing_in_a_day_of_competition_reads_a_whole_table(
     with contextlib.closing(sqlite3.connect(server.db.url.database)) as conn:
         for statement, parameters in statements.items():
             plan = conn.execute(f"EXPLAIN QUERY PLAN {statement}", parameters).fetchall()
+            assert "ix_board_rows_order (board=?)" not in str(plan), "It reads a whole board."
             tables = re.findall(r"SCAN (?:TABLE )?([a-z_]+)", str(plan))
             scans |= dict.fromkeys(tables, statement)
     assert "queue" in scans

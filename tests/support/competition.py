@@ -5,10 +5,10 @@ from random import Random
 
 from sqlalchemy import insert, select
 
-from rushdeck.domain import lifecycle
+from rushdeck.domain import lifecycle, ratings
 from rushdeck.domain.days import day_of
 from rushdeck.domain.identifiers import new_id
-from rushdeck.domain.ratings import PROVISIONAL_RACES, Skill
+from rushdeck.domain.ratings import Skill
 from rushdeck.protocol import Player
 from rushdeck.store.dailies import attempt_today, make_daily
 from rushdeck.store.editing import editing
@@ -129,7 +129,7 @@ async def every_page(server, path, key="entries", who=None, **params):
 async def establish(server, players):
     """Rounds of rated races in which the earlier of each two wins, until none is provisional."""
     played = 0
-    while played < PROVISIONAL_RACES:
+    while played < ratings.PROVISIONAL_RACES:
         for winner, loser in combinations(players, 2):
             assert (await duel(server, winner, loser))["rated"]
         played += len(players) - 1

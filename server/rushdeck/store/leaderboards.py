@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select, tuple_
+from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, func, select, tuple_
 
 from rushdeck.domain.boards import Board, Row, cards_and_time
 from rushdeck.domain.cursors import Int64, Word, decode_cursor, encode_cursor
@@ -25,12 +25,43 @@ from rushdeck.protocol import (
 )
 from rushdeck.store import tallies
 from rushdeck.store.results import daily_results
+from rushdeck.store.tables.base import Key
 from rushdeck.store.tables.boards import board_rows
 from rushdeck.store.tables.players import players
 
 _ROW = board_rows.c
 _PLACE = tuple_(_ROW.score, _ROW.player_id)
-_ROWS = select(_ROW.player_id, *(_ROW[name] for name in Row._fields))
+_GIVEN_PLACE = tuple_(bindparam("score", type_=BigInteger), bindparam("player_id", type_=Key))
+_TOP = (-(2**62), "")
+_PLAYERS = select(players.c.id, players.c.name, players.c.bot).where(
+    players.c.id.in_(bindparam("ids"))
+)
+
+
+class _Statements:
+    """Built once, since building one takes longer than running it."""
+
+    def __init__(self, is_shown: ColumnElement[bool]) -> None:
+        shown = _ROW.board == bindparam("board"), is_shown
+        rows = select(_ROW.player_id, *(_ROW[name] for name in Row._fields)).where(*shown)
+        in_order = rows.order_by(_ROW.score, _ROW.player_id).limit(bindparam("limit"))
+        places = select(_ROW.score, _ROW.player_id).where(*shown)
+        self.rows_from = in_order.where(_PLACE >= _GIVEN_PLACE)
+        self.rows_after = in_order.where(_PLACE > _GIVEN_PLACE)
+        # The whole row, or SQLite would go through the board's index, which covers a place.
+        self.row_of = rows.where(_ROW.player_id == bindparam("player_id"))
+        self.places_above = (
+            places.where(_PLACE < _GIVEN_PLACE)
+            .order_by(_ROW.score.desc(), _ROW.player_id.desc())
+            .limit(bindparam("limit"))
+        )
+        self.better_in_band = select(func.count()).where(
+            *shown, _ROW.score >= bindparam("band"), _ROW.score < bindparam("score")
+        )
+
+
+_STATEMENTS = {True: _Statements(~_ROW.stand_in), False: _Statements(~_ROW.flagged)}
+"""By whether flagged results are shown."""
 
 
 class _Placed(NamedTuple):
@@ -103,18 +134,20 @@ def rating_board(conn: Connection, board: Board, query: BoardQuery) -> RatingLea
 
 
 def _page(conn: Connection, board: Board, query: BoardQuery) -> tuple[list[_Placed], str | None]:
-    rows = _ROWS.where(*_shown(board, query.flagged))
+    statements = _STATEMENTS[query.flagged]
     if query.around is not None and query.cursor is not None:
         raise Refusal(ErrorCode.BAD_REQUEST, "Give only one of around and cursor.")
     if query.around is not None:
-        rows = rows.where(_start_around(conn, board, query, query.around) <= _PLACE)
+        rows, start = statements.rows_from, _start_around(conn, board, query, query.around)
     elif query.cursor is not None:
-        rows = rows.where(decode_cursor(query.cursor, tuple[Int64, Word]) < _PLACE)
-    found = conn.execute(rows.order_by(_ROW.score, _ROW.player_id).limit(query.limit + 1)).all()
+        rows, start = statements.rows_after, decode_cursor(query.cursor, tuple[Int64, Word])
+    else:
+        rows, start = statements.rows_from, _TOP
+    wanted = {"score": start[0], "player_id": start[1], "limit": query.limit + 1}
+    found = conn.execute(rows, {"board": board.key, **wanted}).all()
     page = found[: query.limit]
-    named = select(players.c.id, players.c.name, players.c.bot)
-    named = named.where(players.c.id.in_([row.player_id for row in page]))
-    by_id = {row.id: Player(*row) for row in conn.execute(named)}
+    named = conn.execute(_PLAYERS, {"ids": [row.player_id for row in page]}).all()
+    by_id = {row.id: Player(*row) for row in named}
     ranks = _ranks(conn, board, query.flagged, [row.score for row in page])
     placed = [_Placed(ranks[row.score], by_id[row.player_id], Row(*row[1:])) for row in page]
     more = len(found) > query.limit
@@ -127,13 +160,13 @@ def _start_around(
     """Where the page begins that has the player in its middle."""
     if not is_id(player_id):
         raise Refusal(ErrorCode.NOT_FOUND, "around: Give a player's id, not their name.")
-    places = select(_ROW.score, _ROW.player_id).where(*_shown(board, query.flagged))
-    own = conn.execute(places.where(_ROW.player_id == player_id)).first()
+    statements, whose = _STATEMENTS[query.flagged], {"board": board.key, "player_id": player_id}
+    own = conn.execute(statements.row_of, whose).first()
     if own is None:
         raise Refusal(ErrorCode.NOT_FOUND, "That player is not on this leaderboard.")
-    above = places.where(tuple(own) > _PLACE).order_by(_ROW.score.desc(), _ROW.player_id.desc())
-    score, first_id = [own, *conn.execute(above.limit(query.limit // 2))][-1]
-    return score, first_id
+    wanted = {**whose, "score": own.score, "limit": query.limit // 2}
+    first = [own, *conn.execute(statements.places_above, wanted).all()][-1]
+    return first.score, first.player_id
 
 
 def _ranks(conn: Connection, board: Board, flagged: bool, scores: Sequence[int]) -> dict[int, int]:
@@ -151,11 +184,6 @@ def _ranks(conn: Connection, board: Board, flagged: bool, scores: Sequence[int])
 
 def _count_better(conn: Connection, board: Board, flagged: bool, score: int) -> int:
     band = board.band_of(score)
-    in_band = select(func.count()).where(
-        *_shown(board, flagged), _ROW.score >= band, _ROW.score < score
-    )
-    return tallies.total(conn, board, flagged, band) + conn.execute(in_band).scalar_one()
-
-
-def _shown(board: Board, flagged: bool) -> tuple[ColumnElement[bool], ...]:
-    return _ROW.board == board.key, ~_ROW.stand_in if flagged else ~_ROW.flagged
+    wanted = {"board": board.key, "band": band, "score": score}
+    in_band = conn.execute(_STATEMENTS[flagged].better_in_band, wanted).scalar_one()
+    return tallies.total(conn, board, flagged, band) + in_band

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import Column, Connection, bindparam, case, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, case, delete, func, insert, select
 
 from rushdeck.domain.boards import Board, Row
 from rushdeck.store.tables.boards import board_rows, board_tallies
@@ -19,6 +19,10 @@ _UNLOCKED = (
     .correlate(None)
 )
 _TAKE_OUT = delete(board_tallies).where(_TALLIES.id.in_(_UNLOCKED)).returning(*_COUNTS)
+_SUMS_BELOW = select(func.sum(_TALLIES.with_flagged), func.sum(_TALLIES.without_flagged)).where(
+    _TALLIES.board == bindparam("board"), _TALLIES.band < bindparam("band")
+)
+_PAST_EVERY_BAND = 2**62
 
 
 class Changes:
@@ -58,11 +62,9 @@ def adjust(conn: Connection, changes: Sequence[tuple[str, int, int, int]]) -> No
             conn.execute(insert(board_tallies), rows)
 
 
-def total(conn: Connection, board: Board, flagged: bool, below_band: int | None = None) -> int:
-    query = select(func.sum(_counted(flagged))).where(_TALLIES.board == board.key)
-    if below_band is not None:
-        query = query.where(_TALLIES.band < below_band)
-    return conn.scalar(query) or 0
+def total(conn: Connection, board: Board, flagged: bool, below_band: int = _PAST_EVERY_BAND) -> int:
+    with_them, without = conn.execute(_SUMS_BELOW, {"board": board.key, "band": below_band}).one()
+    return (with_them if flagged else without) or 0
 
 
 def every_board(conn: Connection) -> list[Board]:
@@ -86,7 +88,3 @@ def corrections(conn: Connection, board: Board) -> list[tuple[str, int, int, int
     ):
         changes.add(key, low, -with_flagged, -without)
     return changes.listed()
-
-
-def _counted(flagged: bool) -> Column[int]:
-    return _TALLIES.with_flagged if flagged else _TALLIES.without_flagged
