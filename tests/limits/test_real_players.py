@@ -1,20 +1,28 @@
 """What honest players do passes the defaults. The clock stands still, so it is all one burst."""
 
 import asyncio
+from contextlib import aclosing
 
+from tests.support.api import Api
 from tests.support.vectors import line_ending_in
 
 
 async def test_a_classroom_of_100_behind_one_address_signs_up_races_and_reloads(sqlite_server):
     server = sqlite_server
-    pupils = await asyncio.gather(*(server.sign_up() for _ in range(100)))
+
+    async def sign_up():
+        async with aclosing(Api(server.url)) as browser:  # One pool of 100 connections is slow.
+            return await browser.sign_up()
+
+    pupils = await asyncio.gather(*(sign_up() for _ in range(100)))
     race = await server.lobby(pupils[:1], seats=100)
     path = f"/races/{race['id']}"
 
     async def enter(pupil):
-        await server.get("/variants")
-        await server.post(f"{path}/join", pupil)
-        await server.post(f"{path}/ready", pupil)
+        async with aclosing(Api(server.url)) as browser:
+            await browser.get("/variants")
+            await browser.post(f"{path}/join", pupil)
+            await browser.post(f"{path}/ready", pupil)
 
     async def play(pupil):
         for n in (1, 2):  # The second time, the page is reloaded and the old socket lingers.

@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from rushdeck.cli import main
+from tests.support.forked import fork_server as fork_server
 from tests.support.limits import refusal_of
 from tests.support.process import RUSHDECK, clean_environment
 from tests.support.server import running_server
@@ -82,8 +83,8 @@ def test_serve_refuses_a_read_only_file_or_folder(sqlite_url, file_mode, folder_
 
 
 @pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="Needs Linux's prlimit.")
-async def test_when_the_disk_takes_no_more_every_ack_was_stored(sqlite_url, start_process):
-    server = await start_process(sqlite_url)
+async def test_when_the_disk_takes_no_more_every_ack_was_stored(sqlite_url, fork_server):
+    server = await fork_server(sqlite_url)
     (player,) = await server.guests(1)
     race = await server.race([player])
     socket = await server.socket(race, player)
