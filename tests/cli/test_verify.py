@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -18,12 +19,12 @@ from tests.support.vectors import DATA
 DAY = START.date()
 
 
-def verify(source, stdin=None):
-    return CliRunner().invoke(main, ["verify", str(source)], input=stdin, catch_exceptions=False)
+def verify(source, stdin=None, **env):
+    return CliRunner().invoke(main, ["verify", str(source)], stdin, env, catch_exceptions=False)
 
 
-async def verify_url(url):
-    return await asyncio.to_thread(verify, url)
+async def verify_url(url, **env):
+    return await asyncio.to_thread(verify, url, **env)
 
 
 def assert_fails(result, cause):
@@ -120,6 +121,9 @@ async def test_a_closed_day_is_verified_row_by_row(sqlite_server, monkeypatch):
     result = await verify_url(url)
     assert f"Verified the leaderboard of {VARIANT} for {DAY}: 4 rows." in result.stdout
     assert f"1 attempt: {left}" in result.stdout
+    assert result.stderr == ""
+    on_a_terminal = await verify_url(url, TTY_COMPATIBLE="1", TTY_INTERACTIVE="1", TERM="xterm")
+    assert re.search(r"Replays.*━.*5/5", on_a_terminal.stderr)
 
     await alter(update(events).where(events.c.n == 2).values(move="r"))
     assert_fails(await verify_url(url), "Seat 0, event 2 ('r')")

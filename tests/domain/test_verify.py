@@ -1,8 +1,9 @@
 import pytest
 
+from rushdeck.domain.game import opening
 from rushdeck.domain.verify import Fault, verify_replay
 from rushdeck.protocol import MAX_EVENTS
-from rushdeck.rules import VARIANTS, commitment
+from rushdeck.rules import VARIANTS, commitment, legal_moves
 from tests.support.replays import (
     LIMIT_MS,
     WINNING_LINE,
@@ -71,11 +72,9 @@ def test_a_true_replay_holds_and_each_seat_is_reported():
         ("race.seats.2.rank", 3, "Seat 2: its rank is given as 3, but play gives 2"),
         ("race.seats.3.rank", 3, "Seat 3: its rank is given as 3, but play gives 4"),
         ("race.seats.0.rank", None, "rank is given as None"),
-        (
-            "race.seats.0.player.name",
-            "Eve",
-            "Seat 0: the race has Player(id='id-of-Ada', name='Eve'",
-        ),
+        ("seed", "ZoÃ«", "If saving the file changed its letters"),
+        ("race.seats.0.player.name", "Eve", "name is 'Eve' in the race, but 'Ada' in its log"),
+        ("seats.1.player.id", "eve", "Seat 1: its player's id"),
         ("race.capacity", 3, "outside the race's 3 seats"),
         ("race.ends_at", "2026-03-14T10:00:01Z", "not its time limit apart"),
         ("race.finished_at", "2026-03-14T09:59:59Z", "not at its last event"),
@@ -92,6 +91,17 @@ def test_another_seed_with_a_commitment_to_match_fails_on_the_moves():
     forged = {"seed": "another", "commitment": commitment(VARIANTS["thieves-rush"], "another")}
     edits = [(prefix + name, value) for name, value in forged.items() for prefix in ("", "race.")]
     assert fault_in(changed(*edits)).startswith("Seat 0, event")
+
+
+@pytest.mark.parametrize(
+    ("chosen", "saved"), [("Zo\u00eb", "Zoe\u0308"), ("Zoe\u0308", "Zo\u00eb")]
+)
+def test_a_seed_saved_in_its_other_unicode_form_gives_the_deal_that_was_committed(chosen, saved):
+    variant = VARIANTS["thieves-rush"]
+    here, there = (set(legal_moves(opening(variant.id, s).position)) for s in (chosen, saved))
+    seat = seat_playing(0, "Ada", [min(here - there).text], rank=1, ending="resign")
+    claims = {"seed": saved, "commitment": commitment(variant, chosen), "solution": None}
+    verify_replay(as_struct(replay_of(seat, proven=False, **claims) | claims))
 
 
 @pytest.mark.parametrize("index", range(0, len(WINNING_LINE), 17))

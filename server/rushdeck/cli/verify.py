@@ -82,10 +82,11 @@ async def _verify_day(link: DayLink) -> None:
         with _progress() as progress:
             boards = [await _board(client, daily, progress, bots=bots) for bots in (False, True)]
             rows = sum(len(entries) for entries, _ in boards)
-            task = progress.add_task("Replays", total=rows)
+            task, done = progress.add_task("Replays", total=rows), 0
             async for replay in client.export_day(daily.variant, daily.day):
                 audit.add_replay(replay)
-                progress.advance(task)
+                done += 1
+                progress.update(task, completed=done, total=max(rows, done))
     for entries, total in boards:
         audit.check_board(entries, total)
     console = plain_console()

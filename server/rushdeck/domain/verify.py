@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import lru_cache
+from unicodedata import normalize
 
 from rushdeck.domain.game import ENDINGS, TIMEOUT, Game, opening
 from rushdeck.domain.ranking import ranks
@@ -11,6 +13,7 @@ from rushdeck.rules import (
     VARIANTS,
     IllegalMove,
     MalformedMove,
+    Variant,
     commitment,
     parse_move,
 )
@@ -46,12 +49,20 @@ def _opening(replay: Replay) -> Game:
         raise Fault(f"This version of Rushdeck knows no deal version {replay.deal_version}.")
     if replay.seed is None:
         raise Fault("The seed is still secret, so nothing can be checked yet.")
-    if commitment(variant, replay.seed) != replay.commitment:
-        raise Fault("The seed is not the one that the commitment was made to.")
+    seed = _committed_seed(variant, replay.seed, replay.commitment)
     for field in ("variant", "seed", "commitment", "solution"):
         if getattr(replay, field) != getattr(replay.race, field):
             raise Fault(f"The replay and its race differ in their {field}.")
-    return opening(variant.id, replay.seed)
+    return opening(variant.id, seed)
+
+
+def _committed_seed(variant: Variant, saved: str, promised: str) -> str:
+    """Some tools save an accented letter in its other Unicode form. The commitment tells which."""
+    for seed in (saved, normalize("NFC", saved), normalize("NFD", saved)):
+        if commitment(variant, seed) == promised:
+            return seed
+    hint = "" if saved.isascii() else " If saving the file changed its letters, check it by URL."
+    raise Fault(f"The seed is not the one that the commitment was made to.{hint}")
 
 
 def _check_seating(replay: Replay) -> None:
@@ -60,8 +71,13 @@ def _check_seating(replay: Replay) -> None:
     if numbers != [log.seat for log in replay.seats]:
         raise Fault("The logs are not those of the race's seats, one each and in order.")
     for seat, log in zip(race.seats, replay.seats, strict=True):
-        if seat.player != log.player:
-            raise Fault(f"Seat {seat.seat}: the race has {seat.player}, but its log {log.player}.")
+        for field in ("id", "name", "bot"):
+            in_race, in_log = (str(getattr(part.player, field)) for part in (seat, log))
+            if in_race != in_log:
+                raise Fault(
+                    f"Seat {seat.seat}: its player's {field} is {in_race[:40]!r} in the race, "
+                    f"but {in_log[:40]!r} in its log."
+                )
     if not numbers or numbers != sorted(set(numbers)):
         raise Fault("A race lists one seat or more, each once and in order.")
     if numbers[0] < 0 or numbers[-1] >= race.capacity:
@@ -119,12 +135,16 @@ def _check_clock(race: Race, last_ms: int) -> None:
         raise Fault(f"The race's finish is not at its last event, {last_ms} ms after the start.")
 
 
-def _check_solution(replay: Replay, game: Game) -> None:
+def _check_solution(replay: Replay, start: Game) -> None:
     if replay.race.proven != (replay.solution is not None):
         raise Fault("The race's `proven` does not agree with whether it has a solution.")
-    if replay.solution is None:
-        return
-    for n, move in enumerate(replay.solution, start=1):
+    if replay.solution is not None:
+        _check_wins(start, tuple(replay.solution))
+
+
+@lru_cache(maxsize=1)  # Every attempt of a day has the same solution.
+def _check_wins(game: Game, solution: tuple[str, ...]) -> None:
+    for n, move in enumerate(solution, start=1):
         try:
             game = game.after(Event(n, 0, move))
         except (IllegalMove, MalformedMove) as cause:
