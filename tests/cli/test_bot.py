@@ -79,6 +79,10 @@ async def test_a_bad_request_gets_its_cause(sqlite_server, bot, arguments, code,
     assert cause in result.stderr
 
 
+async def test_with_no_server_it_says_how_to_get_one(bot):
+    assert "Start a server with rushdeck serve" in (await bot(f"127.0.0.1:{free_port()}")).stderr
+
+
 async def test_a_token_is_not_sent_to_another_server_that_a_link_names(sqlite_server, bot):
     ada = await sqlite_server.sign_up(bot=True)
     arguments = (f"{sqlite_server.url}/#/race/nothing", "--token", ada.token)

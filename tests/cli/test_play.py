@@ -2,6 +2,7 @@ import asyncio
 import contextlib
 import os
 import re
+import signal
 
 import pytest
 
@@ -76,7 +77,14 @@ async def on_a_terminal(*arguments, env):
     asyncio.get_running_loop().add_reader(ours, lambda: shown.extend(os.read(ours, 2**16)))
     env = clean_environment(**env, TERM="xterm", COLUMNS="80", LINES="24")
     process = await asyncio.create_subprocess_exec(
-        *RUSHDECK, *arguments, stdin=theirs, stdout=theirs, stderr=theirs, env=env
+        *RUSHDECK,
+        *arguments,
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        env=env,
+        # Tests that run as a shell's background job would pass on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
     async def see(pattern):
@@ -117,3 +125,16 @@ async def test_on_a_terminal_a_rivals_progress_shows_while_a_move_is_half_typed(
         await see("Your game is over")
         await sqlite_server.post(f"{path}/resign", bo)
         assert await process.wait() == 0
+
+
+@pytest.mark.parametrize("how", ["quit", "Ctrl-C"])
+async def test_going_away_from_a_lobby_frees_the_seat(sqlite_server, settings, how):
+    race = await sqlite_server.lobby([await sqlite_server.sign_up()], seats=3)
+    async with on_a_terminal("play", race["id"], env=settings) as (press, see, process):
+        await see("2 of 3 seats taken")
+        if how == "quit":
+            press("quit\r")
+        else:
+            process.send_signal(signal.SIGINT)
+        await process.wait()
+    assert len((await sqlite_server.get(f"/races/{race['id']}"))["seats"]) == 1

@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Any
 
 import click
 
 from rushdeck.cli.keyboard import Keyboard, can_read_keys
 from rushdeck.cli.screens import Screen, Transcript
-from rushdeck.cli.seating import Seating, race_link, seating_options
+from rushdeck.cli.seating import Seating, leave_lobby, race_link, seating_options
 from rushdeck.cli.terminal import inert, plain_console, run, standings
 from rushdeck.cli.typed_moves import expand, split_moves
 from rushdeck.client import ApiError, Client, Connection
@@ -118,8 +117,6 @@ class _Sitting:
 
     async def _leave(self) -> None:
         race = self._game.race
-        if race.status == "waiting" and race.starts_at is None:
-            with suppress(ApiError):  # The countdown may just have begun.
-                await self._client.leave(race.id)
-        elif all(seat.status not in ("waiting", "playing") for seat in race.seats):
+        await leave_lobby(self._client, race)
+        if all(seat.status not in ("waiting", "playing") for seat in race.seats):
             await self._game.wait_for_finish()

@@ -1,9 +1,10 @@
 """How `play` and `bot` get a player and a seat: their shared options, and what those do."""
 
+import asyncio
 import secrets
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ from rich.console import Console
 from rushdeck.bots import STRENGTHS
 from rushdeck.cli.saved_players import SavedPlayers
 from rushdeck.cli.terminal import inert
-from rushdeck.client import DEFAULT_SERVER, ApiError, Client, Connection
+from rushdeck.client import DEFAULT_SERVER, ApiError, Client, ClientError, Connection, Unreachable
 from rushdeck.client.address import Address
 from rushdeck.client.links import RaceLink, parse_link
 from rushdeck.protocol import Credentials, ErrorCode, Player, Race, Strength
@@ -22,6 +23,7 @@ from rushdeck.rules import VARIANTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+LEAVE_TIMEOUT_S = 5
 STRENGTH = click.Choice(STRENGTHS, case_sensitive=False)
 
 _OPTIONS = (
@@ -99,11 +101,19 @@ class Seating:
         self, console: Console, *, bot: bool
     ) -> AsyncIterator[tuple[Client, Connection]]:
         async with Client(self.server) as client:
-            player = await self._become_player(client, bot=bot)
+            try:
+                player = await self._become_player(client, bot=bot)
+            except Unreachable as error:
+                advice = "Start a server with rushdeck serve, or name one with --server."
+                raise Unreachable(f"{error} {advice}") from error
             race = await self._take_seat(client)
             console.print(inert(f"{player.name} is in {race_link(client, race)}"), soft_wrap=True)
             async with client.connect(race.id) as game:
-                yield client, game
+                try:
+                    yield client, game
+                except asyncio.CancelledError:  # Ctrl-C
+                    await leave_lobby(client, game.race)
+                    raise
 
     async def _become_player(self, client: Client, *, bot: bool) -> Player:
         if self.token is not None:
@@ -137,6 +147,14 @@ class Seating:
         for strength in self.against:
             race = await client.add_bot(race.id, strength)
         return race
+
+
+async def leave_lobby(client: Client, race: Race) -> None:
+    """A seat that is ready would otherwise start the race without its player."""
+    if race.status == "waiting" and race.starts_at is None:
+        # The countdown may just have begun, and nobody who is leaving wants to wait.
+        with suppress(ClientError, TimeoutError):
+            await asyncio.wait_for(client.leave(race.id), LEAVE_TIMEOUT_S)
 
 
 def race_link(client: Client, race: Race) -> str:
