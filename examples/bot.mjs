@@ -44,7 +44,8 @@ function connect(raceId, token) {
   function showIfOver({ status, seats }) {
     if (over || (status !== "finished" && status !== "cancelled")) return;
     over = true;
-    for (const { rank, player, foundation } of seats) {
+    if (status === "cancelled") throw new Error("The lobby was closed before the race began.");
+    for (const { rank, player, foundation } of seats.toSorted((a, b) => a.rank - b.rank)) {
       console.log(`${rank}. ${player.name}: ${foundation} cards`);
     }
     console.log(`${api}/races/${raceId}/replay`);

@@ -40,7 +40,7 @@ async def main(server: str = DEFAULT_SERVER, race_id: str | None = None) -> None
         async with client.connect(race.id) as game:
             await play_seat(game, choose)
             race = await game.wait_for_finish()
-    for seat in race.seats:
+    for seat in sorted(race.seats, key=lambda seat: seat.rank or 0):
         print(f"{seat.rank}. {seat.player.name}: {seat.foundation} cards")
     print(f"{server}/api/v1/races/{race.id}/replay")
 

@@ -13,10 +13,20 @@ post() { # PATH [JSON]
 }
 
 # The first text that the answer gives for a field. A real client would use a JSON parser.
-field() { printf %s "$answer" | grep -o "\"$1\":\"[^\"]*\"" | head -n 1 | cut -d '"' -f 4; }
+field() {
+    rest=${answer#*\""$1"\":\"}
+    echo "${rest%%\"*}"
+}
 
-# The first move of the answer's board that is legal and fits a pattern.
-legal() { printf %s "$answer" | grep -o '"legal":[^]]*' | tr '"' '\n' | grep -x "$1" | head -n 1; }
+# The first legal move of the answer's board that fits a pattern, trying the patterns in turn.
+first_legal() {
+    rest=${answer#*'"legal":['} IFS='",'
+    for pattern in "$@"; do
+        for move in ${rest%%]*}; do
+            case $move in $pattern) echo "$move"; return ;; esac
+        done
+    done
+}
 
 post /players "{\"name\": \"curl $(od -An -N4 -tx4 /dev/urandom | tr -d ' ')\", \"bot\": true}"
 token=$(field token)
@@ -32,7 +42,7 @@ while [ -n "$move" ] && [ "$status" = playing ]; do
     echo "$n $move"
     status=$(field status)
     n=$((n + 1))
-    move=$({ legal '.*>f'; legal 'w>t.'; legal '[dr]'; } | head -n 1)
+    move=$(first_legal '*>f' 'w>t?' '[dr]')
 done
 
 [ "$status" != playing ] || post "/races/$race/resign"

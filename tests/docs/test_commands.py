@@ -24,7 +24,7 @@ SERVING = re.compile(r"^((?:scripts/serve|rushdeck serve)[^#\n]*).*$", re.MULTIL
 IN_ANOTHER_TERMINAL = r"""\1 >server.log 2>&1 &
 server=$!
 trap 'kill $server; wait $server' EXIT
-until curl -fs http://127.0.0.1:$RUSHDECK_PORT/readyz; do kill -0 $server; sleep 0.1; done"""
+until curl -fs http://127.0.0.1:$RUSHDECK_PORT/readyz; do kill -0 $server; sleep 0.2; done"""
 
 
 @pytest.fixture
@@ -52,7 +52,8 @@ async def run_script(script, clone, port):
         RUSHDECK_SERVER=f"http://127.0.0.1:{port}",
         RUSHDECK_CONFIG_DIR=str(clone / "config"),
         RUSHDECK_POOL_SIZE="0",
-        PYTEST_ADDOPTS="--collect-only tests/rules",  # Or the tests would run themselves for ever.
+        # Or the tests would run themselves for ever.
+        PYTEST_ADDOPTS="--collect-only --noconftest tests/rules/test_notation.py",
         no_proxy="127.0.0.1",
     )
     shell = await asyncio.create_subprocess_exec(
@@ -73,10 +74,13 @@ async def run_script(script, clone, port):
     return output.decode()
 
 
-@pytest.mark.parametrize(
-    ("page", "proof"), [("README.md", "Verified race"), ("docs/tutorial.md", "My bot placed")]
-)
-async def test_the_commands_of_a_page_work(page, proof, clone):
+async def test_the_commands_of_the_readme_and_then_of_the_tutorial_work(clone):
+    """In one clone, so that neither may take a name that the other needs."""
+    await follow("README.md", clone, proof="Verified race")
+    await follow("docs/tutorial.md", clone, proof="My bot placed")
+
+
+async def follow(page, clone, proof):
     port = free_port()
     commands, expected = [], [proof]
     for line_above, language, text in blocks_of(page, f"127.0.0.1:{port}"):
