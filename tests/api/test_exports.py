@@ -104,10 +104,11 @@ async def test_a_long_export_waits_for_its_reader_and_keeps_nothing_that_was_sen
     sqlite_server, monkeypatch, encoding
 ):
     batches, batch_bytes, read = 64, 2**19, []
+    noise = b64encode(Random(0).randbytes(batch_bytes * 3 // 4)).decode()
 
     def one_game_many_times(conn, player_id, viewer, after):
         read.append(after)
-        padded = replace(replay, seed=b64encode(Random(0).randbytes(batch_bytes * 3 // 4)).decode())
+        padded = replace(replay, seed=f"{noise}{after}")
         return exports.Batch([padded], len(read) if len(read) <= batches else None)
 
     ada, replay = await sqlite_server.sign_up(), EXAMPLES[Replay]

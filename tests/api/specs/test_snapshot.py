@@ -1,6 +1,5 @@
 """A client written against the committed specifications must keep working."""
 
-import copy
 import json
 import shutil
 
@@ -11,6 +10,7 @@ from rushdeck import protocol
 from tests.support import snapshot
 from tests.support.compatibility import breaking_changes
 
+COMMITTED = {name: snapshot.committed(name) for name in snapshot.NAMES}
 GONE = object()
 SCHEMAS = ("components", "schemas")
 GET_RACE = ("paths", "/api/v1/races/{race_id}", "get")
@@ -24,8 +24,8 @@ def field(struct, name, *more):
 
 
 def changes_after(name, path, value):
-    old = snapshot.committed(name)
-    holder = new = copy.deepcopy(old)
+    old = COMMITTED[name]
+    holder = new = msgspec.json.decode(msgspec.json.encode(old))  # A quick deep copy.
     for step in path[:-1]:
         holder = holder[step]
     if value is GONE:
