@@ -1,6 +1,7 @@
 """Rates. The servers' clock stands still, so a burst is all that anyone gets until it is moved."""
 
 import contextlib
+import itertools
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -96,6 +97,27 @@ async def test_a_socket_that_keeps_going_over_the_rate_is_closed(limited, flood)
         for _ in range(10 + PATIENCE):
             await FLOODS[flood](socket.raw)
     assert await turned_away(socket) == ("rate_limited", 4429)
+
+
+async def test_a_flooder_gets_no_fresh_burst_by_coming_back_until_it_is_forgotten(limited):
+    server = await limited(message_burst=50)
+    race = await server.lobby(await server.guests(1))
+
+    async def hellos_answered(address):
+        socket = await server.connect(race, additional_headers=coming_from(address))
+        for count in itertools.count():
+            await socket.send("hello")
+            if (await socket.next("state", "error"))["type"] == "error":
+                return count
+
+    flooder = await server.connect(race, additional_headers=coming_from("203.0.113.1"))
+    for _ in range(50 + PATIENCE + 1):
+        await flooder.raw.send("?")
+    assert await flooder.close_code() == 4429
+    assert await hellos_answered("203.0.113.1") == rates.BURST_AFTER_A_FLOOD // COST_OF_A_QUERY
+    assert await hellos_answered("203.0.113.2") == 50 // COST_OF_A_QUERY
+    server.clock.advance(rates.FLOOD_REMEMBERED_S)
+    assert await hellos_answered("203.0.113.1") == 50 // COST_OF_A_QUERY
 
 
 def test_lifting_the_rates_leaves_the_bounds_on_memory():

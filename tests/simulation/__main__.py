@@ -22,8 +22,8 @@ def main(first, count, trace, keep_going):
     for done, seed in enumerate(range(first, first + count), 1):
         outcome = simulate(seed)
         tally += outcome.tally
-        for at_s, *what in outcome.trace if trace else ():
-            print(f"{at_s:8.4f}", *(p.decode() if isinstance(p, bytes) else p for p in what))
+        if trace:
+            print(*outcome.trace_lines(), sep="\n")
         if outcome.failure:
             failed += 1
             print(outcome.report, flush=True)

@@ -27,6 +27,11 @@ class Outcome:
     trace: list = field(default_factory=list)
     tally: Counter = field(default_factory=Counter)
 
+    def trace_lines(self):
+        for at_s, *what in self.trace:
+            parts = (part.decode() if isinstance(part, bytes) else str(part) for part in what)
+            yield f"{at_s:8.4f} {' '.join(parts)}"
+
     @property
     def report(self):
         repeat = f"scripts/simulate --first {self.seed} --count 1 --trace"

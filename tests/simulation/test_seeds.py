@@ -11,7 +11,8 @@ import pytest
 from tests.simulation.run import simulate
 from tests.simulation.weather import FAULTS
 
-QUICK_SET = range(150)
+ONCE_FAILED = [262]
+QUICK_SET = [*range(150), *ONCE_FAILED]
 
 
 def test_every_promise_holds_through_every_kind_of_fault():
@@ -26,17 +27,13 @@ def test_every_promise_holds_through_every_kind_of_fault():
     assert tally["move ack"] > 10 * len(QUICK_SET)
 
 
-def test_a_seed_repeats_exactly_whatever_the_hash_seed():
-    def trace(hash_seed):
-        printed = subprocess.run(
-            [sys.executable, "-m", "tests.simulation", "--count", "12", "--trace"],
-            cwd=Path(__file__).parents[2],
-            env={**os.environ, "PYTHONHASHSEED": hash_seed},
-            capture_output=True,
-            check=True,
-        )
-        return printed.stdout.splitlines()[:-1]  # The last line has the time taken.
-
-    first = trace("1")
-    assert len(first) > 1000
-    assert trace("2") == first
+def test_a_seed_repeats_exactly_in_another_process_with_another_hash_seed():
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "tests.simulation", "--count", "12", "--trace"],
+        cwd=Path(__file__).parents[2],
+        env={**os.environ, "PYTHONHASHSEED": "random"},
+        text=True,
+    )
+    here = [line for seed in range(12) for line in simulate(seed).trace_lines()]
+    assert len(here) > 1000
+    assert printed.splitlines()[: len(here)] == here
