@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from socket import create_connection
 from urllib.parse import urlsplit
 
 import pytest
@@ -23,8 +24,11 @@ async def hasty_server(sqlite_url, start_server):
 
 
 @contextlib.asynccontextmanager
-async def opened(server):
-    reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(server.url).port)
+async def opened(server, first=b""):
+    """`first` is sent before the server's loop can turn, so it is in time on any machine."""
+    raw = create_connection(("127.0.0.1", urlsplit(server.url).port))
+    raw.sendall(first)
+    reader, writer = await asyncio.open_connection(sock=raw)
     try:
         async with asyncio.timeout(PATIENCE_S):
             yield reader, writer
@@ -45,8 +49,7 @@ async def test_a_connection_that_says_nothing_is_closed(hasty_server):
 
 @pytest.mark.parametrize("before", [b"", HEALTH], ids=["first", "pipelined"])
 async def test_a_head_that_never_ends_is_refused(hasty_server, before):
-    async with opened(hasty_server) as (reader, writer):
-        writer.write(before + b"GET /healthz HTTP/1.1\r\nHost:")
+    async with opened(hasty_server, before + b"GET /healthz HTTP/1.1\r\nHost:") as (reader, _):
         if before:
             await reader.readuntil(b"ok\n")
         assert await failure(reader) == (408, "too_slow")
@@ -62,8 +65,7 @@ async def test_a_head_that_never_ends_is_refused(hasty_server, before):
     ids=["head", "blank lines", "unwanted body"],
 )
 async def test_dripping_bytes_does_not_keep_a_connection(hasty_server, request_, drip):
-    async with opened(hasty_server) as (reader, writer):
-        writer.write(request_)
+    async with opened(hasty_server, request_) as (reader, writer):
         await reader.readuntil(b"ok\n")
         closed = asyncio.create_task(reader.read())
         while not closed.done():
