@@ -14,7 +14,7 @@ from rushdeck.bots import STRENGTHS, Bot
 from rushdeck.domain import views
 from rushdeck.rules import DECK_SIZE, VARIANTS, Position, Variant, deal, parse_move, play
 from rushdeck.solver.proving import prove
-from rushdeck.solver.solve import solve, widening
+from rushdeck.solver.solve import solve_within
 
 SOLVE_S = 2.0
 LEAST_SOLVED = {"double-gold-rush": 0.97, "thieves-rush": 0.40}
@@ -68,7 +68,7 @@ PARTS = {part.__name__: part for part in (solving, proving, bots, difficulty)}
 
 def _result_in_time(variant: Variant, seed: str) -> str:
     deadline = time.process_time() + SOLVE_S
-    verdict = solve(deal(variant, seed), widening(), stop=lambda: time.process_time() >= deadline)
+    verdict = solve_within(deal(variant, seed), SOLVE_S, time.process_time)
     return verdict.result if time.process_time() < deadline else "unknown"
 
 

@@ -54,9 +54,11 @@ def test_stuck_agrees_with_brute_force(variant):
 def test_stuck_agrees_with_brute_force_at_the_end_of_whole_games(variant):
     seen = Counter()
     for recorded in games(variant.id):
-        game = deal(variant, recorded["seed"])
+        game, stuck_at = deal(variant, recorded["seed"]), None
         for n, step in enumerate(recorded["steps"]):
             game = play(game, parse_move(step["move"]))
+            assert stuck_at in (None, progress(game)), "it was called stuck, and then got further"
+            stuck_at = progress(game) if is_stuck(game) else stuck_at
             if n % 25 == 0 and not game.stock and not game.can_redeal and not game.is_won:
                 with suppress(TooBig):
                     assert is_stuck(game) == (not has_way_forward(game, most=100)), game
@@ -101,7 +103,7 @@ def test_a_won_game_needs_no_advice():
 
 def test_a_search_that_reaches_its_bound_gives_no_advice(monkeypatch):
     monkeypatch.setattr(advice, "MAX_LAYOUTS_TRIED", 0)
-    monkeypatch.setattr(advice, "MAX_PLACEMENTS_TRIED", 1)
+    monkeypatch.setattr(advice, "MAX_ROUNDS", 1)
     assert not is_stuck(position(GOLD, "AS | 9C 8H", "2S | 9S", pass_number=3))
     twins = position(THIEVES, "KH KH QH", "JH QH", foundations=hearts_at(11, 10))
     assert finishing_moves(twins) is None

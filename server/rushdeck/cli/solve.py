@@ -8,7 +8,7 @@ import click
 
 from rushdeck import rules
 from rushdeck.rules import BadSeed, Position, UnknownVariant
-from rushdeck.solver import solve as solver
+from rushdeck.solver.solve import solve_within
 
 MAX_SECONDS = 3600
 _STOCK_CARDS_A_LINE = 16
@@ -62,9 +62,7 @@ def solve(variant: str, seed: str, seconds: float) -> None:
     """
     if math.isnan(seconds):
         raise click.BadParameter("It must be a number.", param_hint="'--seconds'")
-    start = _dealt(variant, seed)
-    deadline = time.monotonic() + seconds
-    verdict = solver.solve(start, solver.widening(), stop=lambda: time.monotonic() >= deadline)
+    verdict = solve_within(_dealt(variant, seed), seconds, time.monotonic)
     moves = [move.text for move in verdict.moves]
     click.echo(json.dumps({"result": verdict.result, "moves": moves}))
 

@@ -14,7 +14,8 @@ from rushdeck.rules.moves import FOUNDATION, TRANSFERS, WASTE
 from rushdeck.rules.variants import PILE_COUNT
 
 MAX_LAYOUTS_TRIED = 64
-MAX_PLACEMENTS_TRIED = 300
+MAX_ROUNDS = 120
+"""Times round the piles, after which a search for a finish makes no more guesses."""
 
 _FACE_DOWN, _TABLE = "??", "__"
 _Layout: TypeAlias = tuple[tuple[Card, ...], ...]
@@ -113,7 +114,7 @@ class _Finish:
         self._piles = [up for _, up in position.tableau]
         self._piles.append(position.waste)
         self._heights = position.foundations
-        self._tries_left = MAX_PLACEMENTS_TRIED
+        self._rounds_left = MAX_ROUNDS
 
     def search(self) -> list[Move] | None:
         return self._place(list(map(len, self._piles)), list(self._heights), frozenset())
@@ -124,9 +125,8 @@ class _Finish:
         """`second` holds the cards, by pile and depth, that wait for their twin."""
         line: list[Move] = []
         contested = self._place_uncontested(sizes, heights, line)
-        self._tries_left -= len(line) + 1
         for source, slot in reversed(contested):  # The waste first: it tends to bury the most.
-            if self._tries_left > 0 and (source, sizes[source]) not in second:
+            if self._rounds_left > 0 and (source, sizes[source]) not in second:
                 sizes_after, heights_after = sizes[:], heights[:]
                 sizes_after[source] -= 1
                 heights_after[slot] += 1
@@ -140,6 +140,7 @@ class _Finish:
     ) -> list[tuple[int, int]]:
         """Place all that leaves no twin worse off. Returns the other piles that fit, and where."""
         while True:
+            self._rounds_left -= 1
             placed, contested = len(line), []
             for source, pile in enumerate(self._piles):
                 while size := sizes[source]:

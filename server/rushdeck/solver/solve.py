@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from math import inf
+from math import ceil, inf
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,9 @@ MAX_WIDTH = 2048
 ENDGAME_FACTOR = 8
 """With the stock gone, most of the moves are still to be found, in a single queue."""
 
+_FIRST_WIDTH = 4
+_TIMED_GROWTH = 1.25
+"""Several narrow sweeps find as many wins as one wide one, and the deadline wastes less of them."""
 _SHAKE = 0.2
 
 
@@ -33,12 +36,18 @@ def never() -> bool:
     return False
 
 
-def widening(first: int = 4) -> Iterator[int]:
+def widening(growth: float = 2) -> Iterator[int]:
     """Widths without end, for a search that something else stops."""
-    width = first
+    width = _FIRST_WIDTH
     while True:
         yield width
-        width = min(2 * width, MAX_WIDTH)
+        width = min(ceil(growth * width), MAX_WIDTH)
+
+
+def solve_within(position: Position, seconds: float, clock: Callable[[], float]) -> Verdict:
+    """The best use of a given time."""
+    deadline = clock() + seconds
+    return solve(position, widening(_TIMED_GROWTH), stop=lambda: clock() >= deadline)
 
 
 def solve(
