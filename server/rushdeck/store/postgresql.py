@@ -4,7 +4,8 @@ import asyncio
 import time
 from typing import Any
 
-from sqlalchemy import URL, Connection, exc, text
+from sqlalchemy import URL, Connection, event, exc, text
+from sqlalchemy.engine import AdaptedConnection, ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from rushdeck.store.database import Database, T, Work
@@ -29,7 +30,22 @@ def postgresql_engine(url: URL, timeout_s: float | None = None, **options: Any) 
         "command_timeout": timeout_s,
         "server_settings": _SETTINGS if timeout_s else {},
     }
-    return create_async_engine(url, hide_parameters=True, connect_args=driver, **options)
+    engine = create_async_engine(url, hide_parameters=True, connect_args=driver, **options)
+    event.listen(engine.sync_engine, "handle_error", _replace_all_after_silence)
+    event.listen(engine.sync_engine, "close", _hang_up_if_idle)
+    return engine
+
+
+def _replace_all_after_silence(context: ExceptionContext) -> None:
+    """After a failover every pooled connection is dead, and each would cost its own timeout."""
+    if isinstance(context.original_exception, TimeoutError):
+        context.invalidate_pool_on_disconnect = True
+
+
+def _hang_up_if_idle(connection: AdaptedConnection, _: object) -> None:
+    """An orderly close waits for an answer, and is needed only to cancel a statement."""
+    if not connection.driver_connection.is_in_transaction():
+        connection.driver_connection.terminate()
 
 
 class PostgresqlDatabase(Database):
