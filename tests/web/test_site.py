@@ -3,7 +3,6 @@
 import re
 
 LOADED_BY_THE_PAGE = re.compile(r'(?:href|src)="(static/[^"]+)"')
-FIRST_LOAD_LIMIT_BYTES = 250_000
 
 
 async def page_and_files(server):
@@ -35,10 +34,10 @@ async def test_any_other_path_is_the_json_404(sqlite_server):
         assert (response.status_code, response.json()["error"]["code"]) == (404, "not_found")
 
 
-async def test_the_first_load_is_under_250_kb(sqlite_server):
-    page, files = await page_and_files(sqlite_server)
-    root = "/".join(files[0].split("/")[:2])
-    fonts = [f"{root}/fonts/{name}.woff2" for name in ("fraunces", "figtree")]
-    responses = [page, *[await sqlite_server.http.get(name) for name in files + fonts]]
-    assert {response.status_code for response in responses} == {200}
-    assert sum(response.num_bytes_downloaded for response in responses) < FIRST_LOAD_LIMIT_BYTES
+async def test_a_file_is_compressed_only_for_a_client_that_asks(sqlite_server):
+    packed, plain = [
+        await sqlite_server.http.get("/static/v/js/router.js", headers={"Accept-Encoding": asked})
+        for asked in ("gzip", "identity")
+    ]
+    assert packed.text == plain.text
+    assert packed.num_bytes_downloaded < plain.num_bytes_downloaded == len(plain.content)

@@ -1,5 +1,6 @@
 """The browser game: one page at `/`, and its files under a path that names their content."""
 
+import gzip
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -34,10 +35,11 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "require-trusted-types-for 'script'",
     ]
 )
-SECURITY_HEADERS = {
+# These bind only what a browser can show as a page. On every module they would be dead weight.
+DOCUMENT_TYPES = ("text/html", "image/svg+xml")
+DOCUMENT_HEADERS = {
     "Content-Security-Policy": CONTENT_SECURITY_POLICY,
     "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
 }
 FOR_GOOD = "public, max-age=31536000, immutable"
 
@@ -64,10 +66,10 @@ class Site:
             if name.endswith(".js")
         )
         template = Template((root / "index.html").read_text(encoding="utf-8"))
-        self._page = template.substitute(static=static, preloads=preloads)
+        self._page = template.substitute(static=static, preloads=preloads).encode()
 
     async def page(self, request: Request) -> Response:
-        return _respond(self._page, "text/html", "no-cache")
+        return _respond(request, self._page, "text/html", "no-cache")
 
     async def file(self, request: Request) -> Response:
         found = self._files.get(request.path_params["name"])
@@ -75,12 +77,23 @@ class Site:
             raise HTTPException(404)
         # During an upgrade, one release's page may ask another's process. That must not be kept.
         current = request.path_params["version"] == self._version
-        return _respond(*found, FOR_GOOD if current else "no-store")
+        return _respond(request, *found, FOR_GOOD if current else "no-store")
 
 
-def _respond(content: str | bytes, media_type: str, caching: str) -> Response:
-    headers = {**SECURITY_HEADERS, "Cache-Control": caching}
+def _respond(request: Request, content: bytes, media_type: str, caching: str) -> Response:
+    headers = {"Cache-Control": caching, "X-Content-Type-Options": "nosniff"}
+    if media_type in DOCUMENT_TYPES:
+        headers |= DOCUMENT_HEADERS
+    if media_type != "font/woff2" and "gzip" in request.headers.get("Accept-Encoding", ""):
+        content = _compressed(content)
+        headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
     return Response(content, media_type=media_type, headers=headers)
+
+
+@cache
+def _compressed(content: bytes) -> bytes:
+    """Once for each file, so that a crowd of newcomers takes little time from the games."""
+    return gzip.compress(content, mtime=0)
 
 
 @cache
