@@ -23,6 +23,19 @@ async def finished_race(site, **settings):
     return race, players
 
 
+async def test_the_first_load_is_under_250_kb_and_asks_no_other_host(site, visit):
+    visitor = await visit(site)
+    sizes, asked = await visitor.count_downloads(), []
+    visitor.page.on("request", lambda request: asked.append(request.url))
+    await visitor.open()
+    await visitor.sees("No public races")
+    await visitor.page.wait_for_load_state("networkidle")
+    print(f"First load: {sum(sizes)} bytes in {len(sizes)} requests")
+    assert len(sizes) >= len(asked)
+    assert sum(sizes) < 250_000
+    assert [url for url in asked if not url.startswith(f"{site.url}/")] == []
+
+
 async def test_a_replay_is_scrubbed_to_the_boards_that_the_server_has(site, visit):
     race, _ = await finished_race(site)
     visitor = await visit(site)

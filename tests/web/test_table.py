@@ -74,7 +74,7 @@ async def test_only_legal_targets_light_up_and_a_wrong_drop_says_why(site, visit
     start, end = await visitor.points("t0>t5")
     await visitor.mouse(("Pressed", start), ("Moved", end))
     await expect(visitor.page.locator(".spot.target")).to_have_attribute("data-place", "t2")
-    await visitor.page.clock.pause_at(time.time() + 5)  # So that the toast stays.
+    await visitor.page.clock.pause_at(time.time() + 15)  # So that the toast stays.
     await visitor.mouse(("Released", end))
     await visitor.sees("The 7 of hearts needs a black 8.")
     assert await visitor.table() == before
@@ -94,13 +94,22 @@ async def test_a_double_click_does_not_also_play_the_card_beneath(site, visit):
     assert await logged_moves(site, race, guest) == line[: n + 1]
 
 
-async def test_finish_for_me_plays_the_rest_with_every_animation(site, visit):
+async def test_finish_for_me_plays_the_rest_and_the_win_is_celebrated(site, visit):
     seed, line = line_ending_in("won", GOLD)
     visitor, race, _ = await practice(
         site, visit, GOLD, seed, line[:-5], reduced_motion="no-preference"
     )
+    await visitor.page.evaluate("""() => {
+      const { animate } = Element.prototype;
+      window.whirled = 0;
+      Element.prototype.animate = function (...how) {
+        window.whirled += this.matches(".card");
+        return animate.apply(this, how);
+      };
+    }""")
     await visitor.button("Finish for me").click()
     await visitor.sees("Every card home!")
+    assert await visitor.page.evaluate("whirled") == 104
     assert (await site.get(f"/races/{race['id']}"))["seats"][0]["status"] == "won"
 
 
@@ -125,6 +134,9 @@ async def test_a_dead_end_offers_undo_and_a_way_out(site, visit):
     await visitor.has_confirmed(len(line) + 1)
     await expect(notice).to_be_hidden()
     await visitor.drag(line[-1])
+    await visitor.button("Hide this notice").click()
+    await expect(notice).to_be_hidden()
+    await visitor.page.reload()
     await notice.get_by_role("button", name="End with").click()
     await visitor.sees("Deal again")
 

@@ -94,6 +94,13 @@ class Visitor:
         await self.open(f"race/{race['id']}")
         await self.is_dealt()
 
+    async def count_downloads(self):
+        """A list that gets the bytes on the wire, headers included, of each answer from now on."""
+        sizes = []
+        self._device.on("Network.loadingFinished", lambda e: sizes.append(e["encodedDataLength"]))
+        await self._device.send("Network.enable")
+        return sizes
+
     async def is_dealt(self):
         await expect(self.page.locator("button[data-place=t0]")).to_be_attached()
 

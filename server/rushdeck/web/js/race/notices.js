@@ -44,6 +44,9 @@ export function Notices({ live, finisher }) {
   const [run, busy] = useAction();
   const advice = live.game?.advice;
   const finish = advice?.finish;
+  // A notice may lie over a long pile, and a player will want to see the dead end for themselves.
+  const [dismissedAt, dismiss] = useState(-1);
+  const n = live.game?.n ?? 0;
   let notice = null;
   if (live.connection === "taken_over") {
     notice = html`
@@ -55,12 +58,15 @@ export function Notices({ live, finisher }) {
       <button class="button primary" onClick=${() => finisher.start(finish)}>
         <${Icon} name="bolt" />Finish for me
       </button>`;
-  } else if (advice?.stuck) {
+  } else if (advice?.stuck && n !== dismissedAt) {
     notice = html`
       <p><b>A dead end.</b> No move leads to another card.</p>
       ${advice.can_undo && html`<button class="button" onClick=${() => live.play("u")}><${Icon} name="undo" />Undo</button>`}
       <button class="button primary" aria-busy=${busy}
-        onClick=${() => run(() => live.resign())}>End with ${live.seat?.foundation} home</button>`;
+        onClick=${() => run(() => live.resign())}>End with ${live.seat?.foundation} home</button>
+      <button class="icon-button" aria-label="Hide this notice" onClick=${() => dismiss(n)}>
+        <${Icon} name="close" />
+      </button>`;
   }
   return html`<div class="notices" role="status">${notice && html`<div class="notice">${notice}</div>`}</div>`;
 }

@@ -55,7 +55,7 @@ export function PlayScreen({ live, race, seat }) {
     <div class="stage">
       <${Scenery} rules=${rules} />
       ${!ended && !live.game?.n && html`<${Tip} rules=${rules} />`}
-      <${Table} rules=${rules} position=${position} label="Your table" onMove=${inControl ? play : undefined} />
+      <${Table} rules=${rules} position=${position} label="Your table" own onMove=${inControl ? play : undefined} />
       ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
       ${playing && html`<${Notices} live=${live} finisher=${finisher} />`}
     </div>

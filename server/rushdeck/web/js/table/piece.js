@@ -35,9 +35,10 @@ export class Piece {
     this.element.dataset.card = card;
     render(html`<${CardFace} card=${card} cut=${cut} />`, this.element);
     if (turned && flipDelayMs !== null && !prefersStillness()) {
+      // Edge on until its turn, or a card waiting to be dealt would lie face up on the deck.
       this.element.firstElementChild?.animate(
-        { transform: ["scaleX(.08) translateY(-4%)", "none"] },
-        { duration: FLIP_MS, delay: flipDelayMs, easing: "ease-out" },
+        { transform: ["scaleX(0) translateY(-4%)", "none"] },
+        { duration: FLIP_MS, delay: flipDelayMs, easing: "ease-out", fill: "backwards" },
       );
     }
   }

@@ -14,9 +14,10 @@ import { TableView } from "./table-view.js";
  * @param {Rules} props.rules
  * @param {import("../rules/position.js").Position} props.position
  * @param {string} props.label
+ * @param {boolean} [props.own] The player's table, where a win is celebrated.
  * @param {(move: string) => void} [props.onMove] Must be the same function from draw to draw.
  */
-export function Table({ rules, position, label, onMove }) {
+export function Table({ rules, position, label, own, onMove }) {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   const table = useRef(/** @type {TableView | null} */ (null));
 
@@ -32,7 +33,7 @@ export function Table({ rules, position, label, onMove }) {
     if (!view) return;
     const wins = placed(position) === DECK_SIZE && placed(view.position) < DECK_SIZE;
     view.show(position);
-    if (wins && view.interactive) celebrate(view);
+    if (wins && own) celebrate(view);
   }, [position]);
 
   useLayoutEffect(() => {
