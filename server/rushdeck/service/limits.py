@@ -31,7 +31,7 @@ class Limits:
     max_sockets_per_address: int = _limit(500, "Open sockets from one address.", rate=True)
     messages_per_s: int = _limit(100, "Messages a second on one socket.", rate=True)
     message_burst: int = _limit(600, "Messages at once on one socket.", rate=True)
-    requests_per_s: int = _limit(300, "Requests a second from one address.", rate=True)
+    requests_per_s: int = _limit(100, "Requests a second from one address.", rate=True)
     request_burst: int = _limit(3000, "Requests at once from one address.", rate=True)
     sign_ups_per_hour: int = _limit(300, "New players an hour from one address.", rate=True)
     sign_ins_per_hour: int = _limit(300, "Password checks an hour from one address.", rate=True)
