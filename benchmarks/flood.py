@@ -15,7 +15,7 @@ from typing import Any
 import click
 import uvloop
 
-from benchmarks.flood_clients import HABITS, Habit, Target, keep_visiting
+from benchmarks.flood_clients import CUT_OFF, HABITS, Habit, Target, keep_visiting
 from benchmarks.inspected import MIB, Inspected, inspected, pass_verdict
 from benchmarks.processes import CannotMeasure, split_cores
 from rushdeck.client.load.crowd import Crowd, Plan
@@ -60,8 +60,8 @@ class Flood:
         if self.resident_mib[2] > self.resident_mib[1] * (1 + MOST_GROWTH):
             found.append("Memory did not level off.")
         for habit, endings in self.endings.items():
-            if not endings.keys() - {"status 200"}:
-                found.append(f"No client that {habit} was turned away.")
+            if not endings.keys() - {CUT_OFF}:
+                found.append(f"No client that {habit} got through a whole visit.")
             if "close 1011" in endings:
                 found.append(f"A client that {habit} got close code 1011.")
         return found

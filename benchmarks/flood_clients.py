@@ -1,6 +1,6 @@
 """Clients that flood, stall their reading, never say hello and send garbage.
 
-Each habit is one visit, which lasts until the server ends it and returns how it did.
+Each habit is one visit, and returns how that ended.
 """
 
 import asyncio
@@ -22,6 +22,7 @@ from rushdeck.protocol import Hello, MakeMove
 VARIANT = "thieves-rush"
 SHOW_SEATS = 20
 FRAMES_A_WRITE = 100
+CUT_OFF = "cut off"
 STALLED_HELLOS_PER_S = 15
 """Within the rate, so that only the outbox's bound can end it."""
 
@@ -97,7 +98,7 @@ async def floods_nonsense(target: Target) -> str:
 
 
 async def floods_requests(target: Target) -> str:
-    """Each as soon as the last is answered, refused or not."""
+    """A thousand, each as soon as the last is answered. The ending is the last one's status."""
     reader, writer = await target.connect()
     with closing(writer):
         for _ in range(1000):
@@ -144,7 +145,7 @@ async def keep_visiting(
     habit: Habit, target: Target, pause_s: float, endings: Counter[str]
 ) -> None:
     while True:
-        ending = "cut off"
+        ending = CUT_OFF
         with suppress(Unreachable, ConnectionError, asyncio.IncompleteReadError):
             ending = await habit(target)
         endings[ending] += 1

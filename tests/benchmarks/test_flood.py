@@ -34,7 +34,7 @@ def test_honest_players_lose_nothing_beside_one_client_of_each_habit():
         {"honest": Report(4, 1, 0, 1, 1, 4, 4, Latency(1, 2, 3, 4), None, {"unanswered": 1}, 0.1)},
         {"resident_mib": [80, 100, 106]},
         {"endings": {"floods": Counter()}},
-        {"endings": {"floods": Counter({"status 200": 1})}},
+        {"endings": {"floods": Counter({"cut off": 1})}},
         {"endings": {"floods": Counter({"close 1011": 1})}},
         {"faults": ["The log has a traceback."]},
     ],
