@@ -121,10 +121,11 @@ class Scene:
         return A_DRAW
 
     async def _archived(self):
+        """The secret is the owner's race itself: its bare id is public if they win the tie."""
         await self._attempted()
         await self.server.pass_time(86_400)
         self.seed = None
-        return self.race["id"]
+        return f'"id":"{self.race["id"]}"'
 
     async def _act(self, player, action, **body):
         return await self.server.post(f"/races/{self.race['id']}/{action}", player, **body)
