@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import re
 from urllib.parse import urlsplit
 
-_COMMITTED = b"\x0bCOMMIT\0"
+_COMMITTED = re.compile(rb"(COMMIT|INSERT 0 \d+)\0Z\0\0\0\x05I")
+"""The answer to a COMMIT, or to an INSERT that was its own transaction."""
 
 
 class Relay:
@@ -50,7 +52,7 @@ class Relay:
         async def pump(reader, writer):
             with contextlib.suppress(ConnectionError):
                 while data := await reader.read(65536):
-                    if reader is from_target and _COMMITTED in data and self.loses_commit():
+                    if reader is from_target and _COMMITTED.search(data) and self.loses_commit():
                         break
                     if task not in self._silenced:
                         writer.write(data)

@@ -18,6 +18,7 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from rushdeck.api.short_frames import is_ping_or_pong, split_short_texts
 from rushdeck.protocol import CloseCode
 
 EXTENSION = "rushdeck.wire"
@@ -51,6 +52,8 @@ class SocketWire(asyncio.Protocol):
         self._listener: Listener | None = None
         self._max_outbox_bytes = 0
         self._is_open = False
+        self._is_between_messages = True
+        """Until `_peer` is given anything that may leave it inside one."""
         self._first_part: Opcode | None = None
         self._parts = b""
         self._silent_periods = 0
@@ -117,6 +120,14 @@ class SocketWire(asyncio.Protocol):
             self.data_received(data)
 
     def _parse(self, data: bytes) -> None:
+        if self._is_between_messages and self._listener:
+            texts, data = split_short_texts(data, self._config.ws_max_size)
+            for text in texts:
+                if self._listener:
+                    self._listener.on_text(text)
+            if not data:
+                return
+            self._is_between_messages = is_ping_or_pong(data)
         peer = self._peer
         peer.receive_data(data)
         for event in peer.events_received():

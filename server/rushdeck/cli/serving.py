@@ -1,6 +1,7 @@
 """One serving process, from its claim on the database to its last ack."""
 
 import contextlib
+import gc
 import signal
 import socket
 from collections.abc import Callable
@@ -46,6 +47,7 @@ async def serve_until_stopped(
         for number in STOP_SIGNALS:
             signal.signal(number, server.handle_exit)
         await stack.enter_async_context(service.running())
+        gc.freeze()  # Or each full collection would hold up play to walk all that was imported.
         on_ready()
         await server.serve([listener])
 

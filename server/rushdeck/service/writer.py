@@ -9,7 +9,7 @@ from rushdeck.service import metrics
 from rushdeck.service.bus import Bus, News
 from rushdeck.service.clock import Clock
 from rushdeck.service.tasks import Tasks
-from rushdeck.store.append import Run, append_runs
+from rushdeck.store.append import Run, append
 from rushdeck.store.database import Database, Unavailable
 
 log = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ class Writer:
         self._waiting, self.queued_moves = {}, 0
         runs = [run for _, run in batch]
         try:
-            stored = await self._db.write_first(append_runs, runs, self._clock.now())
+            stored = await append(self._db, runs, self._clock.now())
         except Exception as failure:
             if not isinstance(failure, Unavailable):
                 log.exception("A batch of moves could not be stored.")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, or_, select
 
 from rushdeck.domain.race import SeatEvent
+from rushdeck.store.database import Database
 from rushdeck.store.editing import editing
 from rushdeck.store.sqlite import driver_connection
 from rushdeck.store.tables.races import races, seats
@@ -23,6 +24,10 @@ class Run(NamedTuple):
     events: list[SeatEvent]
     time_ms: int
 
+    @property
+    def ends_game(self) -> bool:
+        return self.events[-1].status != "playing"
+
 
 _SQLITE_ADVANCE = """
     UPDATE seats SET n = ?3, at_ms = ?4, foundation = ?5, status = ?6, time_ms = ?7
@@ -30,27 +35,34 @@ _SQLITE_ADVANCE = """
 """
 _SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUES (?, ?, ?, ?, ?)"
 
+# Seats are locked in id order, as `editing` does. `IS TRUE` keeps the planner, which cannot know
+# the arrays' lengths, from comparing every event with every seat.
 _POSTGRESQL_APPEND = """
-    WITH locked AS MATERIALIZED (
-        SELECT id FROM seats WHERE id = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE
+    WITH fitting AS MATERIALIZED (
+        SELECT run.*
+        FROM unnest($1::bigint[], $2::int[], $3::int[], $4::int[], $5::int[], $6::text[], $7::int[])
+            AS run(id, expected_n, n, at_ms, foundation, status, time_ms)
+        JOIN seats ON seats.id = run.id AND seats.n = run.expected_n AND seats.status = 'playing'
+        ORDER BY run.id FOR NO KEY UPDATE OF seats
     ), advanced AS (
         UPDATE seats
         SET n = run.n, at_ms = run.at_ms, foundation = run.foundation, status = run.status,
             time_ms = run.time_ms
-        FROM locked JOIN unnest($1::bigint[], $2::int[], $3::int[], $4::int[], $5::int[],
-                                $6::text[], $7::int[])
-            AS run(id, expected_n, n, at_ms, foundation, status, time_ms) USING (id)
-        WHERE seats.id = run.id AND seats.id = ANY($1::bigint[])
-            AND seats.n = run.expected_n AND seats.status = 'playing'
+        FROM fitting AS run WHERE seats.id = run.id
         RETURNING seats.id
-    ), logged AS (
-        INSERT INTO events (seat_id, n, at_ms, foundation, move)
-        SELECT * FROM unnest($8::bigint[], $9::int[], $10::int[], $11::smallint[], $12::text[])
-            AS event(seat_id, n, at_ms, foundation, move)
-        WHERE seat_id IN (SELECT id FROM advanced)
     )
-    SELECT id FROM advanced
+    INSERT INTO events (seat_id, n, at_ms, foundation, move)
+    SELECT * FROM unnest($8::bigint[], $9::int[], $10::int[], $11::smallint[], $12::text[])
+        AS event(seat_id, n, at_ms, foundation, move)
+    WHERE (seat_id IN (SELECT id FROM advanced)) IS TRUE
+    RETURNING seat_id
 """
+
+
+async def append(db: Database, runs: Sequence[Run], now: int) -> set[int]:
+    """Commit `append_runs`, ahead of all other writes."""
+    write = db.write_first if any(run.ends_game for run in runs) else db.write_one_statement
+    return await write(append_runs, runs, now)
 
 
 def append_runs(conn: Connection, runs: Sequence[Run], now: int) -> set[int]:
@@ -59,7 +71,7 @@ def append_runs(conn: Connection, runs: Sequence[Run], now: int) -> set[int]:
     A run fits if its seat is playing at the `n` just before it. That one test settles a
     duplicate, a second device, a second process and a move that meets the deadline.
     """
-    ending = [run for run in runs if run.events[-1].status != "playing"]
+    ending = [run for run in runs if run.ends_game]
     if conn.dialect.name == "sqlite":
         stored = _append_on_sqlite(conn, runs)
     else:

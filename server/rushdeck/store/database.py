@@ -100,6 +100,16 @@ class Database(ABC):
         with self._under_way():
             return await self._commit(lambda conn: work(conn, *args, **kwargs))
 
+    async def write_one_statement(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `write_first`, for work that changes no race and is one statement on PostgreSQL.
+
+        Such a statement is its own transaction, which saves two round trips in three.
+        """
+        with self._under_way(), self._counting_failure():
+            return await self._write_one_statement(lambda conn: work(conn, *args, **kwargs))
+
     async def _commit(self, work: Work[T]) -> T:
         changed: ChangedRaces = {}
 
@@ -108,14 +118,20 @@ class Database(ABC):
             return work(conn)
 
         try:
-            return await self._write(noting_changes)
-        except FAILURES:
-            self.failed_commits += 1
-            raise
+            with self._counting_failure():
+                return await self._write(noting_changes)
         finally:
             # Also after a failure, whose outcome is unknown. Watchers read the race afresh.
             if changed:
                 self.on_races_changed(changed)
+
+    @contextmanager
+    def _counting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except FAILURES:
+            self.failed_commits += 1
+            raise
 
     @contextmanager
     def _under_way(self) -> Iterator[None]:
@@ -140,6 +156,9 @@ class Database(ABC):
 
     @abstractmethod
     async def _write(self, work: Work[T]) -> T: ...
+
+    async def _write_one_statement(self, work: Work[T]) -> T:
+        return await self._write(work)
 
     @abstractmethod
     async def clock_offset_ms(self) -> int:

@@ -54,7 +54,9 @@ class PostgresqlDatabase(Database):
         self._reading = postgresql_engine(
             url, timeout_s, pool_size=READERS + GLANCERS, isolation_level="REPEATABLE READ"
         )
-        self._writing = postgresql_engine(url, timeout_s, pool_size=WRITERS + 2)
+        # Last in, first out, so that batch after batch goes to one warm backend.
+        self._writing = postgresql_engine(url, timeout_s, pool_size=WRITERS + 2, pool_use_lifo=True)
+        self._autocommitting = self._writing.execution_options(isolation_level="AUTOCOMMIT")
         self._glance_turn = asyncio.Semaphore(GLANCERS)
 
     async def _read(self, work: Work[T]) -> T:
@@ -66,15 +68,10 @@ class PostgresqlDatabase(Database):
             return await self._read(work)
 
     async def _write(self, work: Work[T]) -> T:
-        tries = 1
-        while True:
-            try:
-                async with self._writing.begin() as conn:
-                    return await conn.run_sync(work)
-            except exc.DBAPIError as error:
-                if getattr(error.orig, "sqlstate", None) != _DEADLOCK or tries == DEADLOCK_TRIES:
-                    raise
-                tries += 1
+        return await _transact(self._writing, work)
+
+    async def _write_one_statement(self, work: Work[T]) -> T:
+        return await _transact(self._autocommitting, work)
 
     async def clock_offset_ms(self) -> int:
         return await self.read(_measure_offset_ms)
@@ -82,6 +79,18 @@ class PostgresqlDatabase(Database):
     async def aclose(self) -> None:
         await self._reading.dispose()
         await self._writing.dispose()
+
+
+async def _transact(engine: AsyncEngine, work: Work[T]) -> T:
+    tries = 1
+    while True:
+        try:
+            async with engine.begin() as conn:
+                return await conn.run_sync(work)
+        except exc.DBAPIError as error:
+            if getattr(error.orig, "sqlstate", None) != _DEADLOCK or tries == DEADLOCK_TRIES:
+                raise
+            tries += 1
 
 
 def _measure_offset_ms(conn: Connection) -> int:
