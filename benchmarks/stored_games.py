@@ -100,7 +100,7 @@ def _finished(
     )
     lifecycle.count_down(race, now)
     for place, (model, player) in enumerate(zip(models, players, strict=True)):
-        game, seat = model.game, Seat(number=place, player=player, joined_at=now, ready=True)
+        game, seat = model.game, Seat(number=place, player=player, ready=True)
         seat.status, seat.n, seat.at_ms = game.status, game.n, game.at_ms
         seat.foundation, seat.time_ms = game.foundation, game.time_ms
         race.seats.append(seat)

@@ -116,7 +116,7 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("player_id", Key),
-        sa.Column("joined_at", sa.BigInteger(), nullable=False),
+        sa.Column("invited", sa.Boolean(), nullable=False),
         sa.Column("ready", sa.Boolean(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("n", sa.Integer(), nullable=False),

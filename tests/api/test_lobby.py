@@ -183,3 +183,16 @@ async def test_a_rematch_seats_the_same_players_on_a_new_deal(server):
     )
     assert again["commitment"] != race["commitment"]
     assert (await server.get(path))["rematch"] is None
+
+
+async def test_nobody_is_made_to_play_a_rematch(server):
+    ada, bo, cy = players = await server.guests(3)
+    race = await server.race(players, time_limit_s=10)
+    await server.pass_time(10)
+    again = await server.post(f"/races/{race['id']}/rematch", ada)
+    path = f"/races/{again['id']}"
+    assert await server.refused("POST", f"{path}/start", ada) == (409, "not_enough_players")
+    await server.post(f"{path}/join", cy)
+    started = await server.post(f"{path}/start", ada)
+    assert [seat["player"]["id"] for seat in started["seats"]] == [ada.id, cy.id]
+    assert await server.refused("POST", f"{path}/join", bo) == (409, "race_started")

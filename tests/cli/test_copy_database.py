@@ -94,7 +94,7 @@ async def test_a_copy_that_differs_is_not_kept(source, postgresql_url):
     await query(
         postgresql_url,
         """CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql
-        AS 'BEGIN NEW.joined_at = 0; RETURN NEW; END'""",
+        AS 'BEGIN NEW.invited = NOT NEW.invited; RETURN NEW; END'""",
     )
     trigger = "CREATE TRIGGER t BEFORE INSERT ON seats FOR EACH ROW EXECUTE FUNCTION meddle()"
     await query(postgresql_url, trigger)

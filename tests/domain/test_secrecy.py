@@ -19,7 +19,7 @@ VIEWER, RIVAL = Player("viewer", "Viewer"), Player("rival", "Rival")
 
 
 def race_on(variant, seed, **more):
-    seats = [Seat(number=n, player=p, joined_at=0) for n, p in enumerate((VIEWER, RIVAL))]
+    seats = [Seat(number=n, player=p) for n, p in enumerate((VIEWER, RIVAL))]
     fixed = {"id": "r", "capacity": 2, "creator_id": VIEWER.id, "created_at": 0, "active_at": 0}
     return Race(variant=variant.id, seed=seed, solution=f"d {seed}", seats=seats, **fixed, **more)
 

@@ -1,7 +1,9 @@
-"""Passwords, downloads and analyses, which each cost far more than a move."""
+"""Passwords, downloads, long logs and analyses, which each cost far more than a move."""
 
 import asyncio
 
+from rushdeck.service.core import EVENTS_A_REQUEST
+from tests.support.api import eventually
 from tests.support.limits import coming_from, refusal_of
 from tests.support.scenes import PASSWORD, VARIANT, Scene
 
@@ -57,3 +59,35 @@ async def test_a_full_analysis_queue_turns_other_races_away(limited, stalled_dis
             assert (await server.get(f"{first}/analysis"))["status"] == "pending"
         response = await server.request("GET", f"{second}/analysis")
         assert refusal_of(response) == (503, "unavailable", 5)
+
+
+async def test_long_logs_count_as_many_requests(limited):
+    server = await limited(request_burst=4)
+    player = await server.sign_up()
+    race = await server.race([player], seed="shuffle", open=True)
+    socket = await server.socket(race, player)
+    await socket.play(["t0>t8", "u"] * EVENTS_A_REQUEST)
+    await socket.send("resign")
+    await socket.race_becomes("finished")
+    socket.drop()
+
+    async def is_unwatched():
+        return not server.service.sessions.feeds
+
+    await eventually(is_unwatched)
+
+    async def requests_left_after(first, address):
+        await first(coming_from(address))
+        more = (server.request("GET", "/variants", headers=coming_from(address)) for _ in range(4))
+        return sum(answer.is_success for answer in await asyncio.gather(*more))
+
+    def getting(path):
+        return lambda headers: server.request("GET", f"/races/{race['id']}{path}", headers=headers)
+
+    def watching(headers):
+        return server.socket(race, additional_headers=headers)
+
+    assert await requests_left_after(getting(""), "203.0.113.1") == 3
+    assert await requests_left_after(getting("/replay"), "203.0.113.2") == 1
+    assert await requests_left_after(getting("/replay/0/1"), "203.0.113.3") == 1
+    assert await requests_left_after(watching, "203.0.113.4") == 1

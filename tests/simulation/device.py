@@ -135,7 +135,7 @@ class Device:
         race_id, viewer = self._race_id, self._who and self._who.player.id
         looks = [
             lambda service: service.races.get(race_id, viewer),
-            lambda service: service.replays.whole(race_id, viewer),
+            lambda service: service.replays.whole(race_id, viewer, "device"),
         ]
         if viewer:
             looks.append(lambda service: service.seats.board(race_id, viewer))

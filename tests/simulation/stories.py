@@ -62,7 +62,7 @@ class Stories:
                 await self._act(who, race.id, "start")
 
     async def _to_the_last_move(self, players):
-        variant, seed, line = _shortest(self._random.choices(["lost", "won"], [4, 1])[0])
+        variant, seed, line = _shortest(self._random.choice(["lost", "won"]))
         await self._friends(players[:2], line, variant=variant, seed=seed)
 
     async def _matchmaking(self, players):

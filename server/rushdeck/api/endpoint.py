@@ -45,7 +45,7 @@ class Endpoint:
     async def _arguments(self, operation: Operation, request: Request) -> dict[str, Any]:
         service, wanted, address = self._service, operation.parameters, address_of(request)
         if operation.path.startswith(PREFIX):
-            service.requests.spend(address)
+            service.core.requests.spend(address)
             if not operation.in_play:
                 service.core.admit_new_work()
         given: dict[str, Any] = {"service": service, "request": request, "address": address}

@@ -26,7 +26,7 @@ class SocketEndpoint:
         wire: SocketWire = websocket.scope["extensions"][EXTENSION]
         wire.accept(limits.max_outbox_bytes)  # Even to refuse: only then can a browser see why.
         try:
-            service.requests.spend(address)
+            service.core.requests.spend(address)
             if not self._origins.allow_socket(websocket.headers):
                 raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
             if "race_id" not in websocket.path_params:

@@ -7,7 +7,8 @@ from rushdeck.protocol import ErrorCode, Player, Refusal, Strength
 
 def join(race: Race, player: Player, now: int) -> None:
     """Take a seat by invitation."""
-    if race.seat_of(player.id):
+    if seat := race.seat_of(player.id):
+        seat.invited = False
         return
     _require_free_seat(race)
     if race.kind != "custom":
@@ -20,7 +21,6 @@ def seat_player(race: Race, player: Player, now: int) -> Seat:
     seat = Seat(
         number=_require_free_seat(race),
         player=player,
-        joined_at=now,
         ready=race.kind != "custom",
         seen_at=now if race.kind == "match" else None,
     )
@@ -29,9 +29,7 @@ def seat_player(race: Race, player: Player, now: int) -> Seat:
 
 def seat_bot(race: Race, strength: Strength, now: int) -> Seat:
     number = _require_free_seat(race)
-    seat = Seat(
-        number=number, kind="bot", player=None, strength=strength, joined_at=now, ready=True
-    )
+    seat = Seat(number=number, kind="bot", player=None, strength=strength, ready=True)
     return _add(race, seat, now)
 
 
@@ -42,7 +40,6 @@ def seat_ghost(race: Race, source: Seat, now: int) -> Seat:
         player=source.player,
         strength=source.strength,
         ghost_of=source.id,
-        joined_at=now,
         ready=True,
     )
     return _add(race, seat, now)
@@ -60,19 +57,22 @@ def ready(race: Race, player_id: str, now: int) -> None:
     seat = race.require_seat(player_id)
     _refuse_if_cancelled(race)
     if race.is_lobby and not seat.ready:
-        seat.ready, race.active_at = True, now
+        seat.ready, seat.invited, race.active_at = True, False, now
         _count_down_if_all_ready(race, now)
 
 
 def start(race: Race, player_id: str, now: int) -> None:
-    """Begin the countdown with whoever is here."""
-    race.require_seat(player_id)
+    """Begin the countdown with whoever is here. Nobody is made to play a rematch."""
+    seat = race.require_seat(player_id)
     _refuse_if_cancelled(race)
     if not race.is_lobby:
         return
     _require_host(race, player_id, "start the race")
-    if len(race.seats) < min(2, race.capacity):
-        raise Refusal(ErrorCode.NOT_ENOUGH_PLAYERS, "A race needs two players to start.")
+    willing = [other for other in race.seats if other is seat or not other.invited]
+    if len(willing) < min(2, race.capacity):
+        waiting = " Nobody else has agreed to the rematch." if len(race.seats) > 1 else ""
+        raise Refusal(ErrorCode.NOT_ENOUGH_PLAYERS, f"A race needs two players to start.{waiting}")
+    race.seats, seat.invited = willing, False
     lifecycle.count_down(race, now)
 
 

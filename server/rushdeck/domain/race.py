@@ -44,7 +44,8 @@ class Seat:
     kind: SeatKind = "player"
     player: Player | None
     """Who sits here, or for a ghost who did. None for a bot that the server runs."""
-    joined_at: int
+    invited: bool = False
+    """Seated by somebody else's rematch, and yet to say yes."""
     ready: bool = False
     status: SeatStatus = "waiting"
     n: int = 0

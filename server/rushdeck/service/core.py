@@ -10,10 +10,14 @@ from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.service.bus import Broker, Bus
 from rushdeck.service.clock import Clock
 from rushdeck.service.limits import Limits
+from rushdeck.service.rates import RateLimiter
 from rushdeck.service.tasks import Job, Tasks
 from rushdeck.service.writer import Writer
 from rushdeck.store.database import Database
 from rushdeck.store.editing import edit_race
+
+EVENTS_A_REQUEST = 250
+"""Reading and playing through this many costs about as much as an ordinary request."""
 
 
 class Core:
@@ -24,6 +28,9 @@ class Core:
         self.clock = clock
         self.random = random
         self.limits = limits
+        self.requests = RateLimiter(
+            clock, "requests from this address", limits.requests_per_s, limits.request_burst
+        )
         self.tasks = Tasks()
         self.bus = Bus(broker, process_id=new_id(random))
         self.writer = Writer(db, clock, self.bus, self.tasks)
@@ -43,6 +50,9 @@ class Core:
     async def catch_up(self, race_id: str) -> Race:
         """Do what is due in a race, without waiting for a sweep."""
         return await self.edit_race(race_id, lambda race, now: None)
+
+    def charge_for_events(self, address: str, events: int) -> None:
+        self.requests.charge(address, events // EVENTS_A_REQUEST)
 
     def admit_new_work(self) -> None:
         """Under overload, turn away whatever is not a running game."""

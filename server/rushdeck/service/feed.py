@@ -16,8 +16,10 @@ from rushdeck.domain.race import Race, Seat, SeatEvent
 from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal
 from rushdeck.service.bus import News
 from rushdeck.service.core import Core
+from rushdeck.service.replays import fold_in_turns
 from rushdeck.store.database import Unavailable
-from rushdeck.store.log import read_news
+from rushdeck.store.log import read_events, read_news
+from rushdeck.store.races import Fingerprint, load_race
 
 encode = msgspec.json.Encoder().encode
 
@@ -33,8 +35,11 @@ class Watcher(Protocol):
 
 
 class Feed:
-    def __init__(self, core: Core, race_id: str, on_gathering: Callable[["Feed"], None]) -> None:
+    def __init__(
+        self, core: Core, race_id: str, payer: str, on_gathering: Callable[["Feed"], None]
+    ) -> None:
         self._core, self.race_id, self._on_gathering = core, race_id, on_gathering
+        self._payer = payer
         self.race: Race | None = None
         self.games: dict[int, Game] = {}
         """Each seat's game, in an open race."""
@@ -47,13 +52,13 @@ class Feed:
         self._next_reading: asyncio.Future[Refusal | None] | None = None
         self._is_reading = False
 
-    @property
-    def fingerprint(self) -> int:
-        """Equal to the store's while the feed is up to date."""
-        activity = sum(seat.n for seat in self._seats.values())
-        if self._core.bus.broker:  # Without one, sockets are numbered only in memory.
-            activity += sum(seat.socket_number for seat in self._seats.values())
-        return self.race.version + activity if self.race else 0
+    def is_behind(self, stored: Fingerprint) -> bool:
+        """A feed that nobody has said hello to has nothing to be behind with."""
+        seats = self._seats.values()
+        events, sockets = sum(s.n for s in seats), sum(s.socket_number for s in seats)
+        return bool(
+            self.race and stored.has_news_for(Fingerprint(self.race.version, events, sockets))
+        )
 
     def add(self, watcher: Watcher) -> None:
         """The caller sends a `state` before anything else can happen."""
@@ -111,8 +116,14 @@ class Feed:
             self._is_reading = False
 
     async def _read(self) -> None:
-        known = {number: seat.n for number, seat in self._seats.items()} if self.race else None
-        race, events = await self._core.db.glance(read_news, self.race_id, known)
+        if self.race:
+            known = {number: seat.n for number, seat in self._seats.items()}
+            race, events = await self._core.db.glance(read_news, self.race_id, known)
+        else:
+            race, events = await self._core.db.glance(load_race, self.race_id), []
+            if race.open and race.has_started:
+                self._core.charge_for_events(self._payer, sum(seat.n for seat in race.seats))
+                self.games = {seat.number: await self._game_of(race, seat) for seat in race.seats}
         before, heard = self.race, self._seats
         self.race, self._seats = race, {seat.number: seat for seat in race.seats}
         for event in events:
@@ -127,6 +138,10 @@ class Feed:
         self._early = [news for news in self._early if not self._apply(news) and self._next_reading]
         if before:
             self._announce(before, race)
+
+    async def _game_of(self, race: Race, seat: Seat) -> Game:
+        events = await self._core.db.read(read_events, seat.id) if seat.n else []
+        return await fold_in_turns(race, events[: seat.n])
 
     def _announce(self, before: Race, race: Race) -> None:
         if race.version > before.version:

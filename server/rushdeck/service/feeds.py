@@ -9,9 +9,7 @@ from rushdeck.store.races import fingerprints
 
 GATHER_S = 0.04
 """Under the protocol's 50 ms, with room for a late timer."""
-COMPARED_AT_ONCE = 500
-TURNS_IN_DOUBT = 60
-"""A commit that reported failure may land afterwards, with nobody to announce it."""
+COMPARED_AT_ONCE = 200
 
 
 class Feeds:
@@ -19,18 +17,16 @@ class Feeds:
         self._core = core
         self._feeds: dict[str, Feed] = {}
         self._gathering: list[Feed] = []
-        self._failed_commits = 0
-        self._turns_in_doubt = 0
         core.bus.listener = self._hear
         core.every(1, self._catch_up)
 
     def __len__(self) -> int:
         return len(self._feeds)
 
-    def hold(self, race_id: str) -> Feed:
-        """Keep a race's feed alive until it is released."""
+    def hold(self, race_id: str, address: str) -> Feed:
+        """Keep a race's feed alive until it is released. Whoever comes first pays to load it."""
         if race_id not in self._feeds:
-            self._feeds[race_id] = Feed(self._core, race_id, self._flush_soon)
+            self._feeds[race_id] = Feed(self._core, race_id, address, self._flush_soon)
         feed = self._feeds[race_id]
         feed.holders += 1
         return feed
@@ -60,21 +56,17 @@ class Feeds:
             feed.refresh_soon()
 
     async def _catch_up(self) -> None:
-        """A lost last message leaves no gap to notice, so compare with the database."""
+        """Compare with the database, for what nobody announced.
+
+        That is a lost last message, a commit that landed after it had reported failure, or the
+        work of `rushdeck admin`.
+        """
         feeds = list(self._feeds.values())
         behind = [feed for feed in feeds if feed.is_stale]
-        for start in range(0, len(feeds) if self._may_have_missed() else 0, COMPARED_AT_ONCE):
-            some = feeds[start : start + COMPARED_AT_ONCE]
-            stored = await self._core.db.glance(fingerprints, [feed.race_id for feed in some])
-            behind += [feed for feed in some if stored.get(feed.race_id, 0) > feed.fingerprint]
-        self._turns_in_doubt -= 1
+        for start in range(0, len(feeds), COMPARED_AT_ONCE):
+            some = {feed.race_id: feed for feed in feeds[start : start + COMPARED_AT_ONCE]}
+            stored = await self._core.db.glance(fingerprints, list(some))
+            await asyncio.sleep(0)  # A glance may not have given moves their turn.
+            behind += [some[id_] for id_, mark in stored.items() if some[id_].is_behind(mark)]
         if behind:
             await asyncio.wait([feed.refresh_soon() for feed in behind])
-
-    def _may_have_missed(self) -> bool:
-        if self._failed_commits != self._core.db.failed_commits:
-            self._failed_commits, self._turns_in_doubt = (
-                self._core.db.failed_commits,
-                TURNS_IN_DOUBT,
-            )
-        return self._core.bus.broker is not None or self._turns_in_doubt > 0

@@ -33,6 +33,9 @@ class Bucket:
         self._tokens -= cost
         return True
 
+    def owe(self, cost: int) -> None:
+        self._tokens = min(self._burst, self._tokens - cost)
+
     def seconds_to_wait(self) -> int:
         return max(1, math.ceil((1 - _ROUNDING / 2 - self._tokens) / self._per_ms / 1000))
 
@@ -59,10 +62,14 @@ class RateLimiter:
             message = f"Too many {self._what}. Try again in {wait_s} s."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=wait_s)
 
+    def charge(self, key: str, cost: int) -> None:
+        """Add to the cost of what was already let in. The key's next attempts wait it off."""
+        if key in self._buckets:
+            self._buckets[key].owe(cost)
+
     def refund(self, key: str) -> None:
         """Give back what was spent ahead on an attempt that turned out not to count."""
-        if key in self._buckets:
-            self._buckets[key].take(self._clock.now(), cost=-1)
+        self.charge(key, -1)
 
 
 class MessageRates:

@@ -1,25 +1,41 @@
 """Finished races, rebuilt from the log alone."""
 
+import asyncio
+
 from rushdeck.domain import views
-from rushdeck.domain.game import fold, opening
-from rushdeck.protocol import BoardAt, ErrorCode, Refusal, Replay
+from rushdeck.domain.game import Game, fold, opening
+from rushdeck.domain.race import Race
+from rushdeck.protocol import BoardAt, ErrorCode, Event, Refusal, Replay
 from rushdeck.service.core import Core
 from rushdeck.store.replays import read_replay, read_seat_replay
+
+EVENTS_A_TURN = 250
 
 
 class Replays:
     def __init__(self, core: Core) -> None:
-        self._db = core.db
+        self._core = core
 
-    async def whole(self, race_id: str, viewer: str | None) -> Replay:
-        return await self._db.read(read_replay, race_id, viewer)
+    async def whole(self, race_id: str, viewer: str | None, address: str) -> Replay:
+        replay = await self._core.db.read(read_replay, race_id, viewer)
+        self._core.charge_for_events(address, sum(len(seat.events) for seat in replay.seats))
+        return replay
 
     async def board_after(
-        self, race_id: str, viewer: str | None, seat: int, n: int
+        self, race_id: str, viewer: str | None, address: str, seat: int, n: int
     ) -> tuple[BoardAt, bool]:
         """A seat's board after `n` events, and whether anybody may see it."""
-        race, events = await self._db.read(read_seat_replay, race_id, viewer, seat)
+        race, events = await self._core.db.read(read_seat_replay, race_id, viewer, seat)
+        self._core.charge_for_events(address, len(events))
         if n > len(events):
             raise Refusal(ErrorCode.NOT_FOUND, f"Seat {seat} has only {len(events)} events.")
-        game = fold(opening(race.variant, race.seed), events[:n])
-        return views.board_at(game), views.is_unsealed(race)
+        return views.board_at(await fold_in_turns(race, events[:n])), views.is_unsealed(race)
+
+
+async def fold_in_turns(race: Race, events: list[Event]) -> Game:
+    """A seat's game from the deal on, without holding up live moves however long it was."""
+    game = opening(race.variant, race.seed)
+    for start in range(0, len(events), EVENTS_A_TURN):
+        game = fold(game, events[start : start + EVENTS_A_TURN])
+        await asyncio.sleep(0)
+    return game

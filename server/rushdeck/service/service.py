@@ -46,9 +46,6 @@ class Service:
     ) -> None:
         limits, clock = limits or Limits(), clock or Clock()
         self.core = core = Core(db, clock, random or SystemRandom(), limits, broker)
-        self.requests = RateLimiter(
-            clock, "requests from this address", limits.requests_per_s, limits.request_burst
-        )
         self.downloads = RateLimiter.hourly(
             clock, "downloads from this address", limits.exports_per_hour
         )

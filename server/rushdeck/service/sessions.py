@@ -50,7 +50,7 @@ class Sessions:
             raise Refusal(ErrorCode.UNAVAILABLE, "The server can take no more sockets just now.")
         if self._by_address[address] >= limits.max_sockets_per_address:
             raise Refusal(ErrorCode.RATE_LIMITED, "Too many sockets are open from this address.")
-        session = Session(self, wire, self.feeds.hold(race_id), address)
+        session = Session(self, wire, self.feeds.hold(race_id, address), address)
         self._open[session] = None
         self._awaiting_hello[session] = self.core.clock.now() + limits.hello_timeout_s * 1000
         self._by_address[address] += 1

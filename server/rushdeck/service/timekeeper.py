@@ -10,11 +10,12 @@ from rushdeck.domain import lifecycle
 from rushdeck.service.core import Core
 from rushdeck.store import pulse
 from rushdeck.store.database import ChangedRaces, Unavailable
+from rushdeck.store.editing import edit_race
 from rushdeck.store.races import soonest_due
 
 log = logging.getLogger(__name__)
 
-BEAT_EVERY_MS = 2000
+BEAT_EVERY_S = 2
 SET_CLOCK_EVERY_S = 60
 RACES_A_SWEEP = 200
 PLAYERS_A_STATEMENT = 1000
@@ -26,8 +27,9 @@ class Timekeeper:
         self.connected: Callable[[], Iterable[str]] = tuple
         """The players whose sockets are open on matchmade seats."""
         self._seen: set[str] = set()
-        self._beat_at = 0
         self._sweep = core.every(1, self._do_what_is_due)
+        # A job of its own, or a long sweep would pass for an outage.
+        self._beat = core.every(BEAT_EVERY_S, self._record_signs_of_life)
         core.every(SET_CLOCK_EVERY_S, self.set_clock)
         core.db.on_races_changed = self._races_changed
 
@@ -47,12 +49,15 @@ class Timekeeper:
         core, now = self._core, self._core.clock.now()
         races = await core.db.glance(soonest_due, RACES_A_SWEEP)
         due = [race_id for race_id, due_at in races if due_at <= now]
-        if due or abs(now - self._beat_at) >= BEAT_EVERY_MS:
-            await self._record_signs_of_life(now)  # First, or the living would be judged absent.
+        if due:
+            async with self._beat.turn:
+                await self._record_signs_of_life()  # First, or the living would be judged absent.
         failed = False
         for race_id in due:
             try:
-                await core.edit_race(race_id, lambda race, _: lifecycle.drop_absent(race, now))
+                await core.db.write_first(
+                    edit_race, race_id, core.clock.now, lambda r, _: lifecycle.drop_absent(r, now)
+                )
             except Unavailable:
                 raise
             except Exception:  # One broken race must not stop the clock for the rest.
@@ -63,14 +68,14 @@ class Timekeeper:
         elif len(due) == RACES_A_SWEEP and not failed:
             self._sweep.run_by(now)
 
-    async def _record_signs_of_life(self, now: int) -> None:
-        db = self._core.db
+    async def _record_signs_of_life(self) -> None:
+        db, now = self._core.db, self._core.clock.now()
         await db.write_first(pulse.beat, now)
-        self._beat_at = now
         seen, self._seen = list(self._seen.union(self.connected())), set()
         try:
             for start in range(0, len(seen), PLAYERS_A_STATEMENT):
-                await db.write(pulse.mark_seen, seen[start : start + PLAYERS_A_STATEMENT], now)
+                some = seen[start : start + PLAYERS_A_STATEMENT]
+                await db.write_first(pulse.mark_seen, some, now)
         except Unavailable:
             self._seen.update(seen)
             raise

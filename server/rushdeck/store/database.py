@@ -65,7 +65,6 @@ class Database(ABC):
         self.on_races_changed: Callable[[ChangedRaces], None] = lambda changed: None
         self.backlog = 0
         """Transactions under way or waiting for their turn."""
-        self.failed_commits = 0
         self._read_turn = asyncio.Semaphore(readers)
         self._write_turn = asyncio.Semaphore(writers)
         self._quiet_until = 0.0
@@ -107,7 +106,7 @@ class Database(ABC):
 
         Such a statement is its own transaction, which saves two round trips in three.
         """
-        with self._under_way(), self._counting_failure():
+        with self._under_way():
             return await self._write_one_statement(lambda conn: work(conn, *args, **kwargs))
 
     async def _commit(self, work: Work[T]) -> T:
@@ -118,20 +117,11 @@ class Database(ABC):
             return work(conn)
 
         try:
-            with self._counting_failure():
-                return await self._write(noting_changes)
+            return await self._write(noting_changes)
         finally:
             # Also after a failure, whose outcome is unknown. Watchers read the race afresh.
             if changed:
                 self.on_races_changed(changed)
-
-    @contextmanager
-    def _counting_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except FAILURES:
-            self.failed_commits += 1
-            raise
 
     @contextmanager
     def _under_way(self) -> Iterator[None]:

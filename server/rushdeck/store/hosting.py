@@ -89,7 +89,7 @@ def _same_again(
     race = _dealt(draft, take_deal(conn, played.variant) or Deal(seed))
     for seat in back:
         if seat.player:
-            lobby.seat_player(race, seat.player, now)
+            lobby.seat_player(race, seat.player, now).invited = True
         elif seat.strength:
             lobby.seat_bot(race, seat.strength, now)
     lobby.ready(race, host.id, now)

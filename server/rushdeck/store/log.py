@@ -57,18 +57,13 @@ def read_seat(conn: Connection, seat_id: int, after: int) -> SeatLog:
 
 
 def read_news(
-    conn: Connection, race_id: str, known: Mapping[int, int] | None
+    conn: Connection, race_id: str, known: Mapping[int, int]
 ) -> tuple[Race, list[SeatEvent]]:
-    """The race, and the events beyond `known`, which has each seat number's last `n`.
-
-    A watcher who knows nothing yet gets no events, unless the race is open and it needs boards.
-    """
+    """The race, and the events beyond `known`, which has each seat number's last `n`."""
     race = load_race(conn, race_id)
     news: list[SeatEvent] = []
-    if known is None and not race.open:
-        return race, news
     for seat in race.seats:
-        after = known.get(seat.number, 0) if known else 0
+        after = known.get(seat.number, 0)
         if seat.n > after:
             rows = conn.execute(_EVENTS_WITH_PROGRESS, {"seat_id": seat.id, "after": after})
             for n, at_ms, move, foundation in rows.all():

@@ -18,8 +18,9 @@ DEADLOCK_TRIES = 5
 _DEADLOCK = "40P01"
 _SETTINGS = {
     "application_name": "rushdeck",
-    # A process that freezes inside a transaction must not keep its races locked.
-    "idle_in_transaction_session_timeout": "30s",
+    # A process that freezes inside a transaction must free its races before those who wait for
+    # them give up, since one locked seat holds up a whole batch of moves.
+    "idle_in_transaction_session_timeout": "10s",
 }
 
 

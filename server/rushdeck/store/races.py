@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import fields
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, and_, bindparam, func, select, tuple_
+from sqlalchemy import Connection, and_, bindparam, func, select, tuple_
 
 from rushdeck.domain.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.domain.identifiers import is_id
@@ -30,6 +30,26 @@ _ONE_RACE = _RACES.where(races.c.id == bindparam("race_id"))
 _ITS_SEATS = _SEATS.where(seats.c.race_id == bindparam("race_id")).order_by(seats.c.id)
 _ONE_RACE_LOCKED = _ONE_RACE.with_for_update(of=races, key_share=True)
 _ITS_SEATS_LOCKED = _ITS_SEATS.with_for_update(of=seats, key_share=True)
+_FINGERPRINTS = (
+    select(races.c.id, races.c.version)
+    .add_columns(
+        *(func.coalesce(func.sum(count), 0) for count in (seats.c.n, seats.c.socket_number))
+    )
+    .outerjoin_from(races, seats)
+    .where(races.c.id.in_(bindparam("race_ids")))
+    .group_by(races.c.id)
+)
+
+
+class Fingerprint(NamedTuple):
+    """Any change, event or takeover raises one of these, though a leaver may lower another."""
+
+    version: int
+    events: int
+    sockets: int
+
+    def has_news_for(self, known: "Fingerprint") -> bool:
+        return any(stored > held for stored, held in zip(self, known, strict=True))
 
 
 def load_race(conn: Connection, race_id: str, *, lock: bool = False) -> Race:
@@ -89,16 +109,9 @@ def soonest_due(conn: Connection, limit: int) -> list[tuple[str, int]]:
     return [(id_, at) for id_, at in conn.execute(query.order_by(races.c.due_at).limit(limit))]
 
 
-def fingerprints(conn: Connection, race_ids: Sequence[str]) -> dict[str, int]:
-    """For each race a number that grows with every change, event and takeover."""
-    activity = func.coalesce(func.sum(seats.c.n + seats.c.socket_number), 0)
-    query: Select[Any, Any, Any] = (
-        select(races.c.id, races.c.version, activity)
-        .outerjoin_from(races, seats)
-        .where(races.c.id.in_(race_ids))
-        .group_by(races.c.id)
-    )
-    return {id_: version + int(total) for id_, version, total in conn.execute(query)}
+def fingerprints(conn: Connection, race_ids: Sequence[str]) -> dict[str, Fingerprint]:
+    rows = conn.execute(_FINGERPRINTS, {"race_ids": race_ids})
+    return {race_id: Fingerprint(*map(int, counts)) for race_id, *counts in rows}
 
 
 def daily_deal(conn: Connection, variant: str, day: date) -> tuple[Deal, bool] | None:

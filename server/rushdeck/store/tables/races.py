@@ -69,7 +69,7 @@ seats = Table(
     Column("number", Integer, nullable=False),
     Column("kind", Text, nullable=False),
     Column("player_id", Key, ForeignKey("players.id")),
-    Column("joined_at", BigInteger, nullable=False),
+    Column("invited", Boolean, nullable=False),
     Column("ready", Boolean, nullable=False),
     Column("status", Text, nullable=False),
     Column("n", Integer, nullable=False),
