@@ -15,6 +15,8 @@ BAD_BODIES = [
     ("/players", b'{"name": "\xff\xfe"}', 400, "bad_request", "UTF-8"),
     ("/players", b'{"name": "\\ud800x"}', 400, "bad_request", "JSON"),
     ("/players", b'{"name": "a\\u0000b"}', 400, "bad_name", "U+0000"),
+    ("/players", b'{"name": "EASY  bot"}', 400, "bad_name", "server's bots"),
+    ("/races", b'{%b, "day": "2026-03-10"}' % GAME, 403, "sealed", "still sealed"),
     ("/players", b'{"x": ' + b"[" * 5000, 400, "bad_request", "nested"),
     ("/players", b'{"name": "' + b"x" * 20_000 + b'"}', 413, "too_large", "16384"),
     ("/races", b'{"variant": "spider"}', 400, "unknown_variant", "thieves-rush"),
@@ -93,6 +95,8 @@ async def test_a_frame_that_makes_no_sense_gets_an_error_and_the_socket_stays(sq
         assert (await socket.next("error"))["code"] == "bad_message", frame
     await socket.raw.send(b'{"type": "move", "n": 1, "move": "\xff"}', text=True)
     assert "UTF-8" in (await socket.next("error"))["message"]
+    await socket.raw.send('{"type": "start"}')
+    assert "hello, ready, resign, move" in (await socket.next("error"))["message"]
     await socket.raw.send(['{"type": "move",', ' "n": 1, ', '"move": "d"}'])
     assert (await socket.next("ack"))["n"] == 1
 

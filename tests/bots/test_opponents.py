@@ -5,6 +5,7 @@ import asyncio
 import msgspec
 import pytest
 
+from rushdeck.bots.pace import MAX_THINK_S
 from rushdeck.domain.verify import verify_replay
 from rushdeck.protocol import Event, Replay
 from rushdeck.service.chores import bot_script
@@ -117,6 +118,26 @@ async def test_a_bot_runs_out_of_time_like_anybody(sqlite_server):
     await seat_once(sqlite_server, race, lambda seat: seat["n"] > 0)
     await sqlite_server.pass_time(1)
     assert (await logs_at_the_end(sqlite_server, race, host))[1][-1].move == "timeout"
+
+
+@pytest.mark.parametrize("limit_s", [20, 1800])
+async def test_nobody_waits_for_a_bot_once_the_people_are_done(server, limit_s):
+    race, host = await against_bots(server, "easy", time_limit_s=limit_s)
+    await server.pass_time(MAX_THINK_S)
+    await seat_once(server, race, lambda seat: seat["n"] > 0)
+    whole = script(race, "easy")
+    in_time = whole[: made_by(whole, limit_s - 0.001)]
+    ending = [] if in_time == whole else [Event(len(in_time) + 1, limit_s * 1000, "timeout")]
+    assert bool(ending) == (limit_s == 20)
+    assert (await logs_at_the_end(server, race, host))[1] == in_time + ending
+
+
+async def test_in_an_open_race_a_bot_keeps_its_pace(sqlite_server):
+    race, host = await against_bots(sqlite_server, "easy", open=True)
+    await sqlite_server.post(f"/races/{race['id']}/resign", host)
+    await sqlite_server.pass_time(10)
+    seat = await seat_once(sqlite_server, race, lambda seat: seat["n"] > 0)
+    assert seat["n"] == made_by(script(race, "easy"), 10)
 
 
 def test_a_bot_takes_over_a_game_that_it_would_have_begun_differently():

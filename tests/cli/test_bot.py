@@ -89,3 +89,9 @@ async def test_a_token_is_not_sent_to_another_server_that_a_link_names(sqlite_se
     result = await bot(f"127.0.0.1:{free_port()}", *arguments)
     assert (result.exit_code, "your token was not sent" in result.stderr) == (2, True)
     assert "no race" in (await bot(f"{sqlite_server.url}/", *arguments)).stderr
+
+
+async def test_a_bot_does_not_play_under_a_persons_token(sqlite_server, bot):
+    ada = await sqlite_server.sign_up("Ada")
+    result = await bot(sqlite_server.url, "--token", ada.token, "--speed", "0.5")
+    assert (result.exit_code, "not a declared bot" in result.stderr) == (2, True)

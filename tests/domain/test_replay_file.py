@@ -85,6 +85,7 @@ def test_a_file_cut_off_anywhere_says_so(encoding):
         (b'{"race":' * 5000, "nested over 16 deep"),
         (gzip.compress(COMPACT.encode()), "packed with gzip"),
         (b'{"error": {"code": "sealed", "message": "Not yet."}}', "server's refusal: Not yet."),
+        (b'{"type":"account","account":{}}\n', "account's own data"),
         (json.dumps(REPLAY["race"]).encode(), "not a replay"),
         (COMPACT.replace('"n":1', '"n":1.5').encode(), r"\$.seats\[0\].events\[0\].n"),
         (COMPACT.replace('"n":1', '"n":' + "9" * 5000).encode(), "not a replay"),

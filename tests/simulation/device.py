@@ -88,7 +88,7 @@ class Device:
         self._link.say(move)
 
     def _move(self):
-        for _ in range(self._random.randint(1, len(self._line) // 5) if self._line else 1):
+        for _ in range(self._random.randint(1, len(self._line) // 2) if self._line else 1):
             self._send(self._next())
 
     def _pipeline(self):

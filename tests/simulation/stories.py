@@ -32,8 +32,8 @@ class Stories:
     def begin(self):
         players = self._random.sample(template().players, self._random.choice([1, 2, 2, 2, 3]))
         stories = {
-            self._friends: 45,
-            self._to_the_last_move: 12,
+            self._friends: 40,
+            self._to_the_last_move: 17,
             self._matchmaking: 15,
             self._daily: 12,
             self._against_a_bot: 8,

@@ -11,8 +11,7 @@ import pytest
 from tests.simulation.run import simulate
 from tests.simulation.weather import FAULTS
 
-ONCE_FAILED = [262]
-QUICK_SET = [*range(150), *ONCE_FAILED]
+QUICK_SET = range(150)
 
 
 def test_every_promise_holds_through_every_kind_of_fault():

@@ -69,6 +69,8 @@ def _sentence(error: Exception, shape: Any) -> str:
 def _choices(shape: Any) -> dict[str, tuple[object, ...]]:
     """The values of each field that takes only a few."""
     info = inspect.type_info(shape)
+    if isinstance(info, inspect.UnionType):
+        return {"type": tuple(s.tag for s in info.types if isinstance(s, inspect.StructType))}
     return {
         field.encode_name: kind.values
         for field in (info.fields if isinstance(info, inspect.StructType) else ())

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import click
 
-from rushdeck.cli.database import database_option
 from rushdeck.store.backup import back_up
-from rushdeck.store.url import DatabaseError, describe, parse_url
+from rushdeck.store.url import DEFAULT_URL, DatabaseError, describe, parse_url
 
 
 @click.command()
 @click.argument("name", metavar="TARGET", type=click.Path())
-@database_option
+@click.option("--database-url", default=DEFAULT_URL, metavar="URL", help="The SQLite database.")
 @click.option("--overwrite", is_flag=True, help="Replace TARGET if it exists.")
 def backup(name: str, database_url: str, overwrite: bool) -> None:
     """Copy an SQLite database to TARGET, even while it is served.

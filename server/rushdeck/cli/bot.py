@@ -15,11 +15,11 @@ from rushdeck.protocol import Strength
 @click.option("--strength", type=STRENGTH, default="medium", help="How well it plays.")
 @click.option(
     "--speed",
-    type=click.IntRange(0, 1000),
+    type=click.FloatRange(0, 1000),
     default=1,
     help="How many times a person's pace. 0 makes no pauses.",
 )
-def bot(strength: Strength, speed: int, **seating: Any) -> None:
+def bot(strength: Strength, speed: float, **seating: Any) -> None:
     """Seat a bot, play one race and show the standings.
 
     RACE is the id of a race to join, or a link to it. With no race, and no option that picks one,
@@ -28,7 +28,7 @@ def bot(strength: Strength, speed: int, **seating: Any) -> None:
     run(_play_one_race(seating, strength, speed))
 
 
-async def _play_one_race(seating: dict[str, Any], strength: Strength, speed: int) -> None:
+async def _play_one_race(seating: dict[str, Any], strength: Strength, speed: float) -> None:
     console = plain_console()
     async with Seating(**seating).seated(console, bot=True) as (_, game):
         with live_standings(console, game):

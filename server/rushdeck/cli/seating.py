@@ -118,7 +118,13 @@ class Seating:
     async def _become_player(self, client: Client, *, bot: bool) -> Player:
         if self.token is not None:
             client.token = self.token
-            return (await client.account()).player
+            holder = (await client.account()).player
+            if bot and not holder.bot:
+                raise click.UsageError(
+                    f"That token is {holder.name}'s, who is not a declared bot. "
+                    "Leave --token out, or give the bot a --name of its own."
+                )
+            return holder
         prefix = "Bot" if bot else "Guest"
         if bot and self.name is None:
             # Not saved: several nameless bots must be several players, or they would share a seat.

@@ -59,6 +59,9 @@ def catch_up(race: Race, now: int) -> None:
             end_seat(race, seat, TIMEOUT, race.ends_at)
         if seat.has_ended:
             seat.seen_at = seat.acts_at = None
+    if all(seat.has_ended for seat in race.players):  # Bots and ghosts may now play on at once.
+        for seat in race.seats:
+            seat.acts_at = seat.acts_at and min(seat.acts_at, now)
     if all(seat.has_ended for seat in race.seats):
         race.status = "finished"
         race.finished_at = race.starts_at + max(seat.at_ms for seat in race.seats)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from typing import get_args
 
-from rushdeck.protocol import ErrorCode, Refusal
+from rushdeck.protocol import ErrorCode, Refusal, Strength
 
 MIN_LENGTH, MAX_LENGTH = 2, 24
 DELETED_NAME = "Deleted player"
@@ -33,7 +34,13 @@ def clean_name(typed: str) -> str:
         raise _bad("A name cannot begin with an accent that has no letter.")
     if name_key(name) == name_key(DELETED_NAME):
         raise _bad("That name is kept for accounts that were deleted.")
+    if name_key(name) in (name_key(bot_name(strength)) for strength in get_args(Strength)):
+        raise _bad("That name is kept for one of the server's bots.")
     return name
+
+
+def bot_name(strength: str | None) -> str:
+    return f"{strength} bot".capitalize()
 
 
 def name_key(name: str) -> str:

@@ -154,7 +154,9 @@ def _decode(document: bytes, number: int) -> Replay:
 
 
 def _refusal(text: str) -> str | None:
-    """What `curl > replay.json` saves when the server says no."""
+    """Two things that people save by mistake: their own data, and the server saying no."""
+    if re.match(r'\{\s*"type":\s*"account"', text):
+        return "This is an account's own data. Its games are at /api/v1/players/{id}/export."
     try:
         error = msgspec.json.decode(text, type=ErrorBody).error
     except msgspec.DecodeError:

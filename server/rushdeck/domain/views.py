@@ -8,6 +8,7 @@ from datetime import datetime
 
 from rushdeck import protocol
 from rushdeck.domain.game import Game
+from rushdeck.domain.names import bot_name
 from rushdeck.domain.race import Race, Seat, SeatEvent
 from rushdeck.domain.ranking import ranks
 from rushdeck.domain.times import to_datetime
@@ -177,7 +178,7 @@ def _occupant(seat: Seat) -> protocol.Player:
     """Bots and ghosts get ids of their own, so that a player who races their ghost is one seat."""
     if seat.player and seat.kind == "player":
         return seat.player
-    name = seat.player.name if seat.player else f"{seat.strength} bot".capitalize()
+    name = seat.player.name if seat.player else bot_name(seat.strength)
     return protocol.Player(f"{seat.kind}-{seat.number}", name, bot=True)
 
 

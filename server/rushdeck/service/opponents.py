@@ -1,14 +1,13 @@
 """Bots and ghosts that the server plays, each from a script of moves and their times.
 
 They have no owner. Every process plays whatever is due, all hold the same script, and the log
-takes each move once. A move carries its scripted time, however late it is made.
+takes each move once. A move carries its scripted time, however late or early it is made.
 """
 
 import asyncio
-from functools import partial
 
 from rushdeck.domain import lifecycle
-from rushdeck.domain.game import RESIGN
+from rushdeck.domain.game import RESIGN, TIMEOUT
 from rushdeck.domain.race import Race
 from rushdeck.protocol import Ack, ErrorCode, Event
 from rushdeck.service.core import Core
@@ -52,7 +51,9 @@ class Opponents:
         self, opponent: Opponent, script: list[Event], now: int, most: int
     ) -> int | None:
         """Make the moves that are due. Returns when the next is, or None to leave that as it is."""
-        seat_id, n, elapsed_ms = opponent.seat_id, opponent.n, now - opponent.starts_at
+        # Nobody should have to wait for the result while only scripts are left to run.
+        until = now if opponent.has_audience else opponent.ends_at - 1
+        seat_id, n, elapsed_ms = opponent.seat_id, opponent.n, until - opponent.starts_at
         moves = [e for e in script[n : n + most] if e.at_ms <= elapsed_ms and e.move != RESIGN]
         for answer in await asyncio.gather(
             *(self._seats.play(seat_id, event.n, event.move, event.at_ms) for event in moves)
@@ -64,16 +65,23 @@ class Opponents:
             n = answer.n
         if n < len(script):
             next_at = opponent.starts_at + script[n].at_ms
-            if script[n].move != RESIGN or next_at > now:
+            if script[n].move == RESIGN and next_at <= min(until, opponent.ends_at - 1):
+                await self._end(opponent, RESIGN, next_at)
+            elif opponent.has_audience:
                 return next_at
-            await self._core.edit_race(opponent.race_id, partial(_resign, opponent.number, next_at))
+            elif next_at >= opponent.ends_at:
+                await self._end(opponent, TIMEOUT, opponent.ends_at)
+            else:
+                return now
         self._scripts.forget(seat_id)
         return None
 
+    async def _end(self, opponent: Opponent, ending: str, moment: int) -> None:
+        def end(race: Race, now: int) -> None:
+            if seat := race.seat(opponent.number):
+                lifecycle.end_seat(race, seat, ending, moment)
+
+        await self._core.edit_race(opponent.race_id, end)
+
     def _come_back_by(self, moment: int) -> None:
         self._job.run_by(max(moment, self._core.clock.now() + GATHER_MS))
-
-
-def _resign(number: int, moment: int, race: Race, now: int) -> None:
-    if seat := race.seat(number):
-        lifecycle.end_seat(race, seat, RESIGN, moment)

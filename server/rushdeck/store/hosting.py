@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from rushdeck.domain import lobby, views
+from rushdeck.domain.days import day_of
 from rushdeck.domain.race import Deal, Race, Seat
 from rushdeck.protocol import ErrorCode, GhostSource, NewRace, Player, Refusal
 from rushdeck.store.deals import take_deal
@@ -121,9 +122,9 @@ def _ghost_and_deal(conn: Connection, source: GhostSource, variant: str) -> tupl
 
 def _past_daily(conn: Connection, draft: Race) -> Deal:
     found = daily_deal(conn, draft.variant, draft.day) if draft.day else None
-    if found is None:
-        raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {draft.day}.")
-    deal, unsealed = found
-    if not unsealed:
+    deal, unsealed = found or (None, False)
+    if deal and unsealed:
+        return deal
+    if deal or draft.day == day_of(draft.created_at):
         raise Refusal(ErrorCode.SEALED, f"The challenge of {draft.day} is still sealed.")
-    return deal
+    raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {draft.day}.")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from rushdeck.protocol import Strength
 from rushdeck.store.tables.races import races, seats
@@ -19,11 +19,19 @@ class Opponent(NamedTuple):
     variant: str
     seed: str
     starts_at: int
+    ends_at: int
+    has_audience: bool
+    """Whether a person is still playing, or the race is `open` and so for showing."""
 
 
+_PERSON = seats.alias("person")
+_PERSON_PLAYS = exists().where(
+    _PERSON.c.race_id == seats.c.race_id, _PERSON.c.kind == "player", _PERSON.c.status == "playing"
+)
 _DUE = (
     select(seats.c.id, seats.c.number, seats.c.n, seats.c.strength, seats.c.ghost_of)
     .add_columns(seats.c.race_id, races.c.variant, races.c.seed, races.c.starts_at)
+    .add_columns(races.c.ends_at, races.c.open | _PERSON_PLAYS)
     .join_from(seats, races)
     .where(seats.c.acts_at <= bindparam("now"))
     .order_by(seats.c.acts_at)
