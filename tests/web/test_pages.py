@@ -1,9 +1,12 @@
 """Replays, accounts and dead ends, and what axe-core makes of every screen."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
 from tests.support.vectors import line_ending_in
+from tests.web.deals import winning_line
 from tests.web.visitor import DESKTOP, PHONE, PLAIN_HOST
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -86,6 +89,37 @@ async def test_the_analysis_leads_to_the_move_that_lost_the_game(site, visit):
     caption = visitor.page.locator(".pane footer")
     await expect(caption).to_contain_text("turning point")
     await expect(caption).to_contain_text(f"{verdict['last_winnable_n'] + 1} / {len(moves) + 1}")
+
+
+async def test_a_board_leaves_out_flagged_results_or_shows_bots_as_its_address_says(site, visit):
+    hasty, calm = await site.sign_up("Hasty"), await site.sign_up("Calm")
+    robot = await site.sign_up("Robot", bot=True)
+    for player, thinking_s in ((hasty, 1), (calm, 300), (robot, 1)):
+        race = await site.post(f"/daily/{GOLD}/today/attempt", player)
+        await site.pass_time(10 + thinking_s)
+        await (await site.socket(race, player)).play(winning_line(race))
+
+    visitor = await visit(site, calm)
+    names = visitor.page.locator(".board bdi")
+    switch = visitor.page.get_by_label("Leave out flagged results")
+    await visitor.open(f"daily/{GOLD}/today")
+    await expect(names).to_have_text(["Hasty", "Calm"])
+    await switch.click()
+    await expect(names).to_have_text(["Calm"])
+    csv = visitor.page.get_by_role("link", name="Download as CSV")
+    await expect(csv).to_have_attribute("href", re.compile(r"\.csv\?flagged=false$"))
+
+    await visitor.page.get_by_role("link", name="Week").click()
+    await expect(visitor.page).to_have_url(re.compile(r"/week\?flagged=false$"))
+    await visitor.page.reload()
+    await expect(names).to_have_text(["Calm"])
+    await switch.click()
+    await expect(names).to_have_text(["Hasty", "Calm"])
+    await visitor.page.get_by_role("radio", name="Bots").click()
+    await expect(names).to_have_text(["Robot"])
+    await visitor.page.get_by_role("link", name="Fastest").click()
+    await visitor.sees("Fastest wins")
+    await expect(names).to_have_text(["Robot"])
 
 
 async def test_the_theme_and_four_colours_outlast_a_reload(site, visit):

@@ -5,9 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from rushdeck.rules import VARIANTS, commitment
-from tests.support.deals import winning_lines
 from tests.support.vectors import line_ending_in
+from tests.web.deals import winning_line
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -21,6 +20,12 @@ TO_FIRST_CARD_HOME = LINE[: 1 + next(n for n, move in enumerate(LINE) if move.en
 async def introduce(visitor, name):
     await visitor.page.get_by_label("Your name").fill(name)
     await visitor.button("Deal me in").click()
+
+
+async def search_for_a_rival(visitor):
+    await visitor.open()
+    await visitor.button("Quick match").click()
+    await visitor.sees("Finding a rival")
 
 
 async def count_down(site, *visitors):
@@ -42,6 +47,17 @@ async def test_a_newcomer_makes_a_first_move_with_the_third_click(site, visit):
     await visitor.page.go_back()
     await visitor.page.get_by_role("link", name="Back to the table").click()
     await visitor.has_confirmed(1)
+
+
+async def test_a_newcomer_is_told_of_the_one_daily_attempt_and_can_practise_first(site, visit):
+    visitor = await visit(site)
+    await visitor.open()
+    await visitor.sees("You get one attempt a day")
+    await visitor.page.get_by_role("button", name="Practise first").first.click()
+    await visitor.button("Deal me in").click()
+    await visitor.is_dealt()
+    await visitor.play(["d"], visitor.drag)
+    await expect(visitor.page.locator(".hud-title")).to_have_text("Double Gold RushPractice")
 
 
 async def test_two_browsers_race_through_an_invite_link_to_a_rematch(site, visit):
@@ -119,18 +135,11 @@ async def test_a_daily_attempt_appears_on_its_board_and_replays_while_sealed(sit
 async def test_a_quick_match_ends_with_a_change_of_rating(site, visit):
     guest, rival = await site.guests(2)
     visitor = await visit(site, guest)
-    await visitor.open()
-    await visitor.button("Quick match").click()
-    await visitor.sees("Finding a rival")
+    await search_for_a_rival(visitor)
     race = await site.post("/matchmaking", rival, variant=GOLD)
     await count_down(site, visitor)
-    (line,) = [
-        line
-        for seed, line in winning_lines(GOLD).items()
-        if commitment(VARIANTS[GOLD], seed) == race["commitment"]
-    ]
     await site.pass_time(60)
-    await (await site.socket(race, rival)).play(line)
+    await (await site.socket(race, rival)).play(winning_line(race))
     await visitor.is_told("finished with 104 cards home")
     await visitor.resign()
     await expect(visitor.page.locator(".mine .loss")).to_have_text(re.compile(r"−\d+"))
@@ -144,6 +153,31 @@ async def test_a_quick_match_ends_with_a_change_of_rating(site, visit):
     await expect(visitor.page.get_by_role("img", name="Rating over 1 race")).to_be_visible()
 
 
+async def test_going_to_another_page_cancels_the_search_for_a_rival(site, visit):
+    guest, rival = await site.guests(2)
+    visitor = await visit(site, guest)
+    await search_for_a_rival(visitor)
+    await visitor.page.get_by_role("link", name="How to play").click()
+    await visitor.is_told("The search for a rival is cancelled.")
+    race = await site.post("/matchmaking", rival, variant=GOLD)
+    assert [seat["player"]["id"] for seat in race["seats"]] == [rival.id]
+
+
+async def test_a_rival_who_comes_as_the_search_is_left_brings_the_player_back(site, visit):
+    guest, rival = await site.guests(2)
+    visitor = await visit(site, guest)
+
+    async def rival_comes_first(route):
+        await site.post("/matchmaking", rival, variant=GOLD)
+        await route.continue_()
+
+    await visitor.page.route("**/leave", rival_comes_first)
+    await search_for_a_rival(visitor)
+    await visitor.page.get_by_role("link", name="How to play").click()
+    await count_down(site, visitor)
+    visitor.forgive("status of 409")
+
+
 async def test_a_bot_can_be_raced_from_the_front_page(site, visit):
     visitor = await visit(site, await site.sign_up())
     await visitor.open()
@@ -154,13 +188,15 @@ async def test_a_bot_can_be_raced_from_the_front_page(site, visit):
     bot = visitor.page.locator(".track[data-seat='1']")
     await expect(bot).to_contain_text(re.compile(r"Hard bot.*home\s*[1-9]\d* move", re.S))
     await visitor.resign()
-    await visitor.button("Race another bot").click()
+    await site.pass_time(1)
+    await expect(visitor.page.get_by_role("link", name="Replay")).to_be_visible()
+    await visitor.button("Rematch").click()
     await count_down(site, visitor)
 
 
-async def test_a_host_adds_a_bot_and_starts_with_a_seat_free(site, visit):
+async def test_a_host_adds_a_bot_to_an_open_race_and_need_not_wait_for_it(site, visit):
     guest = await site.sign_up()
-    race = await site.lobby([guest], seats=3, countdown_s=3)
+    race = await site.lobby([guest], seats=3, countdown_s=3, open=True)
     visitor = await visit(site, guest)
     await visitor.open(f"race/{race['id']}")
     await visitor.button("Easy").click()
@@ -168,6 +204,10 @@ async def test_a_host_adds_a_bot_and_starts_with_a_seat_free(site, visit):
     await visitor.button("Start now").click()
     await count_down(site, visitor)
     await visitor.sees("Easy bot")
+    await visitor.resign()
+    await visitor.sees("1 still playing")
+    await visitor.button("Race another bot").click()
+    await count_down(site, visitor)
 
 
 @pytest.mark.parametrize("is_open", [False, True], ids=["closed", "open"])

@@ -81,17 +81,26 @@ async def test_only_legal_targets_light_up_and_a_wrong_drop_says_why(site, visit
     assert await logged_moves(site, race, guest) == []
 
 
-async def test_a_double_click_does_not_also_play_the_card_beneath(site, visit):
+@pytest.mark.parametrize(
+    ("gap_s", "count", "moves"),
+    [(0.31, 2, 1), (0.45, 1, 1), (0.8, 2, 1), (0.55, 1, 2)],
+    ids=["double-click", "uncounted like taps", "slow system setting", "two clicks"],
+)
+async def test_a_double_click_does_not_also_play_the_card_beneath(site, visit, gap_s, count, moves):
     seed, line = line_ending_in("won", GOLD)
     n = next(n for n, move in enumerate(line) if move == line[n + 1] == "w>f")
     visitor, race, guest = await practice(site, visit, GOLD, seed, line[:n], device=PHONE)
-    point, _ = await visitor.points("w>f")
-    # Given their times, so that a busy machine cannot stretch the gap between the clicks.
-    kinds = enumerate(["Pressed", "Released"] * 2)
-    await visitor.mouse(*[(kind, point, 2e9 + step / 20) for step, kind in kinds])
+    await visitor.click_twice("w>f", gap_s, count)
     await visitor.resign()
     await visitor.sees("Deal again")
-    assert await logged_moves(site, race, guest) == line[: n + 1]
+    assert await logged_moves(site, race, guest) == line[: n + moves]
+
+
+async def test_a_double_click_on_the_stock_draws_twice(site, visit):
+    visitor, race, guest = await practice(site, visit)
+    await visitor.click_twice("d", 0.1, 2)
+    await visitor.has_confirmed(2)
+    assert await logged_moves(site, race, guest) == ["d", "d"]
 
 
 async def test_finish_for_me_plays_the_rest_and_the_win_is_celebrated(site, visit):

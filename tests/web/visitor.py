@@ -134,17 +134,24 @@ class Visitor:
         source, target, size = parts_of(move)
         return await self.page.evaluate(_POINTS, [source, "f3" if target == "f" else target, size])
 
-    async def mouse(self, *events):
+    async def mouse(self, *events, count=1):
         """Each is a kind, a point and perhaps a time. Sent together, they share a frame."""
         sending = [
             self._device.send(
                 "Input.dispatchMouseEvent",
-                {"type": f"mouse{kind}", "x": x, "y": y, "button": "left", "clickCount": 1}
+                {"type": f"mouse{kind}", "x": x, "y": y, "button": "left", "clickCount": count}
                 | ({"timestamp": at[0]} if at else {}),
             )
             for kind, (x, y), *at in events
         ]
         await asyncio.gather(*sending)
+
+    async def click_twice(self, move, gap_s, count):
+        """`count` is 2 if the system takes them for a double-click."""
+        point, _ = await self.points(move)
+        # Given their times, so that a busy machine cannot stretch the gap between the clicks.
+        for at, nth in ((2e9, 1), (2e9 + gap_s, count)):
+            await self.mouse(("Pressed", point, at), ("Released", point, at + 0.05), count=nth)
 
     async def drag(self, move):
         start, end = await self.points(move)

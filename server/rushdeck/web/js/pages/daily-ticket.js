@@ -2,7 +2,7 @@
 
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
-import { attemptDaily } from "../api/start.js";
+import { attemptDaily, practise } from "../api/start.js";
 import { capitalise, duration, plural, resultTime } from "../ui/format.js";
 import { useResource, useStore } from "../ui/hooks.js";
 import { tagline } from "../ui/how-to-play.js";
@@ -33,13 +33,15 @@ export function DailyTicket({ rules, streak }) {
   const { data, error } = useResource(() => get(`daily/${rules.id}/today`), [playerId], REFRESH_MS);
   const [run, busy] = usePlayerAction();
   const result = data?.attempt?.status === "finished" && data.attempt.seats[0];
+  const untried = !data?.attempt;
   return html`<article class="ticket felt ${moodOf(rules)}">
     <${Scenery} rules=${rules} />
     <p class="eyebrow">Daily challenge</p>
     ${Boolean(streak) && html`<p class="streak"><${Icon} name="flame" />${streak}-day streak</p>`}
     <h2>${rules.name}</h2>
     <p>${result ? `You placed ${plural(result.foundation, "card")} in ${resultTime(result.time_ms)}.` : tagline(rules)}</p>
-    <p class="ticket-facts">${data ? facts(data) : error ? "Today's deal is not ready yet." : "One try a day"}</p>
+    <p class="ticket-facts">${data ? facts(data) : error ? "Today's deal is not ready yet." : "Today's deal"}</p>
+    ${untried && html`<p><b>You get one attempt a day.</b></p>`}
     <div class="buttons">
       ${
         result
@@ -48,6 +50,11 @@ export function DailyTicket({ rules, streak }) {
               onClick=${() => run(() => attemptDaily(rules.id))}>
               ${data?.attempt ? "Resume today's deal" : "Play today's deal"}<${Icon} name="arrow" />
             </button>`
+      }
+      ${
+        untried &&
+        html`<button class="button light" aria-busy=${busy}
+          onClick=${() => run(() => practise({ variant: rules.id }))}>Practise first</button>`
       }
     </div>
   </article>`;

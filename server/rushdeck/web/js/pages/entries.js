@@ -4,13 +4,14 @@ import { get, hasCode } from "../api/http.js";
 import { session } from "../api/session.js";
 import { redirect, route } from "../router.js";
 import { plural, resultTime } from "../ui/format.js";
-import { Choice } from "../ui/forms.js";
+import { Choice, Toggle } from "../ui/forms.js";
 import { useStore } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { usePaged } from "../ui/paged.js";
 import { PlayerName } from "../ui/player.js";
 import { Empty } from "../ui/states.js";
 import { html, useRef } from "../view.js";
+import { boardChoice, withChoice } from "./board-choice.js";
 
 /** @typedef {{entries: Entry[], next: string | null, total: number, period?: string, absent?: boolean}} Page */
 /** @typedef {[string, (entry: Entry) => string | number | undefined]} Column */
@@ -24,9 +25,6 @@ export const COLUMNS = {
   races: ["Races", (entry) => entry.races],
 };
 
-/** @type {Record<string, string>} */
-const QUERY_OF_VIEW = { top: "", me: "?around=me", bots: "?bots" };
-
 /** @param {{rank: number}} props */
 export const Rank = ({ rank }) => html`<span class="rank rank-${rank}">${rank}</span>`;
 
@@ -39,24 +37,39 @@ export const Flag = ({ flagged }) =>
  * @param {string} props.path
  * @param {Column[]} props.columns
  * @param {boolean} props.replays Whether the rows' replays can be seen.
+ * @param {boolean} [props.flags] Whether its results can be flagged.
  * @param {string} props.empty
  * @param {(page: Page) => import("../view.js").Children} props.heading
  */
-export function Entries({ path, columns, replays, empty, heading }) {
+export function Entries({ path, columns, replays, flags = true, empty, heading }) {
   const me = useStore(session)?.player.id;
   const { path: here, query } = useStore(route);
-  const view = query.has("bots") ? "bots" : me && query.has("around") ? "me" : "top";
+  const choice = boardChoice();
+  const view = choice.bots ? "bots" : me && query.has("around") ? "me" : "top";
   const views = [["top", "Top"], ...(me ? [["me", "Around me"]] : []), ["bots", "Bots"]];
+  /** @param {string} id @param {boolean} hidesFlagged */
+  const show = (id, hidesFlagged) =>
+    redirect(
+      withChoice(`#/${here.join("/")}`, {
+        around: id === "me" ? "me" : null,
+        bots: id === "bots" ? "true" : null,
+        flagged: hidesFlagged ? "false" : null,
+      }),
+    );
+  const hidesFlagged = Boolean(choice.flagged);
+  const whyEmpty = choice.bots
+    ? "Programs that sign up as bots are ranked here, apart from people."
+    : flags && hidesFlagged
+      ? "Flagged results are left out, and there are no others."
+      : empty;
 
   /** @param {string | null} cursor @returns {Promise<Page>} */
   const load = (cursor) => {
     const around = view === "me" && !cursor ? me : null;
-    return get(path, { cursor, around, bots: view === "bots" || null, limit: 25 }).catch(
-      async (error) => {
-        if (!around || !hasCode(error, "not_found")) throw error;
-        return { ...(await get(path, { limit: 25 })), absent: true };
-      },
-    );
+    return get(path, { cursor, around, ...choice, limit: 25 }).catch(async (error) => {
+      if (!around || !hasCode(error, "not_found")) throw error;
+      return { ...(await get(path, { ...choice, limit: 25 })), absent: true };
+    });
   };
 
   /** @param {Entry} entry */
@@ -76,7 +89,7 @@ export function Entries({ path, columns, replays, empty, heading }) {
 
   // The heading stays while another view loads, and so does the focus in it.
   const latest = useRef(/** @type {Page | null} */ (null));
-  const board = usePaged(load, [path, view, me], (pages) => {
+  const board = usePaged(load, [path, view, me, hidesFlagged], (pages) => {
     const [first] = pages;
     latest.current = first;
     return html`
@@ -92,7 +105,7 @@ export function Entries({ path, columns, replays, empty, heading }) {
               </tr></thead>
               <tbody>${pages.flatMap((page) => page.entries).map(row)}</tbody>
             </table>`
-          : html`<${Empty} icon="trophy" title="Nobody here yet" text=${empty}>
+          : html`<${Empty} icon="trophy" title="Nobody here yet" text=${whyEmpty}>
               <a class="button" href="#/">Go and play</a>
             <//>`
       }`;
@@ -103,8 +116,15 @@ export function Entries({ path, columns, replays, empty, heading }) {
       html`<div class="section-head panel-head">
         ${heading(latest.current)}
         <${Choice} label="Show" options=${views} value=${view}
-          onChange=${(/** @type {string} */ id) => redirect(`#/${here.join("/")}${QUERY_OF_VIEW[id]}`)} />
-      </div>`
+          onChange=${(/** @type {string} */ id) => show(id, hidesFlagged)} />
+      </div>
+      ${
+        flags &&
+        html`<div class="panel-note">
+          <${Toggle} label="Leave out flagged results" hint="They were played faster than people can."
+            checked=${hidesFlagged} onChange=${() => show(view, !hidesFlagged)} />
+        </div>`
+      }`
     }
     ${board}
   </div>`;

@@ -11,6 +11,7 @@ import { Shell } from "../ui/shell.js";
 import { whenLoaded } from "../ui/states.js";
 import { html } from "../view.js";
 import { Archive, PastDaily } from "./archive.js";
+import { withChoice } from "./board-choice.js";
 import { COLUMNS, Entries } from "./entries.js";
 import { periodName, shiftDay, shiftPeriod } from "./periods.js";
 
@@ -33,13 +34,13 @@ function Frame({ rules, board, children }) {
   return html`<${Shell}>
     <div class="section-head">
       <h1>Leaderboards</h1>
-      <${Tabs} label="Game" links=${variants.map(({ id, name }) => [addressOf(id, board), name, id === rules.id])} />
+      <${Tabs} label="Game" links=${variants.map(({ id, name }) => [withChoice(addressOf(id, board)), name, id === rules.id])} />
     </div>
     <div class="stack">
       <nav class="underlined" aria-label="Board">
         ${BOARDS.map(
           ([id, name]) =>
-            html`<a href=${addressOf(rules.id, id)} aria-current=${id === board && "page"}>${name}</a>`,
+            html`<a href=${withChoice(addressOf(rules.id, id))} aria-current=${id === board && "page"}>${name}</a>`,
         )}
       </nav>
       ${children}
@@ -50,9 +51,9 @@ function Frame({ rules, board, children }) {
 /** @param {{title: string, earlier: string, later: string | false}} props */
 const Stepper = ({ title, earlier, later }) => html`
   <div class="stepper">
-    <a class="icon-button" href=${earlier} aria-label="Earlier"><${Icon} name="back" /></a>
+    <a class="icon-button" href=${withChoice(earlier)} aria-label="Earlier"><${Icon} name="back" /></a>
     <h2>${title}</h2>
-    ${later && html`<a class="icon-button" href=${later} aria-label="Later"><${Icon} name="forward" /></a>`}
+    ${later && html`<a class="icon-button" href=${withChoice(later)} aria-label="Later"><${Icon} name="forward" /></a>`}
   </div>`;
 
 /** @param {{args: string[]}} props */
@@ -73,7 +74,7 @@ export function DailyPage({ args: [variant, day = "today"] }) {
           heading=${() => html`<${Stepper} title=${dayName(daily.day)} earlier=${shifted(-1)} later=${closed && shifted(1)} />`} />
         <p class="footnote">
           ${!daily.seed && "Replays open when the day is over, at midnight UTC. "}
-          <a href=${apiUrl(`${path}.csv`)} download>Download as CSV</a>
+          <a href=${withChoice(apiUrl(`${path}.csv`))} download>Download as CSV</a>
         </p>`;
     })}
   <//>`;
@@ -99,7 +100,7 @@ function content(rules, board, period) {
   if (board === "week" || board === "month") return periodBoard(rules, board, period);
   if (board === "ratings") {
     return html`<${Entries} path="leaderboards/${rules.id}/ratings" columns=${[COLUMNS.races, COLUMNS.rating]}
-      heading=${() => html`<h2>Ratings</h2>`} empty="Play quick matches to earn a rating." />`;
+      flags=${false} heading=${() => html`<h2>Ratings</h2>`} empty="Play quick matches to earn a rating." />`;
   }
   return html`<${Entries} path="leaderboards/${rules.id}/fastest" columns=${[COLUMNS.time]} replays
     heading=${() => html`<h2>Fastest wins</h2>`} empty="Send all 104 cards home to set the first record." />`;

@@ -83,7 +83,8 @@ function Matching({ live, race }) {
         <${Icon} name="bot" />Race a bot instead
       </button>
       <button class="button" onClick=${() => leaveFor(() => go("#/"))}>Cancel</button>
-    </div>`;
+    </div>
+    <p class="footnote">Going to another page cancels the search.</p>`;
 }
 
 /** @param {Props} props */

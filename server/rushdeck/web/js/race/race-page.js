@@ -10,6 +10,7 @@ import { html, useEffect, useLayoutEffect, useMemo, useRef } from "../view.js";
 import { Lobby } from "./lobby.js";
 import { PlayScreen } from "./play-screen.js";
 import { ResultsPage } from "./results.js";
+import { endSearch } from "./search.js";
 import { Spectating } from "./spectating.js";
 
 /** @param {{args: string[]}} props */
@@ -23,6 +24,7 @@ export function RacePage({ args: [id = "none"] }) {
     live.socket.open();
     return () => live.socket.close();
   }, [live, token]);
+  useLayoutEffect(() => () => void endSearch(id, live), [live]);
   useEffect(() => {
     if (connection === "unauthorized") session.set(null);
   }, [connection]);

@@ -105,8 +105,8 @@ function NextSteps({ race, seat }) {
     next = primary("Deal again", () => practise({ variant }));
   } else if (seat && finished && race.seats.every(({ kind }) => kind !== "ghost")) {
     next = primary(race.rematch ? "Accept the rematch" : "Rematch", () => rematch(race));
-  } else if (seat && strength) {
-    // A bot plays on at its own pace, and nobody should have to sit through that.
+  } else if (seat && strength && race.open) {
+    // In an open race a bot plays on at its own pace, and nobody should have to sit through that.
     next = primary("Race another bot", () => raceBot(variant, strength));
   }
   const link = shareable(race.kind === "daily" ? board : `#/race/${race.id}`);

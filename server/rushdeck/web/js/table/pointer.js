@@ -7,12 +7,16 @@ import { overlap } from "./layout.js";
 /** @import { Hand } from "./hand.js" */
 
 const DRAG_FROM_PX = 6;
-/** Many people double-click a card. The second click must not play the one beneath it. */
-const DOUBLE_CLICK_MS = 280;
+/** Many people double-click a card. The second click must not play the one beneath it.
+ * This is the usual system setting, from press to press. */
+const DOUBLE_CLICK_MS = 500;
+const NO_TAP = { place: "", at: 0 };
 
 /**
  * @typedef {object} Grip
  * @property {number} pointerId
+ * @property {number} at
+ * @property {boolean} repeat Whether the press is the second of a double-click.
  * @property {{x: number, y: number}} start
  * @property {{x: number, y: number}} offset
  * @property {string} place
@@ -23,7 +27,7 @@ const DOUBLE_CLICK_MS = 280;
 export class Pointer {
   /** @type {Grip | null} */
   #grip = null;
-  #lastTap = { place: "", at: 0 };
+  #lastTap = NO_TAP;
   #hand;
   #view;
 
@@ -33,6 +37,7 @@ export class Pointer {
     this.#view = hand.view;
     const { element } = hand.view;
     element.addEventListener("pointerdown", (event) => this.#press(event), { signal });
+    element.addEventListener("mousedown", (event) => this.#countClick(event), { signal });
     element.addEventListener("pointermove", (event) => this.#move(event), { signal });
     element.addEventListener("pointerup", (event) => this.#release(event), { signal });
     element.addEventListener("pointercancel", () => this.#letGo(), { signal });
@@ -58,10 +63,19 @@ export class Pointer {
     if (event.button !== 0 || this.#grip?.held.length) return;
     const start = this.#point(event);
     const hit = this.#view.hit(start.x, start.y);
+    if (hit && hit.place !== this.#lastTap.place) this.#lastTap = NO_TAP;
     if (hit?.place === "stock") return this.#hand.draw();
     if (!hit?.size) return;
     this.#view.element.setPointerCapture(event.pointerId);
-    this.#grip = { ...hit, pointerId: event.pointerId, start, offset: { x: 0, y: 0 }, held: [] };
+    const { pointerId, timeStamp: at } = event;
+    const repeat = this.#lastTap !== NO_TAP && at - this.#lastTap.at < DOUBLE_CLICK_MS;
+    this.#grip = { ...hit, pointerId, at, repeat, start, offset: { x: 0, y: 0 }, held: [] };
+  }
+
+  /** A system can be set to slower double-clicks, which only mouse events tell of.
+   * @param {MouseEvent} event */
+  #countClick({ detail }) {
+    if (detail === 2 && this.#grip?.place === this.#lastTap.place) this.#grip.repeat = true;
   }
 
   /** @param {PointerEvent} event */
@@ -128,15 +142,13 @@ export class Pointer {
   #release(event) {
     const grip = this.#grip;
     if (grip?.pointerId !== event.pointerId) return;
-    const { place, size, held } = grip;
+    const { place, size, held, at, repeat } = grip;
     const to = held.length ? this.#destination(grip) : null;
     this.#letGo();
     if (to) this.#hand.move({ from: place, to, size });
-    if (held.length) return;
+    if (held.length || repeat) return;
 
-    const last = this.#lastTap;
-    if (last.place === place && event.timeStamp - last.at < DOUBLE_CLICK_MS) return;
-    this.#lastTap = { place, at: event.timeStamp };
+    this.#lastTap = { place, at };
     this.#hand.send(place, size);
   }
 

@@ -1,0 +1,36 @@
+/** A search for a rival ends with its page, so that no rated race starts unseen. */
+
+import { get, hasCode, post } from "../api/http.js";
+import { session } from "../api/session.js";
+import { go } from "../router.js";
+import { messageOf, toast } from "../ui/messages.js";
+
+/** @param {Race} race */
+const isMySearch = ({ kind, status, starts_at, seats }) =>
+  kind === "match" &&
+  status === "waiting" &&
+  !starts_at &&
+  seats.some(({ player }) => player.id === session.value?.player.id);
+
+/** @param {string} id */
+function takeToTable(id) {
+  toast("A rival has just arrived.");
+  go(`#/race/${id}`);
+}
+
+/** @param {string} id @param {import("../live/live-race.js").LiveRace} live */
+export async function endSearch(id, live) {
+  const path = `races/${encodeURIComponent(id)}`;
+  // The page can be left before its socket has said what kind of race this is.
+  const unheard = !live.race && live.connection === "connecting" && session.value;
+  const race = unheard ? await get(path).catch(() => null) : live.race;
+  if (!race || !isMySearch(race)) return;
+  try {
+    const { moved_to } = await post(`${path}/leave`);
+    if (moved_to) takeToTable(moved_to);
+    else toast("The search for a rival is cancelled.");
+  } catch (error) {
+    if (hasCode(error, "race_started")) takeToTable(id);
+    else toast(`The search for a rival may still be on. ${messageOf(error)}`);
+  }
+}
