@@ -2,6 +2,7 @@
 
 import contextlib
 
+from rushdeck.service import feeds
 from rushdeck.service.admin import Admin
 from rushdeck.store.connect import open_database
 from tests.support.server import ManualClock
@@ -21,15 +22,18 @@ class DeafBroker:
         pass
 
 
-async def test_a_lone_server_notices_what_an_admin_did(server, database_url):
+async def test_a_lone_server_notices_what_an_admin_did(server, database_url, monkeypatch):
+    monkeypatch.setattr(feeds, "COMPARED_A_TURN_ALONE", 1)
     ada, bo = await server.guests(2)
+    await server.socket(await server.race([ada]))
     race = await server.race([ada, bo])
     await server.post(f"/races/{race['id']}/resign", ada)
     socket = await server.socket(race, ada)
     async with contextlib.aclosing(await open_database(database_url)) as db:
         admin = Admin(db, server.clock)
         await admin.set_banned(await admin.find(bo.id), True)
-    await server.pass_time(1)
+    for _ in range(2):
+        await server.pass_time(1)
     assert (await socket.race_becomes("finished"))["seats"][1]["status"] == "resigned"
 
 

@@ -25,7 +25,7 @@ EXTENSION = "rushdeck.wire"
 PING_EVERY_S = 20
 """A socket that is silent for one such period is pinged, and after another it is dropped."""
 CLOSE_TIMEOUT_S = 10
-BYTES_A_TURN = 4096
+BYTES_A_TURN = 1024
 """Of one socket's input, so that a flood of tiny frames cannot hold the event loop."""
 TURNS_AFTER_CLOSE = 16
 

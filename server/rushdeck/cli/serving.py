@@ -47,9 +47,15 @@ async def serve_until_stopped(
         for number in STOP_SIGNALS:
             signal.signal(number, server.handle_exit)
         await stack.enter_async_context(service.running())
-        gc.freeze()  # Or each full collection would hold up play to walk all that was imported.
+        _calm_the_collector()
         on_ready()
         await server.serve([listener])
+
+
+def _calm_the_collector() -> None:
+    """A collection holds up all play, so keep the young ones small and the full ones rare."""
+    gc.freeze()
+    gc.set_threshold(250, 2, 1000)
 
 
 def stop() -> None:

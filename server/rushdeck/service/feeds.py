@@ -5,11 +5,14 @@ import asyncio
 from rushdeck.service.bus import News
 from rushdeck.service.core import Core
 from rushdeck.service.feed import Feed
-from rushdeck.store.races import fingerprints
+from rushdeck.store.races import Fingerprint, fingerprints
 
 GATHER_S = 0.04
 """Under the protocol's 50 ms, with room for a late timer."""
-COMPARED_AT_ONCE = 200
+COMPARED_AT_ONCE = 100
+COMPARED_A_TURN_ALONE = 200
+NEWS_UNDER_WAY_S = 0.05
+"""A commit shows in the database a moment before its news arrives."""
 
 
 class Feeds:
@@ -17,6 +20,7 @@ class Feeds:
         self._core = core
         self._feeds: dict[str, Feed] = {}
         self._gathering: list[Feed] = []
+        self._compared_to = 0
         core.bus.listener = self._hear
         core.every(1, self._catch_up)
 
@@ -61,12 +65,28 @@ class Feeds:
         That is a lost last message, a commit that landed after it had reported failure, or the
         work of `rushdeck admin`.
         """
-        feeds = list(self._feeds.values())
-        behind = [feed for feed in feeds if feed.is_stale]
-        for start in range(0, len(feeds), COMPARED_AT_ONCE):
-            some = {feed.race_id: feed for feed in feeds[start : start + COMPARED_AT_ONCE]}
-            stored = await self._core.db.glance(fingerprints, list(some))
+        race_ids, stored = self._to_compare(), dict[str, Fingerprint]()
+        for start in range(0, len(race_ids), COMPARED_AT_ONCE):
+            some = race_ids[start : start + COMPARED_AT_ONCE]
+            stored |= await self._core.db.glance(fingerprints, some)
             await asyncio.sleep(0)  # A glance may not have given moves their turn.
-            behind += [some[id_] for id_, mark in stored.items() if some[id_].is_behind(mark)]
-        if behind:
+        if self._behind(stored):
+            await asyncio.sleep(NEWS_UNDER_WAY_S)
+        if behind := self._behind(stored):
             await asyncio.wait([feed.refresh_soon() for feed in behind])
+
+    def _to_compare(self) -> list[str]:
+        """A lone server seldom misses anything, so it takes many races by turns."""
+        race_ids = list(self._feeds)
+        if self._core.bus.broker:
+            return race_ids
+        start = self._compared_to if self._compared_to < len(race_ids) else 0
+        self._compared_to = start + COMPARED_A_TURN_ALONE
+        return race_ids[start : self._compared_to]
+
+    def _behind(self, stored: dict[str, Fingerprint]) -> list[Feed]:
+        return [
+            feed
+            for race_id, feed in self._feeds.items()
+            if feed.is_stale or (race_id in stored and feed.is_behind(stored[race_id]))
+        ]

@@ -26,6 +26,7 @@ _PRAGMAS = (
     "fullfsync = ON",  # On macOS a plain fsync stops at the drive's cache.
     "foreign_keys = ON",
     "secure_delete = ON",  # A deleted account must leave the file.
+    "wal_autocheckpoint = 16000",  # Pages. A checkpoint holds up the next batch, so make few.
     "cache_size = -16384",  # KiB: a page of the log for each of some thousands of live seats.
 )
 
