@@ -55,6 +55,9 @@ class Link:
             self._note(frame)
             self._carry("down", self._on_message, msgspec.json.decode(frame))
 
+    def cork(self):
+        pass
+
     def close(self, code):
         if self.is_open:
             self.is_open, self.close_code = False, code

@@ -48,6 +48,8 @@ class Endpoint:
             service.core.requests.spend(address)
             if not operation.in_play:
                 service.core.admit_new_work()
+            if not (operation.in_play and operation.method == "POST"):
+                await service.core.turnstile.go_through()
         given: dict[str, Any] = {"service": service, "request": request, "address": address}
         if "caller" in wanted:
             given["caller"] = await self._caller(request, operation.token == "required")

@@ -44,6 +44,9 @@ class _Frames:
     def __init__(self, session: Session, max_nesting: int) -> None:
         self._session, self._max_nesting = session, max_nesting
 
+    def is_over_rate(self) -> bool:
+        return self._session.is_over_rate
+
     def on_text(self, data: bytes) -> None:
         try:
             message = decode_json(data, _MESSAGE, self._max_nesting, ErrorCode.BAD_MESSAGE)

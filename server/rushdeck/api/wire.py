@@ -27,6 +27,8 @@ PING_EVERY_S = 20
 CLOSE_TIMEOUT_S = 10
 BYTES_A_TURN = 1024
 """Of one socket's input, so that a flood of tiny frames cannot hold the event loop."""
+FLOODERS_WAIT_S = 0.1
+"""Between the turns of a socket that is over its rate, since refusals are not free either."""
 TURNS_AFTER_CLOSE = 16
 
 _QUIET = logging.getLogger(f"{__name__}.frames")
@@ -34,6 +36,8 @@ _QUIET.disabled = True  # Clients' protocol errors get a close code, and are not
 
 
 class Listener(Protocol):
+    def is_over_rate(self) -> bool: ...
+
     def on_text(self, data: bytes) -> None: ...
 
     def on_binary(self) -> None: ...
@@ -49,6 +53,8 @@ class SocketWire(asyncio.Protocol):
         self._config, self._server = config, server_state
         self._peer = ServerProtocol(max_size=config.ws_max_size, logger=_QUIET)
         self._transport: asyncio.Transport
+        self._loop = asyncio.get_running_loop()
+        self._corked: list[bytes] | None = None
         self._listener: Listener | None = None
         self._max_outbox_bytes = 0
         self._is_open = False
@@ -73,18 +79,24 @@ class SocketWire(asyncio.Protocol):
             self._end()
 
     def send(self, frame: bytes) -> None:
-        """Send one text message. It is framed here so that it is never copied or queued twice."""
+        """Send one text message. It is framed here, which is far cheaper than going by `_peer`."""
         transport, size = self._transport, len(frame)
         if not self._is_open or transport.is_closing():
             return
+        write = transport.write if self._corked is None else self._corked.append
         if transport.get_write_buffer_size() > self._max_outbox_bytes:
             self.close(CloseCode.SLOW_READER)
         elif size < 126:
-            transport.write(b"\x81%c%b" % (size, frame))
+            write(b"\x81%c%b" % (size, frame))
         elif size < 65536:
-            transport.write(b"\x81\x7e%b%b" % (size.to_bytes(2), frame))
+            write(b"\x81\x7e%b%b" % (size.to_bytes(2), frame))
         else:
-            transport.write(b"\x81\x7f%b%b" % (size.to_bytes(8), frame))
+            write(b"\x81\x7f%b%b" % (size.to_bytes(8), frame))
+
+    def cork(self) -> None:
+        if self._corked is None:
+            self._corked = []
+            self._loop.call_soon(self._uncork)
 
     def close(self, code: CloseCode) -> None:
         if self._is_open:
@@ -112,7 +124,8 @@ class SocketWire(asyncio.Protocol):
         self._parse(data[:BYTES_A_TURN])
         if len(data) > BYTES_A_TURN and not self._transport.is_closing():
             self._transport.pause_reading()
-            asyncio.get_running_loop().call_soon(self._go_on_with, data[BYTES_A_TURN:])
+            wait_s = FLOODERS_WAIT_S if self._listener and self._listener.is_over_rate() else 0
+            self._loop.call_later(wait_s, self._go_on_with, data[BYTES_A_TURN:])
 
     def _go_on_with(self, data: bytes) -> None:
         if not self._transport.is_closing():
@@ -192,7 +205,13 @@ class SocketWire(asyncio.Protocol):
             "extensions": {EXTENSION: self},
         }
 
+    def _uncork(self) -> None:
+        corked, self._corked = self._corked, None
+        if corked and not self._transport.is_closing():
+            self._transport.write(b"".join(corked))
+
     def _write_pending(self) -> None:
+        self._uncork()
         for data in self._peer.data_to_send():
             if self._transport.is_closing():
                 return
@@ -223,7 +242,7 @@ class SocketWire(asyncio.Protocol):
     def _after(self, delay_s: float, callback: Any) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(delay_s, callback)
+        self._timer = self._loop.call_later(delay_s, callback)
 
 
 async def _hung_up() -> MutableMapping[str, Any]:

@@ -12,6 +12,7 @@ from rushdeck.service.clock import Clock
 from rushdeck.service.limits import Limits
 from rushdeck.service.rates import RateLimiter
 from rushdeck.service.tasks import Job, Tasks
+from rushdeck.service.turnstile import Turnstile
 from rushdeck.service.writer import Writer
 from rushdeck.store.database import Database
 from rushdeck.store.editing import edit_race
@@ -31,6 +32,7 @@ class Core:
         self.requests = RateLimiter(
             clock, "requests from this address", limits.requests_per_s, limits.request_burst
         )
+        self.turnstile = Turnstile()
         self.tasks = Tasks()
         self.bus = Bus(broker, process_id=new_id(random))
         self.writer = Writer(db, clock, self.bus, self.tasks)
@@ -59,7 +61,7 @@ class Core:
         limits = self.limits
         if (
             self.draining
-            or self.db.backlog > limits.max_backlog
+            or self.db.backlog + self.turnstile.waiting > limits.max_backlog
             or self.writer.queued_moves > limits.max_queued_moves // 2
         ):
             message = "The server is too busy for anything new. Try again shortly."

@@ -69,6 +69,8 @@ class Feed:
         if not self._apply(news):
             self._early.append(news)
             self.refresh_soon()
+        elif len(self._gathered) >= len(self.watchers):
+            self.flush()  # Waiting would save little, and now it can go out with the acks.
 
     def flush(self) -> None:
         gathered, self._gathered = self._gathered, []

@@ -21,7 +21,7 @@ class Limits:
     max_outbox_bytes: int = _limit(2_097_152, "Bytes waiting for a socket to read them.")
     max_unanswered: int = _limit(2000, "Messages of one socket or seat awaiting their answers.")
     max_queued_moves: int = _limit(50_000, "Moves waiting to be committed.")
-    max_backlog: int = _limit(500, "Waiting transactions beyond which new work is turned away.")
+    max_backlog: int = _limit(500, "Waiting transactions and requests that make an overload.")
     max_queued_analyses: int = _limit(32, "Races waiting to be analysed.")
     max_sockets: int = _limit(50_000, "Open sockets.")
     max_sockets_per_race: int = _limit(2000, "Sockets on a race beyond which none may watch.")

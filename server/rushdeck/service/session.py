@@ -48,6 +48,9 @@ class Wire(Protocol):
 
     def send(self, frame: bytes) -> None: ...
 
+    def cork(self) -> None:
+        """Let whatever is sent in this turn of the event loop share one write."""
+
     def close(self, code: CloseCode) -> None: ...
 
 
@@ -69,14 +72,14 @@ class Session:
         self.player_id: str | None = None
         self.seat_number: int | None = None
         self.rejected_at: int | None = None
-        self.has_ended = False
+        self.has_ended = self.is_over_rate = False
         self._seat: LiveSeat | None = None
         self._socket_number = 0
         self._inbox: deque[ClientMessage | Attempt | _Resync] | None = None
         """While one message is being worked on, those behind it."""
         limits, now = self._core.limits, self._core.clock.now()
         self._rate = sessions.message_rates.for_new_socket(address)
-        self._patience = Bucket(limits.messages_per_s, PATIENCE, now)
+        self._patience = Bucket(limits.messages_per_s / 10, PATIENCE, now)
 
     def receive(self, message: ClientMessage) -> None:
         if self.has_ended or self._core.draining:
@@ -99,7 +102,8 @@ class Session:
     def within_rate(self, cost: int = 1) -> bool:
         """Count a frame, and close the socket if it keeps going over."""
         now = self._core.clock.now()
-        if self._rate.take(now, min(cost, self._core.limits.message_burst)):
+        self.is_over_rate = not self._rate.take(now, min(cost, self._core.limits.message_burst))
+        if not self.is_over_rate:
             return True
         if not self._patience.take(now):
             self._sessions.message_rates.note_flood(self.address)
@@ -110,6 +114,7 @@ class Session:
         self.send(encode(Error(refusal.code, refusal.message)))
 
     def answer(self, message: Ack | Rejected) -> None:
+        self.wire.cork()  # The same commit may bring more answers, and rivals' moves.
         self.send(encode(message))
 
     def race_changed(self, race: Race, just_started: bool) -> None:

@@ -60,6 +60,7 @@ class Sessions:
     async def greet(self, session: Session, token: str | None) -> None:
         """Find out who is there. A later `hello` with no token keeps the earlier one's."""
         is_first = self._awaiting_hello.pop(session, None) is not None
+        await self.core.turnstile.go_through()
         if token is not None:
             player_id = (await self._players.authenticate(token)).player.id
             if session.player_id != player_id and not session.has_ended:
