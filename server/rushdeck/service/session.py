@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeAlias, assert_never
 
 from rushdeck.domain import views
 from rushdeck.domain.game import Game, opening
@@ -19,6 +19,7 @@ from rushdeck.protocol import (
     Ready,
     Refusal,
     Rejected,
+    Resign,
 )
 from rushdeck.service.feed import Feed, encode
 from rushdeck.service.live_seat import Attempt, LiveSeat
@@ -63,6 +64,9 @@ class _Resync:
     """The seat or its game has changed, so the client is owed a `state`."""
 
 
+_Pending: TypeAlias = Hello | Ready | Resign | Attempt | _Resync
+
+
 class Session:
     def __init__(self, sessions: Sessions, wire: Wire, feed: Feed, address: str) -> None:
         self._sessions, self._core = sessions, sessions.core
@@ -75,7 +79,7 @@ class Session:
         self.has_ended = self.is_over_rate = False
         self._seat: LiveSeat | None = None
         self._socket_number = 0
-        self._inbox: deque[ClientMessage | Attempt | _Resync] | None = None
+        self._inbox: deque[_Pending] | None = None
         """While one message is being worked on, those behind it."""
         limits, now = self._core.limits, self._core.clock.now()
         self._rate = sessions.message_rates.for_new_socket(address)
@@ -138,13 +142,13 @@ class Session:
     def _close_over_limit(self, message: str) -> None:
         turn_away(self.wire, Refusal(ErrorCode.RATE_LIMITED, message))
 
-    def _enqueue(self, item: ClientMessage | Attempt | _Resync) -> None:
+    def _enqueue(self, item: _Pending) -> None:
         if self._inbox is None:
             self._inbox = deque()
             self._core.tasks.spawn(self._work_off(self._inbox))
         self._inbox.append(item)
 
-    async def _work_off(self, inbox: deque[ClientMessage | Attempt | _Resync]) -> None:
+    async def _work_off(self, inbox: deque[_Pending]) -> None:
         try:
             while inbox and not self.has_ended:
                 item = inbox.popleft()
@@ -161,24 +165,38 @@ class Session:
         finally:
             self._inbox = None
 
-    async def _handle(self, item: ClientMessage | Attempt | _Resync) -> None:
-        if isinstance(item, Hello):
-            await self._sessions.greet(self, item.token)
-            await self._sync(await self.feed.refresh())
-            self.rejected_at = None
-        elif self.feed.race is None or self not in self.feed.watchers:
+    async def _handle(self, item: _Pending) -> None:
+        match item:
+            case Hello():
+                await self._sessions.greet(self, item.token)
+                await self._sync(await self.feed.refresh())
+                self.rejected_at = None
+            case _Resync():
+                await self._sync(self._require_hello())
+            case Attempt():
+                seat, _ = self._require_seat()
+                seat.submit(item)
+            case Ready():
+                _, player_id = self._require_seat()
+                await self._sessions.races.ready(self.feed.race_id, player_id)
+            case Resign():
+                seat, player_id = self._require_seat()
+                await seat.current()  # Moves sent before a resignation still count.
+                await self._sessions.races.resign(self.feed.race_id, player_id)
+            case _:
+                assert_never(item)
+
+    def _require_hello(self) -> Race:
+        if self.feed.race is None or self not in self.feed.watchers:
             raise Refusal(ErrorCode.BAD_MESSAGE, "Say hello first.")
-        elif isinstance(item, _Resync):
-            await self._sync(self.feed.race)
-        elif isinstance(item, Attempt) and self._seat:
-            self._seat.submit(item)
-        elif self._seat is None or self.player_id is None:
+        return self.feed.race
+
+    def _require_seat(self) -> tuple[LiveSeat, str]:
+        """The seat, and its player's id."""
+        self._require_hello()
+        if self._seat is None or self.player_id is None:
             raise not_seated()
-        elif isinstance(item, Ready):
-            await self._sessions.races.ready(self.feed.race_id, self.player_id)
-        else:
-            await self._seat.current()  # Moves sent before a resignation still count.
-            await self._sessions.races.resign(self.feed.race_id, self.player_id)
+        return self._seat, self.player_id
 
     async def _sync(self, race: Race) -> None:
         """Take the player's seat, if they have one, and send a `state`."""
