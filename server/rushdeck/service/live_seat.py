@@ -6,7 +6,8 @@ checks it against the seat's row. Anything else is held until the cache has been
 
 import asyncio
 from collections import deque
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeAlias
 
 from rushdeck.domain import views
 from rushdeck.domain.game import Game, opening
@@ -18,7 +19,7 @@ from rushdeck.service import metrics
 from rushdeck.service.core import Core
 from rushdeck.store.append import Run
 from rushdeck.store.database import Unavailable
-from rushdeck.store.log import SeatLog, read_seat
+from rushdeck.store.log import read_seat
 
 
 class Mover(Protocol):
@@ -45,26 +46,56 @@ class _Accepted(NamedTuple):
     game: Game
 
 
+@dataclass(slots=True)
+class _Cache:
+    """A seat whose race has started."""
+
+    race_id: str
+    number: int
+    starts_at: int
+    ends_at: int
+    committed: History
+    head: Game
+    """The game after every accepted move, committed or not."""
+
+
+_Held: TypeAlias = Attempt | asyncio.Future[Game | None]
+"""A move, or a caller of `current`."""
+
+
+class _Unchecked:
+    """The cache is missing or may be wrong: the race had not started, or a commit failed."""
+
+
+class _Trusted:
+    """Moves that look legal go straight to the writer."""
+
+
+@dataclass(slots=True)
+class _Checking:
+    """Everything is held, in order, until earlier moves are answered and the cache is checked."""
+
+    held: deque[_Held] = field(default_factory=deque)
+    all_answered: asyncio.Event = field(default_factory=asyncio.Event)
+
+
 class LiveSeat:
     def __init__(self, core: Core, seat_id: int) -> None:
         self.id = seat_id
         self._core = core
-        self._log: SeatLog | None = None
-        self._history: History | None = None
-        """What is committed. None before the start."""
-        self._head: Game | None = None
-        """The game after every accepted move. None unless it can be built on."""
+        self._state: _Unchecked | _Trusted | _Checking = _Unchecked()
+        self._cache: _Cache | None = None
+        """None until the race has started."""
         self._queued: list[_Accepted] = []
         self._in_flight: list[_Accepted] = []
-        self._held: deque[Attempt | asyncio.Future[Game | None]] | None = None
-        self._on_idle: asyncio.Future[None] | None = None
 
     @property
     def unanswered(self) -> int:
-        return len(self._queued) + len(self._in_flight) + len(self._held or ())
+        held = len(self._state.held) if isinstance(self._state, _Checking) else 0
+        return len(self._queued) + len(self._in_flight) + held
 
     def submit(self, attempt: Attempt) -> None:
-        if self._held is not None or self._head is None or self._accept(attempt) is not None:
+        if not isinstance(self._state, _Trusted) or self._accept(attempt) is not None:
             self._hold().append(attempt)
 
     async def current(self) -> Game | None:
@@ -74,25 +105,27 @@ class LiveSeat:
         return await game
 
     def take_run(self) -> Run:
-        assert self._log is not None
+        cache = self._cache
+        assert cache is not None
         self._in_flight, self._queued = self._queued, []
-        number = self._log.number
         events = [
-            SeatEvent(number, game.n, game.at_ms, move, game.foundation, game.status)
+            SeatEvent(cache.number, game.n, game.at_ms, move, game.foundation, game.status)
             for _, move, game in self._in_flight
         ]
-        return Run(self._log.race_id, self.id, events, self._in_flight[-1].game.time_ms)
+        return Run(cache.race_id, self.id, events, self._in_flight[-1].game.time_ms)
 
     def run_stored(self) -> None:
-        assert self._history is not None
+        assert self._cache is not None
         stored, self._in_flight = self._in_flight, []
         for attempt, move, game in stored:
-            self._history.append(move, game)
+            self._cache.committed.append(move, game)
             attempt.mover.answer(views.ack(move, game))
-        self._note_if_idle()
+        if isinstance(self._state, _Checking) and not self._queued:
+            self._state.all_answered.set()
 
     def run_refused(self) -> None:
-        self._hold().extendleft(reversed(self._take_back()))
+        attempts = self._take_back()
+        self._hold().extendleft(reversed(attempts))
 
     def run_failed(self) -> None:
         for attempt in self._take_back():
@@ -102,24 +135,27 @@ class LiveSeat:
         """Later moves were built on the run, so they must not be stored without it."""
         attempts = [accepted.attempt for accepted in self._in_flight + self._queued]
         self._core.writer.withdraw(self, len(self._queued))
-        self._in_flight, self._queued, self._head = [], [], None
-        self._note_if_idle()
+        self._in_flight, self._queued = [], []
+        if isinstance(self._state, _Checking):
+            self._state.all_answered.set()
+        else:
+            self._state = _Unchecked()
         return attempts
 
     def _accept(self, attempt: Attempt) -> Refusal | None:
         """Queue the move if it can follow the head, or else say why not."""
         mover, n, text, over_rate, at_ms = attempt
-        core, head, log = self._core, self._head, self._log
+        core, cache = self._core, self._cache
         if over_rate:
             return Refusal(ErrorCode.RATE_LIMITED, "Too many moves at once. Slow down.")
         try:
             move = parse_move(text)
         except MalformedMove as error:
             return Refusal(ErrorCode.MALFORMED_MOVE, str(error))
-        if head is None or log is None or log.starts_at is None or log.ends_at is None:
+        if cache is None:
             return Refusal(ErrorCode.NOT_STARTED, "The race has not started.")
-        now = core.clock.now()
-        if head.status != "playing" or now >= log.ends_at:
+        head, now = cache.head, core.clock.now()
+        if head.status != "playing" or now >= cache.ends_at:
             return Refusal(ErrorCode.GAME_OVER, "Your game is over.")
         if mover.rejected_at is not None and n > mover.rejected_at:
             message = f"Move {mover.rejected_at} was rejected. Send it again, or say hello."
@@ -130,8 +166,8 @@ class LiveSeat:
             message = "The server is too busy to store the move. Send it again."
             return Refusal(ErrorCode.UNAVAILABLE, message)
         try:
-            stamp = now - log.starts_at if at_ms is None else at_ms
-            self._head = game = head.after_move(move, max(stamp, head.at_ms))
+            stamp = now - cache.starts_at if at_ms is None else at_ms
+            cache.head = game = head.after_move(move, max(stamp, head.at_ms))
         except IllegalMove as error:
             return Refusal(ErrorCode.ILLEGAL_MOVE, str(error))
         mover.rejected_at = None
@@ -139,31 +175,32 @@ class LiveSeat:
         core.writer.enqueue(self)
         return None
 
-    def _hold(self) -> deque[Attempt | asyncio.Future[Game | None]]:
-        if self._held is None:
-            self._held = deque()
-            self._core.tasks.spawn(self._work_off(self._held))
-        return self._held
+    def _hold(self) -> deque[_Held]:
+        if not isinstance(self._state, _Checking):
+            self._state = _Checking()
+            self._core.tasks.spawn(self._work_off(self._state))
+        return self._state.held
 
-    async def _work_off(self, held: deque[Attempt | asyncio.Future[Game | None]]) -> None:
+    async def _work_off(self, checking: _Checking) -> None:
+        held, is_trusted = checking.held, False
         try:
             while held:
+                is_trusted = False
                 while self._queued or self._in_flight:
-                    self._on_idle = asyncio.get_running_loop().create_future()
-                    await self._on_idle
+                    checking.all_answered.clear()
+                    await checking.all_answered.wait()
                 checked = len(held)  # What arrives during the check needs a check of its own.
                 failure = await self._check_cache()
+                is_trusted = self._cache is not None and not failure
                 while checked and self._settle(held[0], failure):
                     held.popleft()
                     checked -= 1
         finally:
-            self._held = None
+            self._state = _Trusted() if is_trusted else _Unchecked()
             for entry in held:  # Left only by a shutdown or a fault.
                 self._settle(entry, Unavailable())
 
-    def _settle(
-        self, entry: Attempt | asyncio.Future[Game | None], failure: Refusal | None
-    ) -> bool:
+    def _settle(self, entry: _Held, failure: Refusal | None) -> bool:
         """Deal with a held entry, unless its answer must wait for the acks of earlier ones."""
         refusal = failure
         if isinstance(entry, Attempt) and not failure:
@@ -179,25 +216,27 @@ class LiveSeat:
         elif failure and not entry.cancelled():
             entry.set_exception(failure)
         elif not entry.cancelled():
-            entry.set_result(self._head)
+            entry.set_result(self._cache.head if self._cache else None)
         return True
 
     async def _check_cache(self) -> Refusal | None:
-        core, known = self._core, self._history.game.n if self._history else 0
+        core, known = self._core, self._cache.committed.game.n if self._cache else 0
         try:
             log = await core.db.glance(read_seat, self.id, known)
             if log.status == "waiting" and log.starts_at and core.clock.now() >= log.starts_at:
                 await core.catch_up(log.race_id)
                 log = await core.db.glance(read_seat, self.id, known)
         except Refusal as refusal:
-            self._head = None
             return refusal
-        if log.status != "waiting":
-            self._history = history = self._history or History(opening(log.variant, log.seed))
+        if log.status != "waiting" and log.starts_at is not None and log.ends_at is not None:
+            committed = (
+                self._cache.committed if self._cache else History(opening(log.variant, log.seed))
+            )
             for event in log.events:
-                history.append(event.move, history.game.after(event))
-            self._head = history.game
-        self._log = log._replace(events=[])
+                committed.append(event.move, committed.game.after(event))
+            self._cache = _Cache(
+                log.race_id, log.number, log.starts_at, log.ends_at, committed, committed.game
+            )
         return None
 
     def _ack_again(self, attempt: Attempt) -> bool:
@@ -206,20 +245,16 @@ class LiveSeat:
             move = parse_move(attempt.text).text
         except MalformedMove:
             return False
-        if attempt.over_rate or not (self._history and self._history.holds(attempt.n, move)):
+        if attempt.over_rate or not (self._cache and self._cache.committed.holds(attempt.n, move)):
             return False
         if attempt.n <= (attempt.mover.rejected_at or 0):
             attempt.mover.rejected_at = None
-        attempt.mover.answer(views.ack(move, self._history.game_after(attempt.n)))
+        attempt.mover.answer(views.ack(move, self._cache.committed.game_after(attempt.n)))
         return True
 
     def _reject(self, attempt: Attempt, refusal: Refusal) -> None:
         mover = attempt.mover
         mover.rejected_at = min(attempt.n, mover.rejected_at or attempt.n)
         metrics.rejections.labels(refusal.code).inc()
-        game = self._history.game if self._history else None
+        game = self._cache.committed.game if self._cache else None
         mover.answer(views.rejected(attempt.n, refusal, game))
-
-    def _note_if_idle(self) -> None:
-        if self._on_idle and not self._queued and not self._on_idle.done():
-            self._on_idle.set_result(None)
