@@ -107,7 +107,7 @@ def results_of(race: Race) -> list[Result]:
         for seat in race.seats
         if seat.player_id
         and not seat.struck
-        and (race.kind == "daily" or (seat.status == "won" and sets_records))
+        and (race.policy.ranked or (seat.status == "won" and sets_records))
     ]
 
 

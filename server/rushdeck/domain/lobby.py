@@ -11,18 +11,18 @@ def join(race: Race, player: Player, now: int) -> None:
         seat.invited = False
         return
     _require_free_seat(race)
-    if race.kind != "custom":
+    if not race.policy.joinable:
         raise Refusal(ErrorCode.FORBIDDEN, "Only matchmaking seats players in this race.")
     seat_player(race, player, now)
 
 
 def seat_player(race: Race, player: Player, now: int) -> Seat:
-    """Give a player the lowest free seat. Matchmade and daily seats begin ready."""
+    """Give a player the lowest free seat."""
     seat = Seat(
         number=_require_free_seat(race),
         player=player,
-        ready=race.kind != "custom",
-        seen_at=now if race.kind == "match" else None,
+        ready=race.policy.starts_ready,
+        seen_at=now if race.policy.needs_presence else None,
     )
     return _add(race, seat, now)
 
@@ -48,7 +48,7 @@ def seat_ghost(race: Race, source: Seat, now: int) -> Seat:
 def add_bot(race: Race, player_id: str, strength: Strength, now: int) -> None:
     _require_host(race, player_id, "add a bot")
     _require_free_seat(race)
-    if race.kind != "custom":
+    if not race.policy.joinable:
         raise Refusal(ErrorCode.FORBIDDEN, "A matchmade race takes no bots.")
     seat_bot(race, strength, now)
 

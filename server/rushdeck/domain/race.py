@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+from rushdeck.domain.policy import POLICIES, Policy
 from rushdeck.protocol import (
     Difficulty,
     ErrorCode,
@@ -112,6 +113,10 @@ class Race:
     """Whether `day` has closed and its last attempt has ended."""
     seats: list[Seat] = field(default_factory=list)
     """Those taken, in order."""
+
+    @property
+    def policy(self) -> Policy:
+        return POLICIES[self.kind]
 
     @property
     def is_lobby(self) -> bool:

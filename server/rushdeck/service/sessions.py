@@ -110,7 +110,7 @@ class Sessions:
     def _matchmade_players(self) -> Iterator[str]:
         for session in self._open:
             race = session.feed.race
-            if session.player_id and race and race.kind == "match" and not race.finished_at:
+            if session.player_id and race and race.policy.needs_presence and not race.finished_at:
                 yield session.player_id
 
     async def _close_the_silent(self) -> None:

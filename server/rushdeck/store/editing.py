@@ -84,7 +84,7 @@ def claim_seat(conn: Connection, race_id: str, seat_id: int) -> int:
 def _save(conn: Connection, before: Race, race: Race) -> None:
     due_at = lifecycle.due_at(race)
     changes = _changes(before, race, RACE_COLUMNS)
-    if changes or race.kind == "match":  # Signs of life put its due time off.
+    if changes or race.policy.needs_presence:  # Signs of life put its due time off.
         conn.execute(_UPDATE_RACE, {**changes, "due_at": due_at, "row_id": race.id})
     old_seats = {seat.id: seat for seat in before.seats}
     if left := old_seats.keys() - {seat.id for seat in race.seats}:

@@ -3,13 +3,13 @@
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Select, or_, select
+from sqlalchemy import Connection, Select, select
 
 from rushdeck.domain import views
 from rushdeck.protocol import ErrorCode, Refusal, Replay
 from rushdeck.store.accounts import holder_of
 from rushdeck.store.log import read_logs
-from rushdeck.store.races import daily_deal, load_races
+from rushdeck.store.races import IS_PUBLIC, daily_deal, load_races
 from rushdeck.store.tables.boards import attempts
 from rushdeck.store.tables.races import races, seats
 
@@ -33,7 +33,7 @@ def player_batch(conn: Connection, player_id: str, viewer: str | None, after: ob
         .where(races.c.status == "finished")
     )
     if viewer != player_id:
-        page = page.where(or_(races.c.listed, races.c.kind != "custom"))
+        page = page.where(IS_PUBLIC)
     if after is None:
         holder_of(conn, player_id)
     else:

@@ -1,6 +1,6 @@
 """What a player has done: their totals, their races and their rating over time."""
 
-from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 
 from rushdeck.domain.cursors import Int64, decode_cursor, encode_cursor
 from rushdeck.domain.days import day_of, streak
@@ -18,7 +18,7 @@ from rushdeck.protocol import (
 )
 from rushdeck.rules import VARIANTS
 from rushdeck.store.accounts import holder_of
-from rushdeck.store.races import load_races
+from rushdeck.store.races import IS_PUBLIC, load_races
 from rushdeck.store.ratings import LAST_TURN, latest_steps, skill_of
 from rushdeck.store.results import fastest_wins
 from rushdeck.store.tables.boards import attempts
@@ -62,9 +62,7 @@ def read_history(
     holder_of(conn, player_id)
     page = _their_seats(player_id)
     if viewer != player_id:
-        page = page.where(
-            races.c.status == "finished", or_(races.c.listed, races.c.kind != "custom")
-        )
+        page = page.where(races.c.status == "finished", IS_PUBLIC)
     if query.variant is not None:
         page = page.where(races.c.variant == query.variant)
     if query.cursor is not None:

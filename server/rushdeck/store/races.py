@@ -5,10 +5,11 @@ from dataclasses import fields
 from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, bindparam, func, select, tuple_
+from sqlalchemy import Connection, and_, bindparam, func, or_, select, tuple_
 
 from rushdeck.domain.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.domain.identifiers import is_id
+from rushdeck.domain.policy import kinds_where
 from rushdeck.domain.race import Deal, Race, Seat, no_such_race, not_seated
 from rushdeck.protocol import Player, RaceQuery
 from rushdeck.store.tables.players import players
@@ -16,6 +17,9 @@ from rushdeck.store.tables.races import dailies, races, seats
 
 RACE_COLUMNS = [field.name for field in fields(Race) if field.name in races.c]
 SEAT_COLUMNS = [field.name for field in fields(Seat) if field.name in seats.c]
+
+IS_PUBLIC = or_(races.c.listed, races.c.kind.in_(kinds_where(lambda policy: policy.public)))
+"""Any other race's id is its invitation, so only its players are told of it."""
 
 _DAILY = and_(dailies.c.variant == races.c.variant, dailies.c.day == races.c.day)
 _RACES = select(dailies.c.unsealed, *(races.c[name] for name in RACE_COLUMNS)).outerjoin_from(
@@ -99,7 +103,8 @@ def seat_id_of(conn: Connection, race_id: str, player_id: str) -> int:
 
 
 def count_live_races(conn: Connection, creator_id: str, status: str) -> int:
-    mine = (races.c.creator_id == creator_id, races.c.status == status, races.c.kind == "custom")
+    is_joinable = races.c.kind.in_(kinds_where(lambda policy: policy.joinable))
+    mine = (races.c.creator_id == creator_id, races.c.status == status, is_joinable)
     return conn.execute(select(func.count()).where(*mine)).scalar_one()
 
 

@@ -1,0 +1,52 @@
+"""What differs between kinds of race. Other code asks the policy, and never compares kinds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rushdeck.protocol import RaceKind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """No field has a default, so a new kind must decide each one."""
+
+    joinable: bool
+    """Anybody with the race's id may take a seat, and the host may add bots."""
+    starts_ready: bool
+    """A player is ready as soon as they are seated."""
+    needs_presence: bool
+    """A player who is absent for too long is unseated, or resigned."""
+    public: bool
+    """Once finished, the race shows in its players' public histories even if it is not listed."""
+    ranked: bool
+    """Every result goes on a leaderboard, and not only a win that sets a record."""
+
+
+POLICIES: dict[RaceKind, Policy] = {
+    "custom": Policy(
+        joinable=True,
+        starts_ready=False,
+        needs_presence=False,
+        public=False,
+        ranked=False,
+    ),
+    "match": Policy(
+        joinable=False,
+        starts_ready=True,
+        needs_presence=True,
+        public=True,
+        ranked=False,
+    ),
+    "daily": Policy(
+        joinable=False,
+        starts_ready=True,
+        needs_presence=False,
+        public=True,
+        ranked=True,
+    ),
+}
+
+
+def kinds_where(test: Callable[[Policy], bool]) -> list[RaceKind]:
+    """For a query, which cannot ask a race for its policy."""
+    return [kind for kind, policy in POLICIES.items() if test(policy)]
