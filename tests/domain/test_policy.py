@@ -20,4 +20,4 @@ def test_no_module_compares_a_race_with_a_kind():
     package = Path(rushdeck.__file__).parent
     comparing = [p.name for p in package.rglob("*.py") if comparison.search(p.read_text("utf-8"))]
     # `verify` checks what a replay claims, and that includes its kind.
-    assert sorted(comparing) == ["dailies.py", "verify_day.py", "views.py"]
+    assert sorted(comparing) == ["verify_day.py"]

@@ -1,5 +1,6 @@
 """Two deals that differ only in cards that a viewer has not seen look the same to that viewer."""
 
+from datetime import date
 from random import Random
 
 import msgspec
@@ -7,9 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rushdeck import protocol
 from rushdeck.domain import views
+from rushdeck.domain.daily_views import daily_view
 from rushdeck.domain.game import Game
-from rushdeck.domain.race import Race, Seat, SeatEvent
+from rushdeck.domain.race import Deal, Race, Seat, SeatEvent
+from rushdeck.domain.seal import SharedDeal
 from rushdeck.protocol import ErrorCode, Player, Refusal
 from rushdeck.rules import VARIANTS, commitment
 from rushdeck.rules.deal import lay_out, shuffle
@@ -93,8 +97,9 @@ def test_a_spectator_learns_no_card_unless_the_race_is_open(variant, viewer):
         ({"status": "cancelled"}, False, False),
         ({"status": "finished"}, True, True),
         ({"status": "running", "kind": "daily"}, False, False),
+        ({"status": "running", "kind": "daily", "shared_deal_unsealed": True}, False, False),
         ({"status": "finished", "kind": "daily"}, False, True),
-        ({"status": "finished", "kind": "daily", "day_unsealed": True}, True, True),
+        ({"status": "finished", "kind": "daily", "shared_deal_unsealed": True}, True, True),
     ],
 )
 def test_the_seed_solution_and_replay_keep_their_seals(facts, public, own):
@@ -107,3 +112,26 @@ def test_the_seed_solution_and_replay_keep_their_seals(facts, public, own):
             with pytest.raises(Refusal, match="sealed"):
                 views.replay(race, viewer, {})
         assert (b"the-secret" in msgspec.json.encode(sent)) == public
+
+
+@pytest.mark.parametrize("unsealed", [False, True])
+def test_a_shared_deal_shows_only_through_its_commitment_until_it_is_unsealed(unsealed):
+    def sent(seed):
+        variant, day = VARIANTS["thieves-rush"], date(2026, 3, 10)
+        facts = {"kind": "daily", "status": "finished", "shared_deal_unsealed": unsealed}
+        race = race_on(variant, seed, day=day, **facts)
+        shared = SharedDeal(variant.id, Deal(race.seed, race.solution), unsealed)
+        daily = daily_view(day, shared, 1, None, views.summary(race, VIEWER.id))
+        encoded = msgspec.json.encode([daily, views.replay(race, VIEWER.id, {})])
+        return encoded.replace(commitment(variant, seed).encode(), b"")
+
+    assert (sent("one") != sent("other")) == unsealed
+
+
+def test_every_answer_that_can_hold_a_seed_or_a_solution_is_covered_here():
+    holders = {
+        name
+        for name in protocol.__all__
+        if {"seed", "solution"} & set(getattr(getattr(protocol, name), "__struct_fields__", ()))
+    }
+    assert holders - {"NewRace"} == {"Race", "Replay", "Daily"}

@@ -11,9 +11,9 @@ from sqlalchemy.util import await_only
 from rushdeck.domain.days import closes_at
 from rushdeck.protocol import Player, Refusal
 from rushdeck.store.connect import open_database
-from rushdeck.store.dailies import attempt_today, make_daily, unseal
+from rushdeck.store.dailies import attempt_today, make_daily
 from rushdeck.store.players import NewToken, add_player
-from rushdeck.store.races import daily_deal
+from rushdeck.store.shared_deals import daily_deals
 from tests.support.api import eventually
 from tests.support.competition import VARIANT
 from tests.support.deals import stock_pool
@@ -27,7 +27,7 @@ def last_moment_attempt(conn):
 
 
 def unsealing(conn):
-    unseal(conn, VARIANT, DAY)
+    daily_deals.unseal(conn, VARIANT, DAY)
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ async def overlap(db, first, second):
 
 async def test_an_attempt_that_is_being_made_keeps_the_day_sealed(db):
     await overlap(db, last_moment_attempt, unsealing)
-    _, unsealed = await db.read(daily_deal, VARIANT, DAY)
+    unsealed = (await db.read(daily_deals.find, VARIANT, DAY)).unsealed
     assert not unsealed
 
 

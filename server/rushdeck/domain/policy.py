@@ -20,6 +20,8 @@ class Policy:
     """Once finished, the race shows in its players' public histories even if it is not listed."""
     ranked: bool
     """Every result goes on a leaderboard, and not only a win that sets a record."""
+    shares_deal: bool
+    """Other races play the same deal, so it may stay sealed after this one has finished."""
 
 
 POLICIES: dict[RaceKind, Policy] = {
@@ -29,6 +31,7 @@ POLICIES: dict[RaceKind, Policy] = {
         needs_presence=False,
         public=False,
         ranked=False,
+        shares_deal=False,
     ),
     "match": Policy(
         joinable=False,
@@ -36,6 +39,7 @@ POLICIES: dict[RaceKind, Policy] = {
         needs_presence=True,
         public=True,
         ranked=False,
+        shares_deal=False,
     ),
     "daily": Policy(
         joinable=False,
@@ -43,6 +47,7 @@ POLICIES: dict[RaceKind, Policy] = {
         needs_presence=False,
         public=True,
         ranked=True,
+        shares_deal=True,
     ),
 }
 

@@ -109,8 +109,8 @@ class Race:
     finished_at: int | None = None
     moved_to: str | None = None
     rematch_id: str | None = None
-    day_unsealed: bool = False
-    """Whether `day` has closed and its last attempt has ended."""
+    shared_deal_unsealed: bool = False
+    """For a kind that shares its deal: whether that has closed and its last race has ended."""
     seats: list[Seat] = field(default_factory=list)
     """Those taken, in order."""
 

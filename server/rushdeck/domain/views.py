@@ -7,34 +7,15 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from rushdeck import protocol
+from rushdeck.domain import seal
 from rushdeck.domain.game import Game
 from rushdeck.domain.names import bot_name
 from rushdeck.domain.race import Race, Seat, SeatEvent
 from rushdeck.domain.ranking import ranks
 from rushdeck.domain.times import to_datetime
-from rushdeck.protocol import ErrorCode, Refusal
-from rushdeck.rules import VARIANTS, Position, commitment, legal_moves
+from rushdeck.protocol import Refusal
+from rushdeck.rules import Position, legal_moves
 from rushdeck.solver.advice import finishing_moves, is_stuck
-
-
-def is_unsealed(race: Race) -> bool:
-    """Whether anybody may know the deal."""
-    return race.status == "finished" and (race.kind != "daily" or race.day_unsealed)
-
-
-def require_unsealed(race: Race) -> None:
-    if is_unsealed(race):
-        return
-    if race.status == "cancelled":
-        raise Refusal(ErrorCode.SEALED, "This race was cancelled, so its deal stays sealed.")
-    when = "its day has closed" if race.kind == "daily" else "the race has finished"
-    raise Refusal(ErrorCode.SEALED, f"The deal is sealed until {when}.")
-
-
-def require_replayable(race: Race, viewer: str | None) -> None:
-    """Players may replay their own finished attempt at a daily that is still sealed."""
-    if not (race.status == "finished" and race.seat_of(viewer)):
-        require_unsealed(race)
 
 
 def board(position: Position) -> protocol.Board:
@@ -101,7 +82,7 @@ def state(
 
 
 def summary(race: Race, viewer: str | None) -> protocol.Race:
-    unsealed = is_unsealed(race)
+    deal = seal.disclose(race)
     places = ranks(race.seats) if race.has_started else [None] * len(race.seats)
     return protocol.Race(
         id=race.id,
@@ -120,9 +101,9 @@ def summary(race: Race, viewer: str | None) -> protocol.Race:
         proven=race.solution is not None,
         difficulty=race.difficulty,
         day=race.day,
-        commitment=commitment(VARIANTS[race.variant], race.seed),
-        seed=race.seed if unsealed else None,
-        solution=race.solution.split() if unsealed and race.solution else None,
+        commitment=deal.commitment,
+        seed=deal.seed,
+        solution=deal.solution,
         created_at=to_datetime(race.created_at),
         starts_at=_moment(race.starts_at),
         ends_at=_moment(race.ends_at),
@@ -137,7 +118,7 @@ def replay(
     race: Race, viewer: str | None, logs: Mapping[int, list[protocol.Event]]
 ) -> protocol.Replay:
     """`logs` are by seat number. An unsealed replay is the same for every viewer."""
-    require_replayable(race, viewer)
+    seal.require_replayable(race, viewer)
     public = summary(race, None)
     return protocol.Replay(
         race=public,

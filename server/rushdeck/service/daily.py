@@ -5,7 +5,7 @@ from datetime import date
 
 from rushdeck import protocol
 from rushdeck.domain import views
-from rushdeck.domain.days import closes_at, day_of, parse_day
+from rushdeck.domain.days import day_of, parse_day
 from rushdeck.domain.identifiers import new_id
 from rushdeck.protocol import Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal
 from rushdeck.service.core import Core
@@ -14,24 +14,22 @@ from rushdeck.service.reserve import Reserve
 from rushdeck.service.variants import variant_id
 from rushdeck.store import dailies
 from rushdeck.store.reserve import ReserveEmpty
+from rushdeck.store.shared_deals import daily_deals
 
 MAKE_AHEAD_MS = 600_000
 LOOK_EVERY_S = 60
-UNSEAL_EVERY_MS = 1000
-"""While a closed day waits for its last attempts."""
 
 
 class Dailies:
     def __init__(self, core: Core, pool: Pool) -> None:
         self._core, self._reserve = core, Reserve(pool)
-        self._unsealing = core.every(LOOK_EVERY_S, self._unseal_closed_days)
         core.every(LOOK_EVERY_S, self._make_ahead)
 
     async def find(self, variant: str, day: str) -> tuple[str, date]:
         """The challenge that somebody meant. Today's is made if need be."""
         variant, today = variant_id(variant), self._today()
         wanted = parse_day(day, today)
-        if not await self._core.db.glance(dailies.has_daily, variant, wanted):
+        if not await self._core.db.glance(daily_deals.find, variant, wanted):
             if wanted != today:
                 raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {wanted}.")
             await self._make(variant, today)
@@ -71,11 +69,3 @@ class Dailies:
             for variant in await db.glance(dailies.variants_lacking, day):
                 with contextlib.suppress(ReserveEmpty):
                     await db.write(dailies.make_daily, variant, day)
-
-    async def _unseal_closed_days(self) -> None:
-        db, today = self._core.db, self._today()
-        self._unsealing.run_by(closes_at(today))
-        for variant, day in await db.glance(dailies.closed_but_sealed, today):
-            self._unsealing.run_by(self._core.clock.now() + UNSEAL_EVERY_MS)
-            if not await db.glance(dailies.is_in_play, variant, day):
-                await db.write(dailies.unseal, variant, day)

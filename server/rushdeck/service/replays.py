@@ -2,7 +2,7 @@
 
 import asyncio
 
-from rushdeck.domain import views
+from rushdeck.domain import seal, views
 from rushdeck.domain.game import Game, fold, opening
 from rushdeck.domain.race import Race
 from rushdeck.protocol import BoardAt, ErrorCode, Event, Refusal, Replay
@@ -29,7 +29,7 @@ class Replays:
         self._core.charge_for_events(address, len(events))
         if n > len(events):
             raise Refusal(ErrorCode.NOT_FOUND, f"Seat {seat} has only {len(events)} events.")
-        return views.board_at(await fold_in_turns(race, events[:n])), views.is_unsealed(race)
+        return views.board_at(await fold_in_turns(race, events[:n])), seal.is_unsealed(race)
 
 
 async def fold_in_turns(race: Race, events: list[Event]) -> Game:

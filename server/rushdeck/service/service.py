@@ -26,6 +26,7 @@ from rushdeck.service.replays import Replays
 from rushdeck.service.seats import Seats
 from rushdeck.service.sessions import Sessions
 from rushdeck.service.timekeeper import Timekeeper
+from rushdeck.service.unseal_seed import DailyUnsealer
 from rushdeck.service.worker import Worker
 from rushdeck.store.database import Database
 
@@ -59,6 +60,7 @@ class Service:
         self.pool = Pool(core, self.worker, pool_size)
         self.analyses = Analyses(core, self.worker)
         self.opponents = Opponents(core, self.worker, self.seats)
+        self.daily_unsealer = DailyUnsealer(core)
         self.dailies = Dailies(core, self.pool)
         self.matchmaking = Matchmaking(core, self.pool)
         self.leaderboards = Leaderboards(core)

@@ -3,7 +3,7 @@
 import msgspec
 from sqlalchemy import Connection, select, update
 
-from rushdeck.domain import views
+from rushdeck.domain import seal
 from rushdeck.domain.race import Race
 from rushdeck.protocol import Analysis, Event
 from rushdeck.store.dialects import upsert
@@ -14,7 +14,7 @@ from rushdeck.store.tables.deals import analyses
 
 def read_analysis(conn: Connection, race_id: str, now: int) -> tuple[Analysis | None, bool]:
     """The result if there is one, and whether some process is at work on it."""
-    views.require_unsealed(load_race(conn, race_id))
+    seal.require_unsealed(load_race(conn, race_id))
     row = conn.execute(select(analyses).where(analyses.c.race_id == race_id)).first()
     if row is None or row.result is None:
         return None, row is not None and row.claimed_until > now

@@ -1,33 +1,28 @@
-"""The daily challenge: making a day's deal, attempts at it, and unsealing it."""
+"""The daily challenge: making a day's deal, attempts at it, and the archive."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from datetime import date
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select
 
 from rushdeck.domain import lobby, views
 from rushdeck.domain.boards import Board
 from rushdeck.domain.cursors import Int32, decode_cursor, encode_cursor
-from rushdeck.domain.days import closes_at, day_of, one_day
+from rushdeck.domain.daily_views import daily_view
+from rushdeck.domain.days import day_of, one_day
 from rushdeck.domain.race import Race
-from rushdeck.domain.times import to_datetime
+from rushdeck.domain.seal import SharedDeal
 from rushdeck.protocol import BoardQuery, Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal
-from rushdeck.rules import VARIANTS, commitment
 from rushdeck.store import tallies
 from rushdeck.store.editing import add_race
 from rushdeck.store.leaderboards import game_board
 from rushdeck.store.locks import lock_name
-from rushdeck.store.races import daily_deal, load_race, load_races
+from rushdeck.store.races import load_race, load_races
 from rushdeck.store.reserve import take_reserved_deal
+from rushdeck.store.shared_deals import daily_deals, shared_deal_of
 from rushdeck.store.tables.boards import attempts
-from rushdeck.store.tables.races import dailies, races
+from rushdeck.store.tables.races import dailies
 
-_DAY = select(dailies).where(
-    dailies.c.variant == bindparam("variant"), dailies.c.day == bindparam("day")
-)
-_HAS_DAY = _DAY.with_only_columns(dailies.c.day)
-_DAY_SHARED = _DAY.with_for_update(read=True, key_share=True)
 _ATTEMPTS = select(attempts.c.race_id).where(
     attempts.c.player_id == bindparam("player_id"),
     attempts.c.variant == bindparam("variant"),
@@ -38,13 +33,9 @@ _ATTEMPTS = select(attempts.c.race_id).where(
 def make_daily(conn: Connection, variant: str, day: date) -> None:
     """Give the day its deal, unless another process has."""
     lock_name(conn, f"daily {variant}")
-    if daily_deal(conn, variant, day) is None:
+    if daily_deals.find(conn, variant, day) is None:
         deal = take_reserved_deal(conn, variant)._asdict()
         conn.execute(insert(dailies).values(variant=variant, day=day, unsealed=False, **deal))
-
-
-def has_daily(conn: Connection, variant: str, day: date) -> bool:
-    return conn.scalar(_HAS_DAY, {"variant": variant, "day": day}) is not None
 
 
 def variants_lacking(conn: Connection, day: date) -> list[str]:
@@ -54,7 +45,9 @@ def variants_lacking(conn: Connection, day: date) -> list[str]:
 
 
 def read_daily(conn: Connection, variant: str, day: date, viewer: str | None) -> Daily:
-    return _describe(conn, conn.execute(_DAY, {"variant": variant, "day": day}).all(), viewer)[0]
+    shared = daily_deals.find(conn, variant, day)
+    assert shared is not None, "A day's deal is never deleted."
+    return _describe(conn, variant, {day: shared}, viewer)[0]
 
 
 def read_archive(
@@ -67,7 +60,8 @@ def read_archive(
         dailies.c.variant == variant, dailies.c.day < date.fromordinal(before)
     )
     rows = conn.execute(past.order_by(dailies.c.day.desc()).limit(query.limit + 1)).all()
-    days = _describe(conn, rows[: query.limit], viewer)
+    deals = {row.day: shared_deal_of(row) for row in rows[: query.limit]}
+    days = _describe(conn, variant, deals, viewer)
     more = len(rows) > query.limit
     return DailyPage(days, encode_cursor(days[-1].day.toordinal()) if more else None)
 
@@ -81,25 +75,22 @@ def attempt_today(
     day = day_of(now)
     if made := _attempt_ids(conn, variant, [day], player.id):
         return load_race(conn, made[0]), False
-    # Unsealing waits for this shared lock, and so it sees every attempt that got in.
-    daily = conn.execute(_DAY_SHARED, {"variant": variant, "day": day}).first()
-    if daily is None:
+    shared = daily_deals.lock_for_new_race(conn, variant, day)
+    if shared is None:
         return None
-    if daily.unsealed:
+    if shared.unsealed:
         message = "That day's challenge has just closed. Try again for the new one."
         raise Refusal(ErrorCode.UNAVAILABLE, message, retry_after_s=1)
     race = Race(
         id=race_id,
         kind="daily",
         variant=variant,
-        seed=daily.seed,
-        solution=daily.solution,
-        difficulty=daily.difficulty,
         day=day,
         capacity=1,
         creator_id=player.id,
         created_at=now,
         active_at=now,
+        **shared.deal._asdict(),
     )
     lobby.seat_player(race, player, now)
     add_race(conn, race, now)
@@ -115,49 +106,20 @@ def closed_but_sealed(conn: Connection, today: date) -> list[tuple[str, date]]:
     return [(variant, day) for variant, day in conn.execute(closed)]
 
 
-def unseal(conn: Connection, variant: str, day: date) -> None:
-    """For a day that has closed. It stays sealed if an attempt got in at the last moment."""
-    conn.execute(_HAS_DAY.with_for_update(), {"variant": variant, "day": day})
-    if not is_in_play(conn, variant, day):
-        its_row = dailies.c.variant == variant, dailies.c.day == day
-        conn.execute(update(dailies).where(*its_row).values(unsealed=True))
-
-
-def is_in_play(conn: Connection, variant: str, day: date) -> bool:
-    live = select(races.c.id).where(
-        races.c.due_at.is_not(None),
-        races.c.kind == "daily",
-        races.c.variant == variant,
-        races.c.day == day,
-    )
-    return conn.scalar(live.order_by(races.c.due_at).limit(1)) is not None
-
-
-def _describe(conn: Connection, rows: Sequence[Row[Any]], viewer: str | None) -> list[Daily]:
+def _describe(
+    conn: Connection, variant: str, deals: Mapping[date, SharedDeal], viewer: str | None
+) -> list[Daily]:
     own = {}
-    if rows and viewer:
-        ids = _attempt_ids(conn, rows[0].variant, [row.day for row in rows], viewer)
+    if deals and viewer:
+        ids = _attempt_ids(conn, variant, list(deals), viewer)
         own = {race.day: views.summary(race, viewer) for race in load_races(conn, ids)}
     described = []
-    for row in rows:
-        board = Board.of_period(row.variant, one_day(row.day))
+    for day, shared in deals.items():
+        board = Board.of_period(variant, one_day(day))
         entries = tallies.total(conn, board, flagged=True)
-        has_winner = row.unsealed and entries
+        has_winner = shared.unsealed and entries
         top = game_board(conn, board, BoardQuery(limit=1)).entries if has_winner else []
-        described.append(
-            Daily(
-                day=row.day,
-                variant=row.variant,
-                commitment=commitment(VARIANTS[row.variant], row.seed),
-                closes_at=to_datetime(closes_at(row.day)),
-                seed=row.seed if row.unsealed else None,
-                solution=row.solution.split() if row.unsealed else None,
-                difficulty=row.difficulty,
-                entries=entries,
-                winner=top[0] if top else None,
-                attempt=own.get(row.day),
-            )
-        )
+        described.append(daily_view(day, shared, entries, top[0] if top else None, own.get(day)))
     return described
 
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Select, select
 
-from rushdeck.domain import views
+from rushdeck.domain import seal, views
 from rushdeck.protocol import ErrorCode, Refusal, Replay
 from rushdeck.store.accounts import holder_of
 from rushdeck.store.log import read_logs
-from rushdeck.store.races import IS_PUBLIC, daily_deal, load_races
+from rushdeck.store.races import IS_PUBLIC, load_races
+from rushdeck.store.shared_deals import daily_deals
 from rushdeck.store.tables.boards import attempts
 from rushdeck.store.tables.races import races, seats
 
@@ -47,7 +48,7 @@ def day_batch(conn: Connection, variant: str, day: date, after: object) -> Batch
     )
     if after is not None:
         page = page.where(attempts.c.race_id > after)
-    elif not (deal := daily_deal(conn, variant, day)) or not deal[1]:
+    elif not (shared := daily_deals.find(conn, variant, day)) or not shared.unsealed:
         message = "A day's games are sealed until it has closed and its last attempt has ended."
         raise Refusal(ErrorCode.SEALED, message)
     return _batch(conn, page.order_by(attempts.c.race_id))
@@ -59,7 +60,7 @@ def _batch(conn: Connection, page: Select[object, str]) -> Batch:
     replays, events, last = [], 0, None
     for race in load_races(conn, list(places)):
         last = places[race.id]
-        if views.is_unsealed(race):
+        if seal.is_unsealed(race):
             replays.append(views.replay(race, None, read_logs(conn, race)))
             events += sum(seat.n for seat in race.seats)
         if events >= BATCH_EVENTS:

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from rushdeck.domain import lobby, views
+from rushdeck.domain import lobby, seal
 from rushdeck.domain.days import day_of
 from rushdeck.domain.race import Deal, Race, Seat
 from rushdeck.protocol import ErrorCode, GhostSource, NewRace, Player, Refusal
 from rushdeck.store.deals import take_deal
 from rushdeck.store.editing import add_race, editing
 from rushdeck.store.players import able_to_play, lock_player
-from rushdeck.store.races import count_live_races, daily_deal, load_race
+from rushdeck.store.races import count_live_races, load_race
+from rushdeck.store.shared_deals import daily_deals
 
 Allowance = dict[str, int]
 """How many races that a player made may be `waiting`, and how many `running`."""
@@ -111,7 +112,7 @@ def _check_allowance(conn: Connection, host_id: str, allowance: Allowance) -> No
 
 def _ghost_and_deal(conn: Connection, source: GhostSource, variant: str) -> tuple[Deal, Seat]:
     earlier = load_race(conn, source.race_id)
-    views.require_unsealed(earlier)
+    seal.require_unsealed(earlier)
     seat = earlier.seat(source.seat)
     if seat is None:
         raise Refusal(ErrorCode.NOT_FOUND, f"That race had no seat {source.seat}.")
@@ -121,10 +122,9 @@ def _ghost_and_deal(conn: Connection, source: GhostSource, variant: str) -> tupl
 
 
 def _past_daily(conn: Connection, draft: Race) -> Deal:
-    found = daily_deal(conn, draft.variant, draft.day) if draft.day else None
-    deal, unsealed = found or (None, False)
-    if deal and unsealed:
-        return deal
-    if deal or draft.day == day_of(draft.created_at):
+    shared = daily_deals.find(conn, draft.variant, draft.day)
+    if shared and shared.unsealed:
+        return shared.deal
+    if shared or draft.day == day_of(draft.created_at):
         raise Refusal(ErrorCode.SEALED, f"The challenge of {draft.day} is still sealed.")
     raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {draft.day}.")

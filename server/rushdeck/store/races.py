@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
-from datetime import date
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, and_, bindparam, func, or_, select, tuple_
@@ -10,10 +9,11 @@ from sqlalchemy import Connection, and_, bindparam, func, or_, select, tuple_
 from rushdeck.domain.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.domain.identifiers import is_id
 from rushdeck.domain.policy import kinds_where
-from rushdeck.domain.race import Deal, Race, Seat, no_such_race, not_seated
+from rushdeck.domain.race import Race, Seat, no_such_race, not_seated
 from rushdeck.protocol import Player, RaceQuery
+from rushdeck.store.shared_deals import daily_deals
 from rushdeck.store.tables.players import players
-from rushdeck.store.tables.races import dailies, races, seats
+from rushdeck.store.tables.races import races, seats
 
 RACE_COLUMNS = [field.name for field in fields(Race) if field.name in races.c]
 SEAT_COLUMNS = [field.name for field in fields(Seat) if field.name in seats.c]
@@ -21,9 +21,10 @@ SEAT_COLUMNS = [field.name for field in fields(Seat) if field.name in seats.c]
 IS_PUBLIC = or_(races.c.listed, races.c.kind.in_(kinds_where(lambda policy: policy.public)))
 """Any other race's id is its invitation, so only its players are told of it."""
 
-_DAILY = and_(dailies.c.variant == races.c.variant, dailies.c.day == races.c.day)
-_RACES = select(dailies.c.unsealed, *(races.c[name] for name in RACE_COLUMNS)).outerjoin_from(
-    races, dailies, _DAILY
+_RACES = (
+    select(daily_deals.table.c.unsealed)
+    .add_columns(*(races.c[name] for name in RACE_COLUMNS))
+    .outerjoin_from(races, daily_deals.table, daily_deals.is_played_by_race)
 )
 _SEATS = (
     select(seats.c.race_id, players.c.id, players.c.name, players.c.bot)
@@ -119,17 +120,11 @@ def fingerprints(conn: Connection, race_ids: Sequence[str]) -> dict[str, Fingerp
     return {race_id: Fingerprint(*map(int, counts)) for race_id, *counts in rows}
 
 
-def daily_deal(conn: Connection, variant: str, day: date) -> tuple[Deal, bool] | None:
-    """A day's deal, and whether it is unsealed."""
-    query = select(dailies).where(dailies.c.variant == variant, dailies.c.day == day)
-    row = conn.execute(query).first()
-    return (Deal(row.seed, row.solution, row.difficulty), row.unsealed) if row else None
-
-
 def _assemble(rows: Sequence[Sequence[Any]], seat_rows: Sequence[Sequence[Any]]) -> list[Race]:
     found = {}
     for unsealed, *values in rows:
-        race = Race(day_unsealed=bool(unsealed), **dict(zip(RACE_COLUMNS, values, strict=True)))
+        columns = dict(zip(RACE_COLUMNS, values, strict=True))
+        race = Race(shared_deal_unsealed=bool(unsealed), **columns)
         found[race.id] = race
     for race_id, player_id, name, bot, *values in seat_rows:
         player = Player(player_id, name, bot) if player_id else None

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from rushdeck.domain import views
+from rushdeck.domain import seal, views
 from rushdeck.domain.race import Race
 from rushdeck.protocol import ErrorCode, Event, Refusal, Replay
 from rushdeck.store.log import read_events, read_logs
@@ -11,7 +11,7 @@ from rushdeck.store.races import load_race
 
 def read_replay(conn: Connection, race_id: str, viewer: str | None) -> Replay:
     race = load_race(conn, race_id)
-    views.require_replayable(race, viewer)
+    seal.require_replayable(race, viewer)
     return views.replay(race, viewer, read_logs(conn, race))
 
 
@@ -19,7 +19,7 @@ def read_seat_replay(
     conn: Connection, race_id: str, viewer: str | None, number: int
 ) -> tuple[Race, list[Event]]:
     race = load_race(conn, race_id)
-    views.require_replayable(race, viewer)
+    seal.require_replayable(race, viewer)
     seat = race.seat(number)
     if seat is None:
         raise Refusal(ErrorCode.NOT_FOUND, f"This race had no seat {number}.")
