@@ -15,8 +15,8 @@ from rushdeck.domain.game import RESIGN, Game, opening
 from rushdeck.domain.identifiers import new_id, new_token, token_hash
 from rushdeck.domain.race import Race, Seat
 from rushdeck.protocol import Event, Player
-from rushdeck.store import outcomes
 from rushdeck.store.connect import open_database
+from rushdeck.store.outcomes import END_STEPS
 from rushdeck.store.players import NewToken, add_player
 from rushdeck.store.races import RACE_COLUMNS, SEAT_COLUMNS
 from rushdeck.store.tables.races import events, races, seats
@@ -140,4 +140,4 @@ def _add_races(conn: Connection, batch: list[tuple[Race, list[_Model]]]) -> None
     if copies:
         conn.execute(_COPY_LOG, copies)
     for race, _ in batch:
-        outcomes.record(conn, race, race.seats)
+        END_STEPS.run(conn, race, race.seats)

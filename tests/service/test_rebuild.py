@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from rushdeck.domain import ratings
-from rushdeck.service.admin import Admin
+from rushdeck.service.service import create_admin
 from rushdeck.store.tables.boards import board_rows, board_tallies, rating_steps, results
 from rushdeck.store.tables.races import events, seats
 from tests.support.competition import (
@@ -38,7 +38,7 @@ async def server(server):
 
 @pytest.fixture
 def admin(server):
-    return Admin(server.db, server.clock)
+    return create_admin(server.db, server.clock)
 
 
 async def rebuild(admin):
@@ -119,7 +119,7 @@ async def test_races_that_finish_during_a_rebuild_come_out_right(
     server, database_url, start_server
 ):
     other = await start_server(database_url, clock=server.clock)
-    admin = Admin(other.db, other.clock)
+    admin = create_admin(other.db, other.clock)
     players = await server.guests(4)
     for index in range(4):
         await duel(server, players[index], players[index - 1])

@@ -3,7 +3,7 @@
 import contextlib
 
 from rushdeck.service import feeds
-from rushdeck.service.admin import Admin
+from rushdeck.service.service import create_admin
 from rushdeck.store.connect import open_database
 from tests.support.server import ManualClock
 
@@ -30,7 +30,7 @@ async def test_a_lone_server_notices_what_an_admin_did(server, database_url, mon
     await server.post(f"/races/{race['id']}/resign", ada)
     socket = await server.socket(race, ada)
     async with contextlib.aclosing(await open_database(database_url)) as db:
-        admin = Admin(db, server.clock)
+        admin = create_admin(db, server.clock)
         await admin.set_banned(await admin.find(bo.id), True)
     for _ in range(2):
         await server.pass_time(1)

@@ -10,7 +10,7 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
-from rushdeck.service.admin import Admin
+from rushdeck.service.service import create_admin
 from tests.support import competition
 from tests.support.api import Guest
 from tests.support.competition import BOARDS, DAILY, DAY_S, VARIANT, attempt
@@ -27,7 +27,7 @@ BOARD_PATHS = [
 
 
 async def _play_dailies(server, ada, zoe):
-    admin = Admin(server.db, server.clock)
+    admin = create_admin(server.db, server.clock)
     robot = await server.sign_up("Robot", bot=True)
     hasty, banned, gone = [await server.sign_up(name) for name in ("Hasty", "Banned", "Gone")]
     await attempt(server, ada, cards=104, seconds=400)

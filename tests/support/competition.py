@@ -11,7 +11,8 @@ from rushdeck.domain.identifiers import new_id
 from rushdeck.domain.ratings import Skill
 from rushdeck.protocol import Player
 from rushdeck.store.dailies import attempt_today, make_daily
-from rushdeck.store.editing import editing
+from rushdeck.store.editing import RaceEditor
+from rushdeck.store.outcomes import END_STEPS
 from rushdeck.store.players import NewToken, add_player
 from rushdeck.store.tables.boards import rating_steps
 from rushdeck.store.tables.races import races
@@ -108,7 +109,7 @@ def enter_results(conn, outcomes, now, first=0):
         player = Player(new_id(random), f"Entrant {number}")
         add_player(conn, player, NewToken(new_id(random), new_id(random)), now)
         made, _ = attempt_today(conn, VARIANT, player, new_id(random), lambda: now)
-        with editing(conn, made.id, made.starts_at) as race:
+        with RaceEditor(END_STEPS).editing(conn, made.id, made.starts_at) as race:
             seat = race.seats[0]
             seat.foundation, seat.time_ms, seat.flagged = outcome
             lifecycle.resign(race, player.id, race.starts_at)

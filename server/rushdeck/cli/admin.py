@@ -12,6 +12,7 @@ from rushdeck.protocol import Player
 from rushdeck.service.admin import Admin
 from rushdeck.service.clock import Clock
 from rushdeck.service.rebuild import Count
+from rushdeck.service.service import create_admin
 from rushdeck.store.backup import existing_file
 from rushdeck.store.connect import open_database
 from rushdeck.store.url import parse_url
@@ -146,7 +147,7 @@ def _perform(database_url: str, work: Callable[[Admin], Awaitable[None]]) -> Non
         async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
             clock = Clock()
             clock.offset_ms = await db.clock_offset_ms()
-            await work(Admin(db, clock))
+            await work(create_admin(db, clock))
 
     run(connected())
 

@@ -90,7 +90,7 @@ class Accounts:
     async def delete(self, caller: Caller) -> None:
         """The seats go first: if that fails, the token is still good for another try."""
         clock = self._core.clock
-        await withdraw(self._db, clock, caller.player.id)
+        await withdraw(self._db, self._core.editor, clock, caller.player.id)
         await self._db.write(accounts.delete_account, caller.player.id, clock.now())
 
     async def _is_right(self, whose: str, stored: str | None, password: str) -> bool:

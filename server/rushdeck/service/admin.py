@@ -13,13 +13,14 @@ from rushdeck.service.withdrawal import withdraw
 from rushdeck.store import moderation
 from rushdeck.store.accounts import change_account
 from rushdeck.store.database import Database
+from rushdeck.store.editing import RaceEditor
 from rushdeck.store.ratings import turn_of
 
 
 class Admin:
-    def __init__(self, db: Database, clock: Clock) -> None:
-        self._db, self._clock = db, clock
-        self.rebuild = Rebuild(db, clock)
+    def __init__(self, db: Database, editor: RaceEditor, clock: Clock) -> None:
+        self._db, self._editor, self._clock = db, editor, clock
+        self.rebuild = Rebuild(db, editor, clock)
 
     async def find(self, name_or_id: str) -> Player:
         return await self._db.read(moderation.find_player, name_or_id)
@@ -27,7 +28,7 @@ class Admin:
     async def set_banned(self, player: Player, banned: bool) -> None:
         await self._db.write(moderation.set_banned, player.id, banned, self._clock.now())
         if banned:
-            await withdraw(self._db, self._clock, player.id)
+            await withdraw(self._db, self._editor, self._clock, player.id)
 
     async def rename(self, player: Player, name: str) -> Player:
         return (await self._db.write(change_account, player.id, clean_name(name), None)).player
@@ -41,7 +42,7 @@ class Admin:
     async def set_struck(self, race_id: str, number: int | None, struck: bool) -> tuple[Seat, int]:
         """The seat, and the number of races whose ratings changed with it."""
         seat = await self._db.write(
-            moderation.set_struck, race_id, number, struck, self._clock.now()
+            moderation.set_struck, self._editor, race_id, number, struck, self._clock.now()
         )
         turn = await self._db.read(turn_of, race_id)
         if turn is None or seat.player_id is None:

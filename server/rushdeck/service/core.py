@@ -15,7 +15,7 @@ from rushdeck.service.tasks import Job, Tasks
 from rushdeck.service.turnstile import Turnstile
 from rushdeck.service.writer import Writer
 from rushdeck.store.database import Database
-from rushdeck.store.editing import edit_race
+from rushdeck.store.editing import RaceEditor
 
 EVENTS_A_REQUEST = 250
 """Reading and playing through this many costs about as much as an ordinary request."""
@@ -23,9 +23,16 @@ EVENTS_A_REQUEST = 250
 
 class Core:
     def __init__(
-        self, db: Database, clock: Clock, random: Random, limits: Limits, broker: Broker | None
+        self,
+        db: Database,
+        editor: RaceEditor,
+        clock: Clock,
+        random: Random,
+        limits: Limits,
+        broker: Broker | None,
     ) -> None:
         self.db = db
+        self.editor = editor
         self.clock = clock
         self.random = random
         self.limits = limits
@@ -35,7 +42,7 @@ class Core:
         self.turnstile = Turnstile()
         self.tasks = Tasks()
         self.bus = Bus(broker, process_id=new_id(random))
-        self.writer = Writer(db, clock, self.bus, self.tasks)
+        self.writer = Writer(db, editor, clock, self.bus, self.tasks)
         self.jobs: list[Job] = []
         self.resources: list[Callable[[], AbstractAsyncContextManager[object]]] = []
         """Entered when the service starts and left when it stops, such as a worker process."""
@@ -47,7 +54,7 @@ class Core:
 
     async def edit_race(self, race_id: str, edit: Callable[[Race, int], object]) -> Race:
         """Change a race under its lock, commit, and tell its watchers. `edit` gets the time too."""
-        return await self.db.write(edit_race, race_id, self.clock.now, edit)
+        return await self.db.write(self.editor.edit, race_id, self.clock.now, edit)
 
     async def catch_up(self, race_id: str) -> Race:
         """Do what is due in a race, without waiting for a sweep."""

@@ -27,7 +27,8 @@ class Matchmaking:
         queue = Queue(variant_id(wanted.variant), wanted.seats, player.bot)
         race_id = new_id(core.random)
         race = await self._reserve.run(
-            queue.variant, lambda: core.db.write(find_race, queue, player, race_id, core.clock.now)
+            queue.variant,
+            lambda: core.db.write(find_race, core.editor, queue, player, race_id, core.clock.now),
         )
         if race.is_lobby:
             self._merging.run_by(core.clock.now() + MERGE_EVERY_MS)
@@ -38,5 +39,5 @@ class Matchmaking:
         for queue, lobbies in (await db.glance(split_queues)).items():
             self._merging.run_by(clock.now() + MERGE_EVERY_MS)
             if next_merger(lobbies, clock.now()):
-                while await db.write(merge_nearest, queue, clock.now):
+                while await db.write(merge_nearest, self._core.editor, queue, clock.now):
                     pass

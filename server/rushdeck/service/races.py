@@ -47,7 +47,7 @@ class Races:
         core = self._core
         fresh = new_id(core.random), new_seed(core.random)
         race, is_new = await core.db.write(
-            host_rematch, race_id, host, fresh, core.clock.now(), self._allowance
+            host_rematch, core.editor, race_id, host, fresh, core.clock.now(), self._allowance
         )
         return views.summary(race, host.id), is_new
 

@@ -11,6 +11,7 @@ from rushdeck.domain.boards import results_of
 from rushdeck.service.clock import Clock
 from rushdeck.store import rebuild, tallies
 from rushdeck.store.database import Database
+from rushdeck.store.editing import RaceEditor
 from rushdeck.store.placings import place_everywhere
 from rushdeck.store.ratings import next_rated
 
@@ -37,6 +38,7 @@ class Rebuild:
     """Each step can be repeated, so a rebuild that was interrupted is simply run again."""
 
     db: Database
+    editor: RaceEditor
     clock: Clock
     broken: dict[str, str] = field(default_factory=dict)
     """Why each of these races could not be worked out. They are left as they were."""
@@ -68,7 +70,9 @@ class Rebuild:
         while rated := await self.db.read(next_rated, after):
             after = rated.turn
             if only is None or only & rated.player_ids:
-                count.add(await self._write(rebuild.rate_again, rated, self.clock.now()))
+                count.add(
+                    await self._write(rebuild.rate_again, self.editor, rated, self.clock.now())
+                )
                 if only is not None:
                     only |= rated.player_ids
         return count

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from random import Random, SystemRandom
 
 from rushdeck.service.accounts import Accounts
+from rushdeck.service.admin import Admin
 from rushdeck.service.analyses import Analyses
 from rushdeck.service.bus import Broker
 from rushdeck.service.clock import Clock
@@ -29,6 +30,8 @@ from rushdeck.service.timekeeper import Timekeeper
 from rushdeck.service.unseal_seed import DailyUnsealer
 from rushdeck.service.worker import Worker
 from rushdeck.store.database import Database
+from rushdeck.store.editing import RaceEditor
+from rushdeck.store.outcomes import END_STEPS
 
 DRAIN_S = 3
 TASK_GRACE_S = 1
@@ -46,7 +49,9 @@ class Service:
         pool_size: int = DEFAULT_POOL_SIZE,
     ) -> None:
         limits, clock = limits or Limits(), clock or Clock()
-        self.core = core = Core(db, clock, random or SystemRandom(), limits, broker)
+        self.core = core = Core(
+            db, RaceEditor(END_STEPS), clock, random or SystemRandom(), limits, broker
+        )
         self.downloads = RateLimiter.hourly(
             clock, "downloads from this address", limits.exports_per_hour
         )
@@ -100,3 +105,8 @@ class Service:
         """Run every job now, rather than at its next turn."""
         for job in self.core.jobs:
             await job.run()
+
+
+def create_admin(db: Database, clock: Clock) -> Admin:
+    """For the shell's commands, which end races too but run no server."""
+    return Admin(db, RaceEditor(END_STEPS), clock)

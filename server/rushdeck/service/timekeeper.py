@@ -10,7 +10,6 @@ from rushdeck.domain import lifecycle
 from rushdeck.service.core import Core
 from rushdeck.store import pulse
 from rushdeck.store.database import ChangedRaces, Unavailable
-from rushdeck.store.editing import edit_race
 from rushdeck.store.races import soonest_due
 
 log = logging.getLogger(__name__)
@@ -56,7 +55,10 @@ class Timekeeper:
         for race_id in due:
             try:
                 await core.db.write_first(
-                    edit_race, race_id, core.clock.now, lambda r, _: lifecycle.drop_absent(r, now)
+                    core.editor.edit,
+                    race_id,
+                    core.clock.now,
+                    lambda r, _: lifecycle.drop_absent(r, now),
                 )
             except Unavailable:
                 raise

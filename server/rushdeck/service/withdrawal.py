@@ -4,11 +4,11 @@ from rushdeck.domain import lifecycle, lobby
 from rushdeck.domain.race import Race
 from rushdeck.service.clock import Clock
 from rushdeck.store.database import Database
-from rushdeck.store.editing import edit_race
+from rushdeck.store.editing import RaceEditor
 from rushdeck.store.profiles import live_race_ids
 
 
-async def withdraw(db: Database, clock: Clock, player_id: str) -> None:
+async def withdraw(db: Database, editor: RaceEditor, clock: Clock, player_id: str) -> None:
     """Nobody can leave during a countdown, so such a seat is left to the clock."""
 
     def give_up(race: Race, now: int) -> None:
@@ -18,4 +18,4 @@ async def withdraw(db: Database, clock: Clock, player_id: str) -> None:
             lifecycle.resign(race, player_id, now)
 
     for race_id in await db.read(live_race_ids, player_id):
-        await db.write(edit_race, race_id, clock.now, give_up)
+        await db.write(editor.edit, race_id, clock.now, give_up)

@@ -11,6 +11,7 @@ from rushdeck.service.clock import Clock
 from rushdeck.service.tasks import Tasks
 from rushdeck.store.append import Run, append
 from rushdeck.store.database import Database, Unavailable
+from rushdeck.store.editing import RaceEditor
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +36,11 @@ class Source(Protocol):
 
 
 class Writer:
-    def __init__(self, db: Database, clock: Clock, bus: Bus, tasks: Tasks) -> None:
+    def __init__(
+        self, db: Database, editor: RaceEditor, clock: Clock, bus: Bus, tasks: Tasks
+    ) -> None:
         self._db, self._clock, self._bus, self._tasks = db, clock, bus, tasks
+        self._editor = editor
         self.queued_moves = 0
         self._waiting: dict[Source, None] = {}
         self._waiting_since = 0.0
@@ -78,7 +82,7 @@ class Writer:
         self._waiting, self.queued_moves = {}, 0
         runs = [run for _, run in batch]
         try:
-            stored = await append(self._db, runs, self._clock.now())
+            stored = await append(self._db, self._editor, runs, self._clock.now())
         except Exception as failure:
             if not isinstance(failure, Unavailable):
                 log.exception("A batch of moves could not be stored.")

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, or_, select
 
 from rushdeck.domain.race import SeatEvent
 from rushdeck.store.database import Database
-from rushdeck.store.editing import editing
+from rushdeck.store.editing import RaceEditor
 from rushdeck.store.sqlite import driver_connection
 from rushdeck.store.tables.races import races, seats
 
@@ -35,7 +35,7 @@ _SQLITE_ADVANCE = """
 """
 _SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUES (?, ?, ?, ?, ?)"
 
-# Seats are locked in id order, as `editing` does. `IS TRUE` keeps the planner, which cannot know
+# Seats are locked in id order, as `RaceEditor` does. `IS TRUE` keeps the planner, which cannot know
 # the arrays' lengths, from comparing every event with every seat.
 _POSTGRESQL_APPEND = """
     WITH fitting AS MATERIALIZED (
@@ -59,13 +59,13 @@ _POSTGRESQL_APPEND = """
 """
 
 
-async def append(db: Database, runs: Sequence[Run], now: int) -> set[int]:
+async def append(db: Database, editor: RaceEditor, runs: Sequence[Run], now: int) -> set[int]:
     """Commit `append_runs`, ahead of all other writes."""
     write = db.write_first if any(run.ends_game for run in runs) else db.write_one_statement
-    return await write(append_runs, runs, now)
+    return await write(append_runs, editor, runs, now)
 
 
-def append_runs(conn: Connection, runs: Sequence[Run], now: int) -> set[int]:
+def append_runs(conn: Connection, editor: RaceEditor, runs: Sequence[Run], now: int) -> set[int]:
     """Store the runs that still fit their seats, and return those seats' ids.
 
     A run fits if its seat is playing at the `n` just before it. That one test settles a
@@ -83,7 +83,7 @@ def append_runs(conn: Connection, runs: Sequence[Run], now: int) -> set[int]:
         if run.seat_id in stored:
             ended[run.race_id].add(run.seat_id)
     for race_id, seat_ids in ended.items():
-        with editing(conn, race_id, now, ended_by_moves=frozenset(seat_ids)):
+        with editor.editing(conn, race_id, now, ended_by_moves=frozenset(seat_ids)):
             pass
     return stored
 

@@ -1,11 +1,11 @@
-"""Changing races. Every change but a move goes through `editing`, under the race's lock.
+"""Changing races. Every change but a move goes through `RaceEditor`, under the race's lock.
 
 Without that lock, two seats that end together would each see the other still playing.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, update
@@ -13,7 +13,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, update
 from rushdeck.domain import lifecycle
 from rushdeck.domain.game import ENDINGS
 from rushdeck.domain.race import Race, Seat
-from rushdeck.store import outcomes, pulse
+from rushdeck.store import pulse
 from rushdeck.store.database import note_changed_race
 from rushdeck.store.races import RACE_COLUMNS, SEAT_COLUMNS, load_race
 from rushdeck.store.tables.races import events, races, seats
@@ -24,6 +24,83 @@ _UPDATE_SEAT = update(seats).where(seats.c.id == bindparam("row_id"))
 _INSERT_SEAT = insert(seats).returning(seats.c.id)
 
 
+@dataclass(frozen=True, kw_only=True)
+class EndSteps:
+    """What other features do when play ends, in order, inside the transaction that ends it.
+
+    Each step runs once, with the whole log stored. It may change the race and its seats, whose
+    rows are saved afterwards.
+    """
+
+    after_game: Sequence[Callable[[Connection, Race, Seat], None]]
+    """For each seat whose game has ended."""
+    after_race: Sequence[Callable[[Connection, Race], None]]
+    """Once the last game has ended, and the seats are ranked."""
+
+    def run(self, conn: Connection, race: Race, ended: Sequence[Seat]) -> None:
+        for seat in ended:
+            for game_step in self.after_game:
+                game_step(conn, race, seat)
+        if race.status == "finished":
+            for race_step in self.after_race:
+                race_step(conn, race)
+
+
+class RaceEditor:
+    """Any edit may find that time has run out, so none can be made without the end steps."""
+
+    def __init__(self, end_steps: EndSteps) -> None:
+        self._end_steps = end_steps
+
+    @contextmanager
+    def editing(
+        self,
+        conn: Connection,
+        race_id: str,
+        now: int,
+        *,
+        ended_by_moves: frozenset[int] = frozenset(),
+    ) -> Iterator[Race]:
+        """Yield the race, locked and up to date with the clock, then store what became of it.
+
+        `ended_by_moves` has the ids of seats whose last move this transaction has just appended.
+        """
+        race = load_race(conn, race_id, lock=True)
+        before = replace(race, seats=[replace(seat) for seat in race.seats])
+        lifecycle.catch_up(race, now)
+        yield race
+        lifecycle.catch_up(race, now)
+
+        old_seats = {seat.id: seat for seat in before.seats}
+        ended_here = [s for s in race.seats if s.id in old_seats and s.n > old_seats[s.id].n]
+        for seat in ended_here:
+            _log_ending(conn, seat)
+        ended = [seat for seat in race.seats if seat in ended_here or seat.id in ended_by_moves]
+        if ended:
+            # The race must not finish rated before a sweep notices the outage.
+            if pulse.is_overdue(conn, now):
+                lifecycle.note_outage(race)
+            self._end_steps.run(conn, race, ended)
+        changed = bool(ended) or race != before
+        race.version += changed
+        _save(conn, before, race)
+        if changed:
+            note_changed_race(conn, race.id, lifecycle.due_at(race))
+
+    def edit(
+        self,
+        conn: Connection,
+        race_id: str,
+        clock: Callable[[], int],
+        change: Callable[[Race, int], object],
+    ) -> Race:
+        """`change` also gets the time. It is read here, since the transaction may have waited."""
+        now = clock()
+        with self.editing(conn, race_id, now) as race:
+            change(race, now)
+        return race
+
+
 def add_race(conn: Connection, race: Race, now: int) -> None:
     lifecycle.catch_up(race, now)
     due_at = lifecycle.due_at(race)
@@ -31,46 +108,6 @@ def add_race(conn: Connection, race: Race, now: int) -> None:
     for seat in race.seats:
         _add_seat(conn, race, seat)
     note_changed_race(conn, race.id, due_at)
-
-
-@contextmanager
-def editing(
-    conn: Connection, race_id: str, now: int, *, ended_by_moves: frozenset[int] = frozenset()
-) -> Iterator[Race]:
-    """Yield the race, locked and up to date with the clock, then store what became of it.
-
-    `ended_by_moves` has the ids of seats whose last move this transaction has just appended.
-    """
-    race = load_race(conn, race_id, lock=True)
-    before = replace(race, seats=[replace(seat) for seat in race.seats])
-    lifecycle.catch_up(race, now)
-    yield race
-    lifecycle.catch_up(race, now)
-
-    old_seats = {seat.id: seat for seat in before.seats}
-    ended_here = [s for s in race.seats if s.id in old_seats and s.n > old_seats[s.id].n]
-    for seat in ended_here:
-        _log_ending(conn, seat)
-    ended = [seat for seat in race.seats if seat in ended_here or seat.id in ended_by_moves]
-    if ended:
-        if pulse.is_overdue(conn, now):  # The race must not finish rated before a sweep notices.
-            lifecycle.note_outage(race)
-        outcomes.record(conn, race, ended)
-    changed = bool(ended) or race != before
-    race.version += changed
-    _save(conn, before, race)
-    if changed:
-        note_changed_race(conn, race.id, lifecycle.due_at(race))
-
-
-def edit_race(
-    conn: Connection, race_id: str, clock: Callable[[], int], edit: Callable[[Race, int], object]
-) -> Race:
-    """The clock is read here, since the transaction may have waited for its turn."""
-    now = clock()
-    with editing(conn, race_id, now) as race:
-        edit(race, now)
-    return race
 
 
 def claim_seat(conn: Connection, race_id: str, seat_id: int) -> int:

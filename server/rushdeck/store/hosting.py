@@ -9,7 +9,7 @@ from rushdeck.domain.days import day_of
 from rushdeck.domain.race import Deal, Race, Seat
 from rushdeck.protocol import ErrorCode, GhostSource, NewRace, Player, Refusal
 from rushdeck.store.deals import take_deal
-from rushdeck.store.editing import add_race, editing
+from rushdeck.store.editing import RaceEditor, add_race
 from rushdeck.store.players import able_to_play, lock_player
 from rushdeck.store.races import count_live_races, load_race
 from rushdeck.store.shared_deals import daily_deals
@@ -43,6 +43,7 @@ def host_race(
 
 def host_rematch(
     conn: Connection,
+    editor: RaceEditor,
     race_id: str,
     host: Player,
     fresh: tuple[str, str],
@@ -53,12 +54,12 @@ def host_rematch(
 
     `fresh` is the id and the fallback seed for a new one.
     """
-    with editing(conn, race_id, now) as played:
+    with editor.editing(conn, race_id, now) as played:
         played.require_seat(host.id)
         if played.status != "finished":
             raise Refusal(ErrorCode.NOT_FINISHED, "A rematch has to wait for the race to finish.")
         if played.rematch_id:
-            with editing(conn, played.rematch_id, now) as race:
+            with editor.editing(conn, played.rematch_id, now) as race:
                 if race.status != "cancelled":
                     lobby.join(race, host, now)
                     lobby.ready(race, host.id, now)

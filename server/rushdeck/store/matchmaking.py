@@ -14,7 +14,7 @@ from rushdeck.domain.days import day_of
 from rushdeck.domain.pairing import Queue, Waiting, choices, next_merger
 from rushdeck.domain.race import Deal, Race
 from rushdeck.protocol import Player
-from rushdeck.store.editing import add_race, editing
+from rushdeck.store.editing import RaceEditor, add_race
 from rushdeck.store.locks import lock_name
 from rushdeck.store.races import load_race
 from rushdeck.store.ratings import pair_may_be_rated, skill_of
@@ -46,7 +46,12 @@ _WATCHED = select(seats.c.race_id).where(
 
 
 def find_race(
-    conn: Connection, queue: Queue, player: Player, race_id: str, clock: Callable[[], int]
+    conn: Connection,
+    editor: RaceEditor,
+    queue: Queue,
+    player: Player,
+    race_id: str,
+    clock: Callable[[], int],
 ) -> Race:
     """Seat the player, if they are not. `race_id` is for a new lobby, should none suit."""
     lock_name(conn, f"match {player.id}")
@@ -56,7 +61,7 @@ def find_race(
     _lock(conn, queue)
     now = clock()
     for waiting in choices(queue, _lobbies_of(conn, queue), rating, now):
-        with editing(conn, waiting.race_id, now) as race:
+        with editor.editing(conn, waiting.race_id, now) as race:
             if race.is_lobby:
                 _seat(conn, race, player, now)
         if race.seat_of(player.id):
@@ -72,7 +77,9 @@ def split_queues(conn: Connection) -> dict[Queue, list[Waiting]]:
     return {queue: its for queue, its in lobbies.items() if queue.is_rated and len(its) > 1}
 
 
-def merge_nearest(conn: Connection, queue: Queue, clock: Callable[[], int]) -> bool:
+def merge_nearest(
+    conn: Connection, editor: RaceEditor, queue: Queue, clock: Callable[[], int]
+) -> bool:
     """Move one lone player into another's lobby. Return whether there may be more to do."""
     _lock(conn, queue)
     now = clock()
@@ -82,7 +89,10 @@ def merge_nearest(conn: Connection, queue: Queue, clock: Callable[[], int]) -> b
     for race_id in sorted(waiting.race_id for waiting in merger):
         load_race(conn, race_id, lock=True)
     earlier, later = merger
-    with editing(conn, earlier.race_id, now) as kept, editing(conn, later.race_id, now) as left:
+    with (
+        editor.editing(conn, earlier.race_id, now) as kept,
+        editor.editing(conn, later.race_id, now) as left,
+    ):
         mover = left.seats[0].player if left.is_lobby else None
         if kept.is_lobby and mover:
             _seat(conn, kept, mover, now)

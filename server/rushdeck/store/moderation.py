@@ -6,7 +6,7 @@ from rushdeck.domain.names import clean_name
 from rushdeck.domain.race import Race, Seat
 from rushdeck.protocol import ErrorCode, Player, Refusal
 from rushdeck.store import accounts
-from rushdeck.store.editing import editing
+from rushdeck.store.editing import RaceEditor
 from rushdeck.store.placings import place_everywhere
 from rushdeck.store.rebuild import recount
 
@@ -31,9 +31,11 @@ def reset_password(conn: Connection, player_id: str, new_hash: str, now: int) ->
     accounts.revoke_tokens(conn, player_id, now)
 
 
-def set_struck(conn: Connection, race_id: str, number: int | None, struck: bool, now: int) -> Seat:
+def set_struck(
+    conn: Connection, editor: RaceEditor, race_id: str, number: int | None, struck: bool, now: int
+) -> Seat:
     """`number` may be left out where the race had one player."""
-    with editing(conn, race_id, now) as race:
+    with editor.editing(conn, race_id, now) as race:
         if race.status != "finished":
             raise Refusal(ErrorCode.NOT_FINISHED, "That race has not finished.")
         seat = _chosen_seat(race, number)

@@ -4,29 +4,28 @@ Every function works out the rows that the player has earned and stores the diff
 game's end, a strike, a ban and a rebuild all place a player in the same way.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from rushdeck.domain.boards import Board, Result, Row, fastest_row, period_rows, rating_row
+from rushdeck.domain.boards import (
+    Board,
+    Result,
+    Row,
+    fastest_row,
+    period_rows,
+    rating_row,
+    results_of,
+)
 from rushdeck.domain.days import periods_of
+from rushdeck.domain.race import Race
 from rushdeck.rules import DECK_SIZE, VARIANTS
 from rushdeck.store import tallies
+from rushdeck.store.players import Entrant, lock_entrants
 from rushdeck.store.ratings import latest_steps
-from rushdeck.store.results import daily_results, fastest_wins
+from rushdeck.store.results import add_results, daily_results, fastest_wins
 from rushdeck.store.tables.boards import board_rows
-from rushdeck.store.tables.players import players
-
-
-class Entrant(NamedTuple):
-    """A player whose lock this transaction holds."""
-
-    id: str
-    bot: bool
-    on_boards: bool
-
 
 _THEIRS = board_rows.c.player_id == bindparam("player_id")
 _ROWS = select(*(board_rows.c[name] for name in Row._fields)).where(_THEIRS)
@@ -36,21 +35,20 @@ _REMOVE = delete(board_rows).where(
     board_rows.c.board == bindparam("board"),
     board_rows.c.stand_in == bindparam("stand_in"),
 )
-_LOCK = (
-    select(players.c.id, players.c.bot, players.c.banned_at, players.c.deleted_at)
-    .where(players.c.id.in_(bindparam("ids")))
-    .order_by(players.c.id)
-    .with_for_update(key_share=True)
-)
 
 
-def lock_entrants(conn: Connection, player_ids: Iterable[str | None]) -> dict[str, Entrant]:
-    """Players are locked after races, and in order of id."""
-    rows = conn.execute(_LOCK, {"ids": [player_id for player_id in player_ids if player_id]})
-    return {
-        id_: Entrant(id_, bot, on_boards=banned_at is None and deleted_at is None)
-        for id_, bot, banned_at, deleted_at in rows
-    }
+def record_race(conn: Connection, race: Race) -> None:
+    """An end step: put a finished race's results and ratings on the leaderboards."""
+    counted = results_of(race)
+    if not (race.rated or counted):
+        return
+    entrants = lock_entrants(conn, (seat.player_id for seat in race.seats))
+    for seat in race.seats if race.rated else ():
+        if seat.player_id and not seat.provisional:
+            place_rating(conn, entrants[seat.player_id], race.variant)
+    add_results(conn, counted)
+    for result in counted:
+        place_result(conn, entrants[result.player_id], result)
 
 
 def place_result(conn: Connection, entrant: Entrant, result: Result) -> None:

@@ -1,5 +1,6 @@
 """Players, and the tokens that stand for them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, select
@@ -76,3 +77,28 @@ def able_to_play(conn: Connection, player_ids: list[str]) -> set[str]:
         players.c.id.in_(player_ids), players.c.banned_at.is_(None), players.c.deleted_at.is_(None)
     )
     return set(conn.scalars(able))
+
+
+class Entrant(NamedTuple):
+    """A player whose lock this transaction holds."""
+
+    id: str
+    bot: bool
+    on_boards: bool
+
+
+_LOCK = (
+    select(players.c.id, players.c.bot, players.c.banned_at, players.c.deleted_at)
+    .where(players.c.id.in_(bindparam("ids")))
+    .order_by(players.c.id)
+    .with_for_update(key_share=True)
+)
+
+
+def lock_entrants(conn: Connection, player_ids: Iterable[str | None]) -> dict[str, Entrant]:
+    """Players are locked after races, and in order of id."""
+    rows = conn.execute(_LOCK, {"ids": [player_id for player_id in player_ids if player_id]})
+    return {
+        id_: Entrant(id_, bot, on_boards=banned_at is None and deleted_at is None)
+        for id_, bot, banned_at, deleted_at in rows
+    }

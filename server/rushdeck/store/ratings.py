@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select
 from rushdeck.domain.days import day_of
 from rushdeck.domain.race import Race
 from rushdeck.domain.ratings import RATED_RACES_A_PAIR_A_DAY, Skill, after_race
+from rushdeck.store.players import lock_entrants
 from rushdeck.store.tables.boards import rated_races, rating_steps
 
 LAST_TURN = 2**62
@@ -68,13 +69,16 @@ def pair_may_be_rated(conn: Connection, race: Race, day: date) -> bool:
     return times < RATED_RACES_A_PAIR_A_DAY
 
 
-def take_turn(conn: Connection, race: Race) -> int | None:
-    """A finished race's place in the order of rating, unless its pair has had the day's share."""
+def rate_race(conn: Connection, race: Race) -> None:
+    """An end step: rate a finished race, unless its pair has had the day's share."""
+    if not race.rated:
+        return
+    lock_entrants(conn, _player_ids(race))
     day = day_of(race.finished_at or 0)
-    if not pair_may_be_rated(conn, race, day):
-        return None
-    row = {"race_id": race.id, "pair": _pair(race), "day": day}
-    return int(conn.execute(_TAKE_TURN, row).scalar_one())
+    race.rated = pair_may_be_rated(conn, race, day)
+    if race.rated:
+        row = {"race_id": race.id, "pair": _pair(race), "day": day}
+        rate(conn, race, conn.execute(_TAKE_TURN, row).scalar_one())
 
 
 def turn_of(conn: Connection, race_id: str) -> int | None:

@@ -10,9 +10,10 @@ from rushdeck.domain.boards import Result, results_of
 from rushdeck.domain.race import Race
 from rushdeck.protocol import Event
 from rushdeck.store.database import note_changed_race
-from rushdeck.store.editing import editing
+from rushdeck.store.editing import RaceEditor
 from rushdeck.store.log import read_logs
-from rushdeck.store.placings import lock_entrants, place_rating, place_result
+from rushdeck.store.placings import place_rating, place_result
+from rushdeck.store.players import lock_entrants
 from rushdeck.store.races import load_race
 from rushdeck.store.ratings import RatedRace, rate
 from rushdeck.store.results import add_results, remove_results, results_of_race
@@ -50,7 +51,7 @@ def read_stored_race(conn: Connection, race_id: str) -> StoredRace:
 
 
 def mend_race(conn: Connection, race_id: str, standings: Mapping[int, Standing]) -> None:
-    """Not through `editing`, which would take a higher `n` for a game that has just ended."""
+    """Not through `RaceEditor`, which would take a higher `n` for a game that has just ended."""
     for seat in load_race(conn, race_id, lock=True).seats:
         if Standing.of(seat) != (true := standings[seat.number]):
             conn.execute(update(seats).where(seats.c.id == seat.id).values(true._asdict()))
@@ -73,9 +74,9 @@ def recount(conn: Connection, race: Race) -> None:
             place_result(conn, entrants[result.player_id], result)
 
 
-def rate_again(conn: Connection, rated: RatedRace, now: int) -> bool:
+def rate_again(conn: Connection, editor: RaceEditor, rated: RatedRace, now: int) -> bool:
     """Return whether the race's ratings came out differently."""
-    with editing(conn, rated.race_id, now) as race:
+    with editor.editing(conn, rated.race_id, now) as race:
         entrants = lock_entrants(conn, rated.player_ids)
         changed = rate(conn, race, rated.turn)
         for entrant in entrants.values() if changed else ():
