@@ -60,9 +60,9 @@ async def test_a_subscriber_hears_its_races_in_order_and_no_others(valkey):
 async def test_a_race_that_nobody_watches_leaves_no_subscription(valkey):
     async with running(valkey.url) as (broker, _):
         for race_id in ("left", "kept", "kept"):
-            await broker.subscribe(race_id)
-        broker.unsubscribe("left")
-        broker.unsubscribe("never")
+            await broker.subscribe(f"race:{race_id}")
+        broker.unsubscribe("race:left")
+        broker.unsubscribe("race:never")
         async with Redis(host="127.0.0.1", port=valkey.port, password=PASSWORD) as observer:
 
             async def only_one_is_left():

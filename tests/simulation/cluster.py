@@ -36,24 +36,24 @@ class LossyBroker:
         yield
         self.is_cut_off = True
 
-    async def subscribe(self, race_id):
-        self.channels.add(race_id)
+    async def subscribe(self, channel):
+        self.channels.add(channel)
         await asyncio.sleep(self._world.random.uniform(0, 0.01))
 
-    def unsubscribe(self, race_id):
-        self.channels.discard(race_id)
+    def unsubscribe(self, channel):
+        self.channels.discard(channel)
 
-    def publish(self, race_id, payload):
+    def publish(self, channel, payload):
         world = self._world
         for process in [] if self.is_cut_off else world.processes:
-            if race_id in process.broker.channels and not world.strikes("broker drops"):
+            if channel in process.broker.channels and not world.strikes("broker drops"):
                 for _ in range(1 + world.strikes("broker doubles")):
                     delay_s = world.random.uniform(0, 0.4 if world.strikes("broker lags") else 0.01)
-                    world.loop.call_later(delay_s, process.broker._receive, race_id, payload)
+                    world.loop.call_later(delay_s, process.broker._receive, channel, payload)
 
-    def _receive(self, race_id, payload):
-        if race_id in self.channels and not self.is_cut_off:
-            self._deliver(race_id, payload)
+    def _receive(self, channel, payload):
+        if channel in self.channels and not self.is_cut_off:
+            self._deliver(channel, payload)
 
 
 class Process:

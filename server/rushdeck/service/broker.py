@@ -20,8 +20,8 @@ class ValkeyBroker:
         self._publishing = Link(url, "publishing", on_change=self._note_health)
         self._listening = Link(url, "listening", on_change=self._resubscribe, on_reply=self._hear)
         self._subscriptions: dict[str, asyncio.Event] = {}
-        """The races wanted, each with whether the broker has confirmed it."""
-        self._deliver: Callable[[str, bytes], None] = lambda race_id, payload: None
+        """The channels wanted, each with whether the broker has confirmed it."""
+        self._deliver: Callable[[str, bytes], None] = lambda channel, payload: None
 
     @property
     def is_up(self) -> bool:
@@ -41,26 +41,26 @@ class ValkeyBroker:
                 task.cancel()
             await asyncio.wait(tasks)
 
-    async def subscribe(self, race_id: str) -> None:
-        if race_id not in self._subscriptions:
-            self._subscriptions[race_id] = asyncio.Event()
-            self._listening.send("SUBSCRIBE", CHANNEL_PREFIX + race_id)
+    async def subscribe(self, channel: str) -> None:
+        if channel not in self._subscriptions:
+            self._subscriptions[channel] = asyncio.Event()
+            self._listening.send("SUBSCRIBE", CHANNEL_PREFIX + channel)
         if self._listening.is_up:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(SUBSCRIBE_PATIENCE_S):
-                    await self._subscriptions[race_id].wait()
+                    await self._subscriptions[channel].wait()
 
-    def unsubscribe(self, race_id: str) -> None:
-        if self._subscriptions.pop(race_id, None):
-            self._listening.send("UNSUBSCRIBE", CHANNEL_PREFIX + race_id)
+    def unsubscribe(self, channel: str) -> None:
+        if self._subscriptions.pop(channel, None):
+            self._listening.send("UNSUBSCRIBE", CHANNEL_PREFIX + channel)
 
-    def publish(self, race_id: str, payload: bytes) -> None:
-        self._publishing.send("PUBLISH", CHANNEL_PREFIX + race_id, payload)
+    def publish(self, channel: str, payload: bytes) -> None:
+        self._publishing.send("PUBLISH", CHANNEL_PREFIX + channel, payload)
 
     def _resubscribe(self) -> None:
         self._note_health()
         if self._subscriptions:
-            channels = (CHANNEL_PREFIX + race_id for race_id in self._subscriptions)
+            channels = (CHANNEL_PREFIX + channel for channel in self._subscriptions)
             self._listening.send("SUBSCRIBE", *channels)
 
     def _note_health(self) -> None:
@@ -68,15 +68,21 @@ class ValkeyBroker:
 
     def _hear(self, reply: Any) -> None:
         match reply:
-            case [b"message", channel, payload]:
-                race_id = _race_of(channel)
+            case [b"message", prefixed, payload]:
+                channel = _without_prefix(prefixed)
                 try:
-                    self._deliver(race_id, payload)
-                except Exception:  # One race's fault must not deafen the process to the rest.
-                    log.exception("A broker message could not be used.", extra={"race": race_id})
-            case [b"subscribe", channel, _] if _race_of(channel) in self._subscriptions:
-                self._subscriptions[_race_of(channel)].set()
+                    self._deliver(channel, payload)
+                except Exception:  # One message's fault must not stop the rest.
+                    log.exception("A broker message could not be used.", extra=_log_fields(channel))
+            case [b"subscribe", channel, _] if _without_prefix(channel) in self._subscriptions:
+                self._subscriptions[_without_prefix(channel)].set()
 
 
-def _race_of(channel: bytes) -> str:
+def _without_prefix(channel: bytes) -> str:
     return channel[len(CHANNEL_PREFIX) :].decode()
+
+
+def _log_fields(channel: str) -> dict[str, str]:
+    """`race:abc` is logged as race=abc, like any other line about that race."""
+    topic, _, key = channel.partition(":")
+    return {topic: key}

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from redis import AuthenticationError, RedisError
 from redis.asyncio import Connection, SSLConnection
 
-CHANNEL_PREFIX = "rushdeck:race:"
+CHANNEL_PREFIX = "rushdeck:"
 CONNECT_TIMEOUT_S = 5
 FAILURES = (RedisError, OSError)
 
@@ -66,7 +66,7 @@ def parse_broker_url(text: str) -> BrokerUrl:
 
 async def check_broker(url: BrokerUrl) -> None:
     """Raise BrokerError unless it lets us publish and subscribe."""
-    connection, channel = url.connection(), CHANNEL_PREFIX + "check"
+    connection, channel = url.connection(), CHANNEL_PREFIX + "race:check"
     try:
         async with asyncio.timeout(CONNECT_TIMEOUT_S):
             for command in (("PUBLISH", channel, ""), ("SUBSCRIBE", channel)):

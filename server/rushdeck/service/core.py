@@ -10,6 +10,7 @@ from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.service.bus import Broker, Bus
 from rushdeck.service.clock import Clock
 from rushdeck.service.limits import Limits
+from rushdeck.service.race_events import race_topic
 from rushdeck.service.rates import RateLimiter
 from rushdeck.service.tasks import Job, Tasks
 from rushdeck.service.turnstile import Turnstile
@@ -42,7 +43,8 @@ class Core:
         self.turnstile = Turnstile()
         self.tasks = Tasks()
         self.bus = Bus(broker, process_id=new_id(random))
-        self.writer = Writer(db, editor, clock, self.bus, self.tasks)
+        self.race_topic = race_topic(self.bus, db)
+        self.writer = Writer(db, editor, clock, self.race_topic, self.tasks)
         self.jobs: list[Job] = []
         self.resources: list[Callable[[], AbstractAsyncContextManager[object]]] = []
         """Entered when the service starts and left when it stops, such as a worker process."""

@@ -14,8 +14,8 @@ from rushdeck.domain import views
 from rushdeck.domain.game import Game, opening
 from rushdeck.domain.race import Race, Seat, SeatEvent
 from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal
-from rushdeck.service.bus import News
 from rushdeck.service.core import Core
+from rushdeck.service.race_events import News
 from rushdeck.service.replays import fold_in_turns
 from rushdeck.store.database import Unavailable
 from rushdeck.store.log import read_events, read_news

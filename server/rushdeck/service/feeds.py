@@ -2,9 +2,9 @@
 
 import asyncio
 
-from rushdeck.service.bus import News
 from rushdeck.service.core import Core
 from rushdeck.service.feed import Feed
+from rushdeck.service.race_events import News
 from rushdeck.store.races import Fingerprint, fingerprints
 
 GATHER_S = 0.04
@@ -21,7 +21,7 @@ class Feeds:
         self._feeds: dict[str, Feed] = {}
         self._gathering: list[Feed] = []
         self._compared_to = 0
-        core.bus.listener = self._hear
+        core.race_topic.subscribe(self._hear)
         core.every(1, self._catch_up)
 
     def __len__(self) -> int:
@@ -35,12 +35,15 @@ class Feeds:
         feed.holders += 1
         return feed
 
+    async def follow(self, feed: Feed) -> None:
+        """Get the race's events from other processes too, for as long as the feed is held."""
+        await self._core.race_topic.follow(feed.race_id, self)
+
     def release(self, feed: Feed) -> None:
         feed.holders -= 1
         if not feed.holders:
             del self._feeds[feed.race_id]
-            if self._core.bus.broker:
-                self._core.bus.broker.unsubscribe(feed.race_id)
+            self._core.race_topic.unfollow(feed.race_id, self)
 
     def flush(self) -> None:
         gathering, self._gathering = self._gathering, []
@@ -78,7 +81,7 @@ class Feeds:
     def _to_compare(self) -> list[str]:
         """A lone server seldom misses anything, so it takes many races by turns."""
         race_ids = list(self._feeds)
-        if self._core.bus.broker:
+        if self._core.bus.has_broker:
             return race_ids
         start = self._compared_to if self._compared_to < len(race_ids) else 0
         self._compared_to = start + COMPARED_A_TURN_ALONE

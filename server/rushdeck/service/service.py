@@ -79,8 +79,7 @@ class Service:
         core = self.core
         async with contextlib.AsyncExitStack() as stack:
             await self.timekeeper.set_clock()
-            if core.bus.broker:
-                await stack.enter_async_context(core.bus.broker.running(core.bus.deliver))
+            await stack.enter_async_context(core.bus.running())
             for resource in core.resources:
                 await stack.enter_async_context(resource())
             for job in core.jobs:

@@ -222,7 +222,7 @@ class Session:
 
     async def _take(self, seat: Seat | None) -> None:
         number = seat.socket_number + 1 if seat else 0
-        if seat and self._core.bus.broker:
+        if seat and self._core.bus.has_broker:
             number = await self._core.db.write(claim_seat, self.feed.race_id, seat.id)
         self._leave_seat()
         if seat and not self.has_ended:

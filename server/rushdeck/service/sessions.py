@@ -66,8 +66,8 @@ class Sessions:
             if session.player_id != player_id and not session.has_ended:
                 self._identify(session, player_id)
             session.token = token
-        if is_first and self.core.bus.broker and not session.has_ended:
-            await self.core.bus.broker.subscribe(session.feed.race_id)
+        if is_first and not session.has_ended:
+            await self.feeds.follow(session.feed)
 
     def admit_spectator(self, session: Session) -> None:
         watchers = session.feed.watchers

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable
 from rushdeck.domain import lifecycle
 from rushdeck.service.core import Core
 from rushdeck.store import pulse
-from rushdeck.store.database import ChangedRaces, Unavailable
-from rushdeck.store.races import soonest_due
+from rushdeck.store.database import Unavailable
+from rushdeck.store.races import RaceEdited, soonest_due
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class Timekeeper:
         # A job of its own, or a long sweep would pass for an outage.
         self._beat = core.every(BEAT_EVERY_S, self._record_signs_of_life)
         core.every(SET_CLOCK_EVERY_S, self.set_clock)
-        core.db.on_races_changed = self._races_changed
+        core.db.notices(RaceEdited).subscribe(self._sweep_when_due)
 
     def saw(self, player_id: str) -> None:
         self._seen.add(player_id)
@@ -38,11 +38,9 @@ class Timekeeper:
     async def set_clock(self) -> None:
         self._core.clock.offset_ms = await self._core.db.clock_offset_ms()
 
-    def _races_changed(self, changed: ChangedRaces) -> None:
-        for race_id, due_at in changed.items():
-            self._core.bus.publish(race_id)
-            if due_at is not None:
-                self._sweep.run_by(due_at)
+    def _sweep_when_due(self, edited: RaceEdited) -> None:
+        if edited.due_at is not None:
+            self._sweep.run_by(edited.due_at)
 
     async def _do_what_is_due(self) -> None:
         core, now = self._core, self._core.clock.now()

@@ -6,8 +6,8 @@ import time
 from typing import Protocol
 
 from rushdeck.service import metrics
-from rushdeck.service.bus import Bus, News
 from rushdeck.service.clock import Clock
+from rushdeck.service.race_events import News, RaceTopic
 from rushdeck.service.tasks import Tasks
 from rushdeck.store.append import Run, append
 from rushdeck.store.database import Database, Unavailable
@@ -37,9 +37,9 @@ class Source(Protocol):
 
 class Writer:
     def __init__(
-        self, db: Database, editor: RaceEditor, clock: Clock, bus: Bus, tasks: Tasks
+        self, db: Database, editor: RaceEditor, clock: Clock, topic: RaceTopic, tasks: Tasks
     ) -> None:
-        self._db, self._clock, self._bus, self._tasks = db, clock, bus, tasks
+        self._db, self._clock, self._topic, self._tasks = db, clock, topic, tasks
         self._editor = editor
         self.queued_moves = 0
         self._waiting: dict[Source, None] = {}
@@ -88,13 +88,13 @@ class Writer:
                 log.exception("A batch of moves could not be stored.")
             for source, run in batch:
                 source.run_failed()
-                self._bus.publish(run.race_id)
+                self._topic.publish(run.race_id)
             return
         metrics.commit_seconds.observe(time.perf_counter() - began)
         for source, run in batch:
             if run.seat_id in stored:
                 source.run_stored()
-                self._bus.publish(run.race_id, News(run.events, run.time_ms))
+                self._topic.publish(run.race_id, News(run.events, run.time_ms))
             else:
                 moves -= len(run.events)
                 source.run_refused()

@@ -9,13 +9,15 @@ import logging
 import sqlite3
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 import asyncpg
 from sqlalchemy import URL, Connection, exc
 
+from rushdeck.domain.topic import Topic
 from rushdeck.protocol import ErrorCode, Refusal
 
 log = logging.getLogger(__name__)
@@ -23,8 +25,6 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 Work: TypeAlias = Callable[[Connection], T]
-ChangedRaces: TypeAlias = dict[str, int | None]
-"""Races' ids, each with the time at which it is next due."""
 
 FAILURES = (
     exc.DBAPIError,
@@ -36,7 +36,7 @@ FAILURES = (
     asyncpg.InternalClientError,
 )
 _OUR_MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError, sqlite3.IntegrityError)
-_CHANGED = "changed_races"
+_NOTICES = "notices"
 
 
 class Unavailable(Refusal):
@@ -47,9 +47,9 @@ class Unavailable(Refusal):
         super().__init__(ErrorCode.UNAVAILABLE, message, retry_after_s=1)
 
 
-def note_changed_race(conn: Connection, race_id: str, due_at: int | None) -> None:
-    """Have the race's watchers told once this transaction is over."""
-    conn.info[_CHANGED][race_id] = due_at
+def notify(conn: Connection, notice: Hashable) -> None:
+    """Publish `notice` in `Database.notices` once this transaction is over. Equal ones merge."""
+    conn.info[_NOTICES][notice] = None
 
 
 def cause_of(failure: BaseException) -> str:
@@ -62,12 +62,20 @@ def cause_of(failure: BaseException) -> str:
 class Database(ABC):
     def __init__(self, url: URL, *, readers: int, writers: int) -> None:
         self.url = url
-        self.on_races_changed: Callable[[ChangedRaces], None] = lambda changed: None
         self.backlog = 0
         """Transactions under way or waiting for their turn."""
         self._read_turn = asyncio.Semaphore(readers)
         self._write_turn = asyncio.Semaphore(writers)
         self._quiet_until = 0.0
+        self._notices: dict[type, Topic[[Any]]] = defaultdict(Topic)
+
+    def notices(self, kind: type[T]) -> Topic[[T]]:
+        """What this process's transactions `notify`.
+
+        They are published after a failure too, since its outcome may be unknown. So a notice says
+        where to look, and not what is there.
+        """
+        return self._notices[kind]
 
     async def read(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -102,7 +110,7 @@ class Database(ABC):
     async def write_one_statement(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """As `write_first`, for work that changes no race and is one statement on PostgreSQL.
+        """As `write_first`, for work that notifies nobody and is one statement on PostgreSQL.
 
         Such a statement is its own transaction, which saves two round trips in three.
         """
@@ -110,18 +118,17 @@ class Database(ABC):
             return await self._write_one_statement(lambda conn: work(conn, *args, **kwargs))
 
     async def _commit(self, work: Work[T]) -> T:
-        changed: ChangedRaces = {}
+        notices: dict[Hashable, None] = {}
 
-        def noting_changes(conn: Connection) -> T:
-            conn.info[_CHANGED] = changed
+        def collecting_notices(conn: Connection) -> T:
+            conn.info[_NOTICES] = notices
             return work(conn)
 
         try:
-            return await self._write(noting_changes)
+            return await self._write(collecting_notices)
         finally:
-            # Also after a failure, whose outcome is unknown. Watchers read the race afresh.
-            if changed:
-                self.on_races_changed(changed)
+            for notice in notices:
+                self._notices[type(notice)].publish(notice)
 
     @contextmanager
     def _under_way(self) -> Iterator[None]:

@@ -14,8 +14,8 @@ from rushdeck.domain import lifecycle
 from rushdeck.domain.game import ENDINGS
 from rushdeck.domain.race import Race, Seat
 from rushdeck.store import pulse
-from rushdeck.store.database import note_changed_race
-from rushdeck.store.races import RACE_COLUMNS, SEAT_COLUMNS, load_race
+from rushdeck.store.database import notify
+from rushdeck.store.races import RACE_COLUMNS, SEAT_COLUMNS, RaceEdited, load_race
 from rushdeck.store.tables.races import events, races, seats
 
 _ENDING_OF = {status: ending for ending, status in ENDINGS.items()}
@@ -85,7 +85,7 @@ class RaceEditor:
         race.version += changed
         _save(conn, before, race)
         if changed:
-            note_changed_race(conn, race.id, lifecycle.due_at(race))
+            notify(conn, RaceEdited(race.id, lifecycle.due_at(race)))
 
     def edit(
         self,
@@ -107,14 +107,14 @@ def add_race(conn: Connection, race: Race, now: int) -> None:
     conn.execute(insert(races), {**_values(race, RACE_COLUMNS), "due_at": due_at})
     for seat in race.seats:
         _add_seat(conn, race, seat)
-    note_changed_race(conn, race.id, due_at)
+    notify(conn, RaceEdited(race.id, due_at))
 
 
 def claim_seat(conn: Connection, race_id: str, seat_id: int) -> int:
     """Number a new socket for the seat. Each process closes those of its own with lower numbers."""
     claim = update(seats).where(seats.c.id == seat_id)
     claim = claim.values(socket_number=seats.c.socket_number + 1)
-    note_changed_race(conn, race_id, None)
+    notify(conn, RaceEdited(race_id))
     return conn.scalar(claim.returning(seats.c.socket_number)) or 0
 
 

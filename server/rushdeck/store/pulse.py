@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Connection, Select, case, select, update
 
 from rushdeck.domain.lifecycle import OUTAGE_MS
-from rushdeck.store.database import note_changed_race
+from rushdeck.store.database import notify
 from rushdeck.store.dialects import upsert
+from rushdeck.store.races import RaceEdited
 from rushdeck.store.tables.races import pulse, races, seats
 
 _LAST_BEAT = select(pulse.c.beat_at)
@@ -42,7 +43,7 @@ def _mark_outage(conn: Connection, now: int) -> None:
         .values(outage=True, rated=False, version=races.c.version + 1)
     )
     for race_id in conn.scalars(marking.returning(races.c.id)).all():
-        note_changed_race(conn, race_id, None)
+        notify(conn, RaceEdited(race_id))
 
 
 def _set_seen_at(conn: Connection, value: object, *where: ColumnElement[bool]) -> None:

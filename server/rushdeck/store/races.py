@@ -1,7 +1,7 @@
 """Reading races."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, and_, bindparam, func, or_, select, tuple_
@@ -44,6 +44,15 @@ _FINGERPRINTS = (
     .where(races.c.id.in_(bindparam("race_ids")))
     .group_by(races.c.id)
 )
+
+
+@dataclass(frozen=True)
+class RaceEdited:
+    """The notice of any change to a race but a move."""
+
+    race_id: str
+    due_at: int | None = None
+    """When time will next change the race, if this edit has set that."""
 
 
 class Fingerprint(NamedTuple):

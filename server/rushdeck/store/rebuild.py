@@ -9,12 +9,12 @@ from rushdeck.domain.audit import Standing
 from rushdeck.domain.boards import Result, results_of
 from rushdeck.domain.race import Race
 from rushdeck.protocol import Event
-from rushdeck.store.database import note_changed_race
+from rushdeck.store.database import notify
 from rushdeck.store.editing import RaceEditor
 from rushdeck.store.log import read_logs
 from rushdeck.store.placings import place_rating, place_result
 from rushdeck.store.players import lock_entrants
-from rushdeck.store.races import load_race
+from rushdeck.store.races import RaceEdited, load_race
 from rushdeck.store.ratings import RatedRace, rate
 from rushdeck.store.results import add_results, remove_results, results_of_race
 from rushdeck.store.tables.boards import board_rows, rating_steps, results
@@ -58,7 +58,7 @@ def mend_race(conn: Connection, race_id: str, standings: Mapping[int, Standing])
             conn.execute(
                 update(races).where(races.c.id == race_id).values(version=races.c.version + 1)
             )
-            note_changed_race(conn, race_id, None)
+            notify(conn, RaceEdited(race_id))
     recount(conn, load_race(conn, race_id))
 
 
