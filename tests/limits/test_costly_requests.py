@@ -72,7 +72,7 @@ async def test_long_logs_count_as_many_requests(limited):
     socket.drop()
 
     async def is_unwatched():
-        return not server.service.sessions.feeds
+        return not server.service.feeds
 
     await eventually(is_unwatched)
 

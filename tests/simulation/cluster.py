@@ -102,7 +102,7 @@ class Process:
         service = self.service
         held = {
             "sessions": len(service.sessions),
-            "feeds": len(service.sessions.feeds),
+            "feeds": len(service.feeds),
             "seats": len(service.seats),
             "queued moves": service.core.writer.queued_moves,
             "subscriptions": len(self.broker.channels) if self.broker else 0,

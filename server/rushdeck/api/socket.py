@@ -10,7 +10,8 @@ from rushdeck.api.origins import Origins
 from rushdeck.api.wire import EXTENSION, SocketWire
 from rushdeck.protocol import ClientMessage, ErrorCode, Refusal
 from rushdeck.service.service import Service
-from rushdeck.service.session import Session, turn_away
+from rushdeck.service.session import Session
+from rushdeck.service.wire import turn_away
 
 PATH = PREFIX + "/races/{race_id}/ws"
 
@@ -31,7 +32,7 @@ class SocketEndpoint:
                 raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
             if "race_id" not in websocket.path_params:
                 raise Refusal(ErrorCode.NOT_FOUND, f"The only WebSocket is {PATH}.")
-            session = service.sessions.open(wire, websocket.path_params["race_id"], address)
+            session = service.race_sessions.open(wire, websocket.path_params["race_id"], address)
         except Refusal as refusal:
             turn_away(wire, refusal)
         else:

@@ -8,8 +8,6 @@ import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
-import msgspec
-
 from rushdeck.domain import views
 from rushdeck.domain.game import Game, opening
 from rushdeck.domain.race import Race, Seat, SeatEvent
@@ -17,11 +15,10 @@ from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal
 from rushdeck.service.core import Core
 from rushdeck.service.race_events import News
 from rushdeck.service.replays import fold_in_turns
+from rushdeck.service.wire import encode
 from rushdeck.store.database import Unavailable
 from rushdeck.store.log import read_events, read_news
 from rushdeck.store.races import Fingerprint, load_race
-
-encode = msgspec.json.Encoder().encode
 
 
 class Watcher(Protocol):

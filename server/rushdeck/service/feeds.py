@@ -1,9 +1,11 @@
 """The races being watched through this process."""
 
 import asyncio
+from collections.abc import Iterator
 
 from rushdeck.service.core import Core
 from rushdeck.service.feed import Feed
+from rushdeck.service.presence import Presence
 from rushdeck.service.race_events import News
 from rushdeck.store.races import Fingerprint, fingerprints
 
@@ -16,12 +18,13 @@ NEWS_UNDER_WAY_S = 0.05
 
 
 class Feeds:
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, presence: Presence) -> None:
         self._core = core
         self._feeds: dict[str, Feed] = {}
         self._gathering: list[Feed] = []
         self._compared_to = 0
         core.race_topic.subscribe(self._hear)
+        presence.add_source(self._players_who_must_be_present)
         core.every(1, self._catch_up)
 
     def __len__(self) -> int:
@@ -49,6 +52,11 @@ class Feeds:
         gathering, self._gathering = self._gathering, []
         for feed in gathering:
             feed.flush()
+
+    def _players_who_must_be_present(self) -> Iterator[str]:
+        for feed in self._feeds.values():
+            if feed.race and feed.race.policy.needs_presence and not feed.race.finished_at:
+                yield from (watcher.player_id for watcher in feed.watchers if watcher.player_id)
 
     def _flush_soon(self, feed: Feed) -> None:
         if not self._gathering:  # One timer serves every race.

@@ -4,8 +4,8 @@ from rushdeck.domain.identifiers import new_id, new_token, token_hash
 from rushdeck.domain.names import clean_name
 from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, Player, Refusal
 from rushdeck.service.core import Core
+from rushdeck.service.presence import Presence
 from rushdeck.service.rates import RateLimiter
-from rushdeck.service.timekeeper import Timekeeper
 from rushdeck.store.players import Bearer, NewToken, add_player, find_bearer
 
 Caller = Bearer
@@ -17,8 +17,8 @@ def viewer_of(caller: Caller | None) -> str | None:
 
 
 class Players:
-    def __init__(self, core: Core, timekeeper: Timekeeper) -> None:
-        self._core, self._timekeeper = core, timekeeper
+    def __init__(self, core: Core, presence: Presence) -> None:
+        self._core, self._presence = core, presence
         self._sign_ups = RateLimiter.hourly(
             core.clock, "new players from this address", core.limits.sign_ups_per_hour
         )
@@ -42,5 +42,5 @@ class Players:
             raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
         if bearer.banned:
             raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
-        self._timekeeper.saw(bearer.player.id)
+        self._presence.saw(bearer.player.id)
         return bearer

@@ -13,6 +13,7 @@ from rushdeck.service.clock import Clock
 from rushdeck.service.core import Core
 from rushdeck.service.daily import Dailies
 from rushdeck.service.exports import Exports
+from rushdeck.service.feeds import Feeds
 from rushdeck.service.leaderboards import Leaderboards
 from rushdeck.service.limits import Limits
 from rushdeck.service.matchmaking import Matchmaking
@@ -20,12 +21,14 @@ from rushdeck.service.monitor import Monitor
 from rushdeck.service.opponents import Opponents
 from rushdeck.service.players import Players
 from rushdeck.service.pool import DEFAULT_POOL_SIZE, Pool
+from rushdeck.service.presence import Presence
 from rushdeck.service.profiles import Profiles
 from rushdeck.service.races import Races
-from rushdeck.service.rates import RateLimiter
+from rushdeck.service.rates import MessageRates, RateLimiter
 from rushdeck.service.replays import Replays
 from rushdeck.service.seats import Seats
-from rushdeck.service.sessions import Sessions
+from rushdeck.service.session import RaceSessions
+from rushdeck.service.sessions import SessionRegistry
 from rushdeck.service.timekeeper import Timekeeper
 from rushdeck.service.unseal_seed import DailyUnsealer
 from rushdeck.service.worker import Worker
@@ -55,11 +58,21 @@ class Service:
         self.downloads = RateLimiter.hourly(
             clock, "downloads from this address", limits.exports_per_hour
         )
-        self.timekeeper = Timekeeper(core)
-        self.players = Players(core, self.timekeeper)
+        presence = Presence()
+        self.timekeeper = Timekeeper(core, presence)
+        self.players = Players(core, presence)
         self.races = Races(core)
         self.seats = Seats(core)
-        self.sessions = Sessions(core, self.players, self.races, self.seats, self.timekeeper)
+        self.feeds = Feeds(core, presence)
+        self.sessions = SessionRegistry(core, self.players, presence)
+        self.race_sessions = RaceSessions(
+            core=core,
+            registry=self.sessions,
+            message_rates=MessageRates(clock, limits),
+            feeds=self.feeds,
+            seats=self.seats,
+            races=self.races,
+        )
         self.replays = Replays(core)
         self.worker = Worker(core)
         self.pool = Pool(core, self.worker, pool_size)
@@ -98,6 +111,7 @@ class Service:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_S):
                 await self.core.writer.drained()
+        self.feeds.flush()
         self.sessions.close_all()
 
     async def sweep(self) -> None:

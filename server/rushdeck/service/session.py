@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from typing import TYPE_CHECKING, Protocol, TypeAlias, assert_never
+from dataclasses import dataclass
+from typing import TypeAlias, assert_never
 
 from rushdeck.domain import views
 from rushdeck.domain.game import Game, opening
-from rushdeck.domain.race import Race, Seat, not_seated
+from rushdeck.domain.identifiers import is_id
+from rushdeck.domain.race import Race, Seat, no_such_race, not_seated
 from rushdeck.protocol import (
     Ack,
     ClientMessage,
@@ -21,43 +23,21 @@ from rushdeck.protocol import (
     Rejected,
     Resign,
 )
-from rushdeck.service.feed import Feed, encode
+from rushdeck.service.core import Core
+from rushdeck.service.feed import Feed
+from rushdeck.service.feeds import Feeds
 from rushdeck.service.live_seat import Attempt, LiveSeat
-from rushdeck.service.rates import Bucket
+from rushdeck.service.races import Races
+from rushdeck.service.rates import Bucket, MessageRates
+from rushdeck.service.seats import Seats
+from rushdeck.service.sessions import SessionRegistry
+from rushdeck.service.wire import Wire, encode, turn_away
 from rushdeck.store.editing import claim_seat
-
-if TYPE_CHECKING:
-    from rushdeck.service.sessions import Sessions
 
 COST_OF_A_QUERY = 5
 """A message that is not a move costs the database more, and counts as this many."""
 PATIENCE = 200
 """Messages over the rate that are refused one by one before the socket is closed."""
-
-CLOSE_FOR = {
-    ErrorCode.UNAUTHORIZED: CloseCode.UNAUTHORIZED,
-    ErrorCode.BANNED: CloseCode.UNAUTHORIZED,
-    ErrorCode.FORBIDDEN: CloseCode.BAD_ORIGIN,
-    ErrorCode.NOT_FOUND: CloseCode.NO_SUCH_RACE,
-    ErrorCode.TOO_SLOW: CloseCode.NO_HELLO,
-    ErrorCode.RATE_LIMITED: CloseCode.OVER_LIMIT,
-}
-
-
-class Wire(Protocol):
-    """A socket that nobody waits for. Once it is closed, for any reason, it ends its session."""
-
-    def send(self, frame: bytes) -> None: ...
-
-    def cork(self) -> None:
-        """Let whatever is sent in this turn of the event loop share one write."""
-
-    def close(self, code: CloseCode) -> None: ...
-
-
-def turn_away(wire: Wire, refusal: Refusal) -> None:
-    wire.send(encode(Error(refusal.code, refusal.message)))
-    wire.close(CLOSE_FOR.get(refusal.code, CloseCode.TRY_LATER))
 
 
 class _Resync:
@@ -67,8 +47,28 @@ class _Resync:
 _Pending: TypeAlias = Hello | Ready | Resign | Attempt | _Resync
 
 
+@dataclass(frozen=True, kw_only=True)
+class RaceSessions:
+    """Opens sessions on races, and holds what they all use."""
+
+    core: Core
+    registry: SessionRegistry
+    message_rates: MessageRates
+    feeds: Feeds
+    seats: Seats
+    races: Races
+
+    def open(self, wire: Wire, race_id: str, address: str) -> Session:
+        if not is_id(race_id):
+            raise no_such_race()
+        self.registry.require_room(address)
+        session = Session(self, wire, self.feeds.hold(race_id, address), address)
+        self.registry.add(session)
+        return session
+
+
 class Session:
-    def __init__(self, sessions: Sessions, wire: Wire, feed: Feed, address: str) -> None:
+    def __init__(self, sessions: RaceSessions, wire: Wire, feed: Feed, address: str) -> None:
         self._sessions, self._core = sessions, sessions.core
         self.wire, self.feed, self.address = wire, feed, address
         self.send = wire.send
@@ -136,7 +136,8 @@ class Session:
         if not self.has_ended:
             self.has_ended = True
             self.feed.watchers.pop(self, None)
-            self._sessions.forget(self)
+            self._sessions.registry.remove(self)
+            self._sessions.feeds.release(self.feed)
             self._leave_seat()
 
     def _close_over_limit(self, message: str) -> None:
@@ -168,9 +169,7 @@ class Session:
     async def _handle(self, item: _Pending) -> None:
         match item:
             case Hello():
-                await self._sessions.greet(self, item.token)
-                await self._sync(await self.feed.refresh())
-                self.rejected_at = None
+                await self._greet(item.token)
             case _Resync():
                 await self._sync(self._require_hello())
             case Attempt():
@@ -185,6 +184,13 @@ class Session:
                 await self._sessions.races.resign(self.feed.race_id, player_id)
             case _:
                 assert_never(item)
+
+    async def _greet(self, token: str | None) -> None:
+        await self._sessions.registry.greet(self, token)
+        if self not in self.feed.watchers and not self.has_ended:
+            await self._sessions.feeds.follow(self.feed)
+        await self._sync(await self.feed.refresh())
+        self.rejected_at = None
 
     def _require_hello(self) -> Race:
         if self.feed.race is None or self not in self.feed.watchers:
@@ -211,14 +217,19 @@ class Session:
                 break
         if self.has_ended:
             return
-        if self._seat is None:
-            self._sessions.admit_spectator(self)
+        if self._seat is None and self not in self.feed.watchers:
+            self._admit_spectator()
         self._send_state(race, game)
         if seat := race.seat_of(self.player_id):
             seat.socket_number = max(seat.socket_number, self._socket_number)
             for watcher in list(self.feed.watchers):
                 if watcher.seat_number == seat.number:
                     watcher.race_changed(race, just_started=False)
+
+    def _admit_spectator(self) -> None:
+        self._core.admit_new_work()
+        if len(self.feed.watchers) >= self._core.limits.max_sockets_per_race:
+            raise Refusal(ErrorCode.RATE_LIMITED, "This race has all the spectators it can take.")
 
     async def _take(self, seat: Seat | None) -> None:
         number = seat.socket_number + 1 if seat else 0

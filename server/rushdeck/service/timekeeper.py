@@ -4,10 +4,10 @@ Timers have no owner: every process sweeps for what is due, and the race's lock 
 """
 
 import logging
-from collections.abc import Callable, Iterable
 
 from rushdeck.domain import lifecycle
 from rushdeck.service.core import Core
+from rushdeck.service.presence import Presence
 from rushdeck.store import pulse
 from rushdeck.store.database import Unavailable
 from rushdeck.store.races import RaceEdited, soonest_due
@@ -21,19 +21,13 @@ PLAYERS_A_STATEMENT = 1000
 
 
 class Timekeeper:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self.connected: Callable[[], Iterable[str]] = tuple
-        """The players whose sockets are open on matchmade seats."""
-        self._seen: set[str] = set()
+    def __init__(self, core: Core, presence: Presence) -> None:
+        self._core, self._presence = core, presence
         self._sweep = core.every(1, self._do_what_is_due)
         # A job of its own, or a long sweep would pass for an outage.
         self._beat = core.every(BEAT_EVERY_S, self._record_signs_of_life)
         core.every(SET_CLOCK_EVERY_S, self.set_clock)
         core.db.notices(RaceEdited).subscribe(self._sweep_when_due)
-
-    def saw(self, player_id: str) -> None:
-        self._seen.add(player_id)
 
     async def set_clock(self) -> None:
         self._core.clock.offset_ms = await self._core.db.clock_offset_ms()
@@ -71,11 +65,11 @@ class Timekeeper:
     async def _record_signs_of_life(self) -> None:
         db, now = self._core.db, self._core.clock.now()
         await db.write_first(pulse.beat, now)
-        seen, self._seen = list(self._seen.union(self.connected())), set()
+        seen = self._presence.collect()
         try:
             for start in range(0, len(seen), PLAYERS_A_STATEMENT):
                 some = seen[start : start + PLAYERS_A_STATEMENT]
                 await db.write_first(pulse.mark_seen, some, now)
         except Unavailable:
-            self._seen.update(seen)
+            self._presence.saw(*seen)
             raise
