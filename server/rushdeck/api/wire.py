@@ -18,7 +18,6 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from rushdeck.api.short_frames import is_ping_or_pong, split_short_texts
 from rushdeck.protocol import CloseCode
 
 EXTENSION = "rushdeck.wire"
@@ -58,8 +57,6 @@ class SocketWire(asyncio.Protocol):
         self._listener: Listener | None = None
         self._max_outbox_bytes = 0
         self._is_open = False
-        self._is_between_messages = True
-        """Until `_peer` is given anything that may leave it inside one."""
         self._first_part: Opcode | None = None
         self._parts = b""
         self._silent_periods = 0
@@ -100,7 +97,9 @@ class SocketWire(asyncio.Protocol):
 
     def close(self, code: CloseCode) -> None:
         if self._is_open:
-            self._peer.send_close(code, code.meaning)
+            # The client's own close may already be parsed, behind the message being handled.
+            if self._peer.state is State.OPEN:
+                self._peer.send_close(code, code.meaning)
             self._write_pending()
             self._end()
 
@@ -133,14 +132,6 @@ class SocketWire(asyncio.Protocol):
             self.data_received(data)
 
     def _parse(self, data: bytes) -> None:
-        if self._is_between_messages and self._listener:
-            texts, data = split_short_texts(data, self._config.ws_max_size)
-            for text in texts:
-                if self._listener:
-                    self._listener.on_text(text)
-            if not data:
-                return
-            self._is_between_messages = is_ping_or_pong(data)
         peer = self._peer
         peer.receive_data(data)
         for event in peer.events_received():
