@@ -9,7 +9,7 @@ from rushdeck.service import monitor
 from tests.support.api import eventually
 from tests.support.deals import stock_pool, winning_lines
 from tests.support.operating import scrape
-from tests.support.relay import Relay
+from tests.support.proxy import Proxy
 
 
 async def test_a_server_is_ready_until_it_drains(server):
@@ -29,9 +29,9 @@ async def test_a_silent_database_holds_up_neither_readiness_nor_metrics(
     postgresql_url, start_server, monkeypatch
 ):
     monkeypatch.setattr(monitor, "DATABASE_PATIENCE_S", 0.1)
-    async with Relay(postgresql_url) as relay:
-        server = await start_server(relay.url)
-        relay.fall_silent()
+    async with Proxy(postgresql_url) as proxy:
+        server = await start_server(proxy.url)
+        proxy.fall_silent()
         assert (await server.http.get("/readyz")).status_code == 503
         samples = await scrape(server)
     assert samples["rushdeck_database_up"] == 0

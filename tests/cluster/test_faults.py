@@ -10,7 +10,7 @@ from tests.support.api import eventually
 from tests.support.cluster import Crowd, query, stock
 from tests.support.operating import scrape
 from tests.support.postgresql import Postgresql
-from tests.support.relay import Relay
+from tests.support.proxy import Proxy
 
 
 async def gather_crowd(servers, database_url):
@@ -120,23 +120,23 @@ async def test_play_resumes_by_itself_after_postgresql_restarts(own_postgresql, 
 
 async def test_commits_whose_outcome_is_unknown_count_once(postgresql_url, start_cluster):
     """The database commits, and the connection breaks before it can say so."""
-    async with Relay(postgresql_url) as relay:
-        servers = await start_cluster(f"{relay.url}?sslmode=disable")
+    async with Proxy(postgresql_url) as proxy:
+        servers = await start_cluster(f"{proxy.url}?sslmode=disable")
         crowd = await gather_crowd(servers, postgresql_url)
         ada = await servers[0].sign_up()
         race = await servers[0].race([ada])
         socket, watcher = await servers[0].socket(race, ada), await servers[1].socket(race)
 
-        relay.loses_commit = lambda: True
+        proxy.loses_commit = lambda: True
         lost = await socket.move(1, "d")
-        relay.loses_commit = lambda: False
+        proxy.loses_commit = lambda: False
         assert (lost["type"], lost["code"]) == ("rejected", "unavailable")
         (told,) = await watcher.events(1)
         assert (await socket.move(1, "d"))["at_ms"] == told["at_ms"]
 
         async with crowd.playing():
             turns = itertools.count()
-            relay.loses_commit = lambda: next(turns) % 5 == 0
+            proxy.loses_commit = lambda: next(turns) % 5 == 0
             await eventually(crowd.all_were_rejected)
-        relay.loses_commit = lambda: False
+        proxy.loses_commit = lambda: False
         await check(crowd, postgresql_url)

@@ -11,7 +11,7 @@ from rushdeck.service.broker import ValkeyBroker
 from rushdeck.service.broker_url import parse_broker_url
 from tests.support.api import PATIENCE_S, eventually
 from tests.support.broker import PASSWORD, BrokerProcess
-from tests.support.relay import Relay
+from tests.support.proxy import Proxy
 
 
 @pytest.fixture
@@ -91,8 +91,8 @@ async def test_what_was_subscribed_before_or_during_an_outage_is_heard_after(val
 
 async def test_a_connection_that_falls_silent_is_replaced(valkey, monkeypatch):
     monkeypatch.setattr(broker_link, "PING_EVERY_S", 0.2)
-    async with Relay(valkey.url) as relay, running(relay.url) as (broker, heard):
-        relay.fall_silent()
+    async with Proxy(valkey.url) as proxy, running(proxy.url) as (broker, heard):
+        proxy.fall_silent()
         await broker.subscribe("race")
         await hears_itself(broker, heard)
 

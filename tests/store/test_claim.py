@@ -11,7 +11,7 @@ from rushdeck.store import claim as claims
 from rushdeck.store.claim import InUse, claim
 from rushdeck.store.url import parse_url
 from tests.support.api import PATIENCE_S, eventually
-from tests.support.relay import Relay
+from tests.support.proxy import Proxy
 
 
 @pytest.fixture
@@ -44,10 +44,10 @@ async def test_a_file_is_known_under_another_name(sqlite_url, tmp_path, impatien
 
 
 async def test_the_claim_of_a_machine_that_lost_power_is_outwaited(postgresql_url):
-    async with Relay(postgresql_url) as relay:
-        crashed = claims._AdvisoryLock(parse_url(relay.url), shared=False)
+    async with Proxy(postgresql_url) as proxy:
+        crashed = claims._AdvisoryLock(parse_url(proxy.url), shared=False)
         assert await crashed.hold()
-        relay.fall_silent()
+        proxy.fall_silent()
         assert await can_claim(postgresql_url)
     await crashed.release()
 

@@ -9,19 +9,19 @@ from rushdeck.store.connect import open_database
 from rushdeck.store.database import Unavailable
 from rushdeck.store.health import try_writing
 from rushdeck.store.postgresql import WRITERS
-from tests.support.relay import Relay
+from tests.support.proxy import Proxy
 
 
 async def test_one_timeout_replaces_every_connection_and_closing_waits_for_none(
     postgresql_url, caplog
 ):
-    async with Relay(postgresql_url) as relay:
-        db = await open_database(f"{relay.url}?sslmode=disable", timeout_s=2)
+    async with Proxy(postgresql_url) as proxy:
+        db = await open_database(f"{proxy.url}?sslmode=disable", timeout_s=2)
         async with contextlib.aclosing(db):
             await asyncio.gather(*(db.write(try_writing) for _ in range(WRITERS)))
-            relay.fall_silent()
+            proxy.fall_silent()
             with pytest.raises(Unavailable):
                 await db.write(try_writing)
             await db.write(try_writing)
-            relay.fall_silent()
+            proxy.fall_silent()
     assert caplog.messages == ["The database failed: TimeoutError"]

@@ -1,20 +1,37 @@
-"""On loopback: a proxy that can lose answers and cut connections, and a server that is not ours."""
+"""On loopback: a TCP proxy that injects network faults, and a server that is not ours."""
 
 import asyncio
 import contextlib
+import re
+from urllib.parse import urlsplit
+
+_REQUEST_LINE = re.compile(rb"\A([A-Z]+) (/\S*)( HTTP/1\.1\r\n)")
+_COMMITTED = re.compile(rb"(COMMIT|INSERT 0 \d+)\0Z\0\0\0\x05I")
+"""PostgreSQL's answer to a COMMIT, or to an INSERT that was its own transaction."""
 
 
 class Proxy:
-    def __init__(self, server_url, prefix=""):
+    """Stands in front of a test's own server, database or broker. `url` leads there through it.
+
+    With a `prefix`, it serves HTTP under that path only, as a reverse proxy would.
+    """
+
+    def __init__(self, upstream_url, prefix=""):
         self.loses_answers = False
-        self._port = int(server_url.rpartition(":")[2])
+        self.loses_commit = lambda: False
+        """Whether to close the connection just as PostgreSQL confirms a commit."""
+        self.strays = []
+        """Paths that were requested outside the prefix."""
+        self._upstream_url, self._port = upstream_url, urlsplit(upstream_url).port
         self._prefix = prefix
-        self._transports = []
-        self._tasks = []
+        self._flowing = asyncio.Event()
+        self._flowing.set()
+        self._tasks, self._writers, self._silenced = [], set(), set()
 
     async def __aenter__(self):
         self._listener = await asyncio.start_server(self._serve, "127.0.0.1", 0)
-        self.url = f"http://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}{self._prefix}"
+        port = self._listener.sockets[0].getsockname()[1]
+        self.url = self._upstream_url.replace(f":{self._port}", f":{port}") + self._prefix
         return self
 
     async def __aexit__(self, *_):
@@ -22,34 +39,66 @@ class Proxy:
         self.cut()
         await asyncio.gather(*self._tasks)
 
+    @contextlib.contextmanager
+    def holding(self):
+        """Nothing that a client sends gets through until the block ends."""
+        self._flowing.clear()
+        try:
+            yield
+        finally:
+            self._flowing.set()
+
     def cut(self):
-        """Break every connection. New ones work, and lose nothing."""
+        """Break every connection, and drop what it was holding. New ones lose no answers."""
         self.loses_answers = False
-        while self._transports:
-            self._transports.pop().abort()
+        while self._writers:
+            self._writers.pop().transport.abort()
+
+    def fall_silent(self):
+        """Connections now open pass nothing more, not even their closing, as after a power cut."""
+        self._silenced |= self._writers
 
     async def _serve(self, from_client, to_client):
         self._tasks.append(asyncio.current_task())
-        self._transports.append(to_client.transport)
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port)
+        self._writers.add(to_client)
+        try:
+            from_upstream, to_upstream = await asyncio.open_connection("127.0.0.1", self._port)
+        except ConnectionError:
+            return to_client.close()
+        self._writers.add(to_upstream)
+        if not self._listener.is_serving():
+            return self.cut()
         await asyncio.gather(
-            _pump(from_client, to_server, self._without_prefix),
-            _pump(from_server, to_client, lambda data: b"" if self.loses_answers else data),
+            self._forward(self._requests(from_client), to_upstream),
+            self._forward(self._answers(from_upstream), to_client),
         )
 
-    def _without_prefix(self, data):
-        """It serves only under the prefix: any other request finds nothing."""
-        if not self._prefix:
-            return data
-        data = data.replace(b" /api/", b" /outside/api/")
-        return data.replace(f" {self._prefix}/".encode(), b" /")
+    async def _forward(self, chunks, writer):
+        with contextlib.suppress(OSError):
+            async for data in chunks:
+                if writer not in self._silenced and not writer.is_closing():
+                    writer.write(data)
+        if writer not in self._silenced:
+            writer.close()
 
-
-async def _pump(reader, writer, change):
-    with contextlib.suppress(OSError), contextlib.closing(writer):
+    async def _requests(self, reader):
         while data := await reader.read(2**16):
-            writer.write(change(data))
-            await writer.drain()
+            await self._flowing.wait()
+            yield _REQUEST_LINE.sub(self._strip_prefix, data)
+
+    async def _answers(self, reader):
+        while data := await reader.read(2**16):
+            if _COMMITTED.search(data) and self.loses_commit():
+                return
+            if not self.loses_answers:
+                yield data
+
+    def _strip_prefix(self, line):
+        method, path, version = line.groups()
+        if not path.startswith(f"{self._prefix}/".encode()):
+            self.strays.append(path)
+            path = b"/outside" + path
+        return method + b" " + path.removeprefix(self._prefix.encode()) + version
 
 
 @contextlib.asynccontextmanager

@@ -5,8 +5,8 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.support.process import ServerProcess
+from tests.support.proxy import Proxy
 from tests.support.vectors import line_ending_in
-from tests.web.proxy import Proxy
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -16,7 +16,7 @@ SEED, LINE = line_ending_in("won", "thieves-rush")
 
 @pytest_asyncio.fixture(loop_scope="module")
 async def proxy(site, cleanup):
-    return await cleanup.enter_async_context(Proxy(site.url))
+    return await cleanup.enter_async_context(Proxy(site.url, prefix="/solitaire"))
 
 
 async def test_moves_show_before_the_server_answers_and_outlive_a_cut(site, proxy, visit):
@@ -32,7 +32,7 @@ async def test_moves_show_before_the_server_answers_and_outlive_a_cut(site, prox
         for move in moves:
             await visitor.drag(move)
         await visitor.sees(f"{len(moves)} moves")
-        await proxy.cut()
+        proxy.cut()
         await visitor.sees(f"Reconnecting, {len(moves)} moves to send")
         predicted = await visitor.table()
         assert predicted != dealt
