@@ -6,7 +6,8 @@ import { openLobby, practise, quickMatch, raceBot } from "../api/start.js";
 import { rulesOf, variants } from "../api/variants.js";
 import { CardFace } from "../cards/card.js";
 import { prefer, preferences } from "../preferences.js";
-import { capitalise, kindOf } from "../ui/format.js";
+import { raceLabel } from "../race/kinds.js";
+import { capitalise } from "../ui/format.js";
 import { Choice, GameChoice } from "../ui/forms.js";
 import { useResource, useStore, useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
@@ -59,7 +60,7 @@ function Unfinished({ playerId }) {
   );
   if (!race) return null;
   return html`<div class="callout">
-    <p><b>Your clock is running.</b> ${kindOf(race)}, ${rulesOf(race.variant).name}.</p>
+    <p><b>Your clock is running.</b> ${raceLabel(race)}, ${rulesOf(race.variant).name}.</p>
     <a class="button primary small" href="#/race/${race.id}">Back to the table</a>
   </div>`;
 }

@@ -3,8 +3,9 @@
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
+import { raceLabel } from "../race/kinds.js";
 import { Chart } from "../ui/chart.js";
-import { dateOf, kindOf, ordinal, plural, resultTime } from "../ui/format.js";
+import { dateOf, ordinal, plural, resultTime } from "../ui/format.js";
 import { useResource, useStore, useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { usePaged } from "../ui/paged.js";
@@ -107,7 +108,7 @@ function PastRace({ race, id }) {
   const place = rivals.length && seat?.rank ? `${ordinal(seat.rank)} · ` : "";
   return html`<li><a class="row" href="#/race/${race.id}">
     <span class="row-main">
-      <b>${kindOf(race)}${rivals.length > 0 && html` against <${SeatNames} seats=${rivals} />`}</b>
+      <b>${raceLabel(race)}${rivals.length > 0 && html` against <${SeatNames} seats=${rivals} />`}</b>
       <small>${rulesOf(race.variant).name} · ${dateOf(race.created_at)}</small>
     </span>
     ${

@@ -11,6 +11,7 @@ import { useAction } from "../ui/hooks.js";
 import { HowToPlay } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { html, useEffect, useLayoutEffect, useState } from "../view.js";
+import { policyOf } from "./kinds.js";
 
 /**
  * @param {object} props
@@ -36,7 +37,7 @@ export function Actions({ live, race, position, inControl, onResults }) {
   /** @param {string} icon @param {string} text @param {() => void} action @param {boolean} enabled */
   const button = (icon, text, action, enabled = true) => html`
     <button class="action" disabled=${!enabled} onClick=${action}><${Icon} name=${icon} /><span>${text}</span></button>`;
-  const daily = race.kind === "daily" ? " There is no second try today." : "";
+  const warning = policyOf(race).oneAttemptPerDay ? " There is no second try today." : "";
   /** @type {Record<string, () => import("../view.js").Children>} */
   const dialogs = {
     help: () =>
@@ -45,7 +46,7 @@ export function Actions({ live, race, position, inControl, onResults }) {
     waste: () =>
       html`<${Dialog} look="wide" title="The waste" onClose=${onClose}><${Waste} cards=${position.waste} /><//>`,
     resign: () => html`<${Confirm} title="Resign this game?" confirm="Resign" cancel="Keep playing"
-      text="Your result will stand at ${plural(placed(position), "card")} home.${daily}"
+      text="Your result will stand at ${plural(placed(position), "card")} home.${warning}"
       onConfirm=${() => run(() => live.resign())} onClose=${onClose} />`,
   };
   return html`<div class="actions">

@@ -6,7 +6,7 @@ import { rulesOf } from "../api/variants.js";
 import { preferences } from "../preferences.js";
 import { go, shareable } from "../router.js";
 import { copy } from "../ui/clipboard.js";
-import { capitalise, clock, duration, kindOf, plural } from "../ui/format.js";
+import { capitalise, clock, duration, plural } from "../ui/format.js";
 import { useTicks, useTitle } from "../ui/hooks.js";
 import { Basics, RuleSteps } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
@@ -16,6 +16,7 @@ import { moodOf, Scenery } from "../ui/scenery.js";
 import { Shell } from "../ui/shell.js";
 import { Loading } from "../ui/states.js";
 import { html } from "../view.js";
+import { policyOf, raceLabel } from "./kinds.js";
 import { ConnectionState } from "./status.js";
 
 /** @typedef {{live: import("../live/live-race.js").LiveRace, race: Race}} Props */
@@ -32,7 +33,7 @@ export function RaceBanner({ race, children }) {
   ];
   return html`<section class="ticket banner felt ${moodOf(rules)}">
     <${Scenery} rules=${rules} />
-    <p class="eyebrow">${kindOf(race)}</p>
+    <p class="eyebrow">${raceLabel(race)}</p>
     <h1>${rules.name}</h1>
     <p class="ticket-facts">${facts.filter(Boolean).join(" · ")}</p>
     ${children}
@@ -43,7 +44,7 @@ export function RaceBanner({ race, children }) {
 export function Lobby({ live, race }) {
   useTitle("Lobby");
   const rules = rulesOf(race.variant);
-  const matching = race.kind === "match" && live.seat;
+  const matching = policyOf(race).searchesForRival && live.seat;
   return html`<${Shell}>
     <${RaceBanner} race=${race} />
     ${

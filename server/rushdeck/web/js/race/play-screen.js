@@ -5,13 +5,13 @@ import { prefersStillness } from "../preferences.js";
 import { undealt } from "../rules/deal.js";
 import { CELEBRATION_MS } from "../table/celebrate.js";
 import { Table } from "../table/table.js";
-import { kindOf } from "../ui/format.js";
 import { useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { announce } from "../ui/messages.js";
 import { moodOf, Scenery } from "../ui/scenery.js";
 import { html, useCallback, useEffect, useLayoutEffect, useMemo, useState } from "../view.js";
 import { Actions } from "./actions.js";
+import { raceLabel } from "./kinds.js";
 import { Notices, Tip, useFinisher } from "./notices.js";
 import { ResultSheet } from "./results.js";
 import { Clock, ConnectionState, Countdown } from "./status.js";
@@ -48,7 +48,7 @@ export function PlayScreen({ live, race, seat }) {
   return html`<main class="game felt ${moodOf(rules)}" tabindex="-1" data-n=${live.game?.n}>
     <header class="hud">
       <a class="icon-button" href="#/" aria-label="Home"><${Icon} name="back" /></a>
-      <div class="hud-title"><h1>${rules.name}</h1><p>${kindOf(race)}</p></div>
+      <div class="hud-title"><h1>${rules.name}</h1><p>${raceLabel(race)}</p></div>
       <${Clock} live=${live} race=${race} />
       <${ConnectionState} live=${live} />
     </header>

@@ -14,6 +14,7 @@ import { usePlayerAction } from "../ui/identity.js";
 import { PlayerName } from "../ui/player.js";
 import { Shell } from "../ui/shell.js";
 import { html } from "../view.js";
+import { policyOf } from "./kinds.js";
 import { RaceBanner } from "./lobby.js";
 import { shareText } from "./share-text.js";
 
@@ -75,7 +76,7 @@ function Results({ race, seat }) {
       )}
     </ol>
     ${playing > 0 && html`<p class="muted">${playing} still playing. The replay and a rematch open when the race ends.</p>`}
-    ${race.outage && html`<p class="muted">The server was down for part of this race${race.kind === "match" && ", so it is not rated"}.</p>`}
+    ${race.outage && html`<p class="muted">The server was down for part of this race${policyOf(race).outageCancelsRating && ", so it is not rated"}.</p>`}
     <${NextSteps} race=${race} seat=${seat} />`;
 }
 
@@ -93,14 +94,15 @@ function NextSteps({ race, seat }) {
   const { variant } = race;
   const finished = race.status === "finished";
   const strength = race.seats.find((each) => each.strength)?.strength;
-  const board = `#/daily/${variant}/${race.day}`;
+  const policy = policyOf(race);
+  const leaderboard = policy.leaderboardLink(race);
   /** @param {string} text @param {() => unknown} start */
   const primary = (text, start) =>
     html`<button class="button primary" aria-busy=${busy} onClick=${() => run(start)}>${text}</button>`;
 
   let next = null;
-  if (race.kind === "daily") {
-    next = html`<a class="button primary" href="${board}?around=me">See the leaderboard</a>`;
+  if (leaderboard) {
+    next = html`<a class="button primary" href="${leaderboard}?around=me">See the leaderboard</a>`;
   } else if (seat && race.seats.length === 1) {
     next = primary("Deal again", () => practise({ variant }));
   } else if (seat && finished && race.seats.every(({ kind }) => kind !== "ghost")) {
@@ -109,13 +111,13 @@ function NextSteps({ race, seat }) {
     // In an open race a bot plays on at its own pace, and nobody should have to sit through that.
     next = primary("Race another bot", () => raceBot(variant, strength));
   }
-  const link = shareable(race.kind === "daily" ? board : `#/race/${race.id}`);
+  const link = shareable(leaderboard ?? `#/race/${race.id}`);
   const shareResult = () =>
     seat && share(shareText(race, seat, rulesOf(variant).name, link), "Result copied.");
   return html`
     <div class="buttons fill">
       ${next}
-      ${seat && race.kind === "match" && html`<button class="button" onClick=${() => run(() => quickMatch(variant))}>New rival</button>`}
+      ${seat && policy.searchesForRival && html`<button class="button" onClick=${() => run(() => quickMatch(variant))}>New rival</button>`}
     </div>
     <div class="buttons fill">
       ${finished && html`<a class="button" href="#/replay/${race.id}"><${Icon} name="play" />Replay</a>`}

@@ -4,13 +4,14 @@ import { get, hasCode, post } from "../api/http.js";
 import { session } from "../api/session.js";
 import { go } from "../router.js";
 import { messageOf, toast } from "../ui/messages.js";
+import { policyOf } from "./kinds.js";
 
 /** @param {Race} race */
-const isMySearch = ({ kind, status, starts_at, seats }) =>
-  kind === "match" &&
-  status === "waiting" &&
-  !starts_at &&
-  seats.some(({ player }) => player.id === session.value?.player.id);
+const isMySearch = (race) =>
+  policyOf(race).searchesForRival &&
+  race.status === "waiting" &&
+  !race.starts_at &&
+  race.seats.some(({ player }) => player.id === session.value?.player.id);
 
 /** @param {string} id */
 function takeToTable(id) {

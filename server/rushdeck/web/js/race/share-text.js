@@ -1,7 +1,8 @@
 /** A result to paste anywhere. It is built from counts and times alone, so it names no card. */
 
 import { DECK_SIZE } from "../rules/cards.js";
-import { kindOf, ordinal, resultTime } from "../ui/format.js";
+import { ordinal, resultTime } from "../ui/format.js";
+import { policyOf } from "./kinds.js";
 
 const SQUARES = 8;
 
@@ -12,7 +13,7 @@ export function shareText(race, seat, gameName, link) {
   const place =
     race.seats.length > 1 && seat.rank ? `, ${ordinal(seat.rank)} of ${race.seats.length}` : "";
   return [
-    `Rushdeck · ${gameName} · ${race.kind === "daily" ? `Daily ${race.day}` : kindOf(race)}`,
+    `Rushdeck · ${gameName} · ${policyOf(race).shareLabel(race)}`,
     `${bar} ${seat.foundation}/${DECK_SIZE} in ${resultTime(seat.time_ms)}${place}`,
     link,
   ].join("\n");

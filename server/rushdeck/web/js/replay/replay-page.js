@@ -4,9 +4,10 @@ import { get } from "../api/http.js";
 import { session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
+import { raceLabel } from "../race/kinds.js";
 import { redirect } from "../router.js";
 import { DEAL_VERSION, deal } from "../rules/deal.js";
-import { dateOf, kindOf, ordinal } from "../ui/format.js";
+import { dateOf, ordinal } from "../ui/format.js";
 import { Tabs } from "../ui/forms.js";
 import { useResource, useTitle } from "../ui/hooks.js";
 import { PlayerName } from "../ui/player.js";
@@ -127,7 +128,7 @@ function Review({ replay, timelineOf, query }) {
     <div class="section-head replay-head">
       <div>
         <h1>${rules.name}</h1>
-        <p class="muted">${kindOf(race)} · ${dateOf(race.created_at)} · <a href="#/race/${race.id}">Results</a></p>
+        <p class="muted">${raceLabel(race)} · ${dateOf(race.created_at)} · <a href="#/race/${race.id}">Results</a></p>
       </div>
       <${Proof} rules=${rules} replay=${replay} />
       ${(solution || line) && html`<${Tabs} label="Replay" links=${solution ? views : views.slice(0, 1)} />`}

@@ -59,11 +59,3 @@ export const STATUS_WORDS = {
 /** A seat's log also counts its resignation or its timeout. @param {Seat} seat */
 export const movesOf = ({ n, status }) =>
   plural(status === "resigned" || status === "timed_out" ? n - 1 : n, "move");
-
-/** @param {Race} race */
-export function kindOf(race) {
-  if (race.kind === "daily") return "Daily challenge";
-  if (race.kind === "match") return race.rated ? "Rated match" : "Quick match";
-  if (race.seats.some((seat) => seat.kind === "ghost")) return "Ghost race";
-  return race.capacity === 1 ? "Practice" : "Race";
-}
