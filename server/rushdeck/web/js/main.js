@@ -56,7 +56,7 @@ function Toast() {
   const text = useStore(currentToast);
   const popover = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
-    // Shown afresh, it rises above a dialog that opened since.
+    // Reopen the popover, so that it is above any dialog that has opened since.
     popover.current?.togglePopover(false);
     popover.current?.togglePopover(true);
     if (text) announce(text);
@@ -68,7 +68,7 @@ function Toast() {
 
 function App() {
   const games = useResource(loadVariants, []);
-  // A page reloaded while the server restarts comes back by itself.
+  // Retry, so that a page loaded while the server restarts recovers by itself.
   useLayoutEffect(() => {
     const retry = games.error ? setTimeout(games.reload, 3000) : 0;
     return () => clearTimeout(retry);

@@ -1,4 +1,4 @@
-/** How this browser likes the game. */
+/** The player's preferences, saved in this browser. */
 
 import { savedStore } from "./store.js";
 
@@ -9,7 +9,7 @@ export const preferences = savedStore("preferences", DEFAULTS);
 /** @param {Partial<typeof DEFAULTS>} change */
 export const prefer = (change) => preferences.set({ ...preferences.value, ...change });
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 function apply() {
   const root = document.documentElement;

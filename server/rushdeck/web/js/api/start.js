@@ -1,4 +1,4 @@
-/** The ways into a race. Each ends on that race's page. */
+/** The ways to create or join a race. Each then opens that race's page. */
 
 import { go } from "../router.js";
 import { post } from "./http.js";
@@ -9,7 +9,8 @@ const enter = (race) => go(`#/race/${race.id}`);
 /** @param {object} settings */
 export const openLobby = async (settings) => enter(await post("races", settings));
 
-/** A race that waits for nobody. @param {object} settings @param {string} [strength] Of a bot. */
+/** Creates a race and starts it at once.
+ * @param {object} settings @param {string} [strength] Adds a bot of this strength. */
 async function startNow(settings, strength) {
   const race = await post("races", settings);
   if (strength) await post(`races/${race.id}/bots`, { strength });
@@ -32,5 +33,5 @@ export const quickMatch = async (variant) => enter(await post("matchmaking", { v
 /** @param {string} variant */
 export const attemptDaily = async (variant) => enter(await post(`daily/${variant}/today/attempt`));
 
-/** Calls a rematch, or accepts the one that was called. @param {Race} race */
+/** Offers a rematch, or accepts the one on offer. @param {Race} race */
 export const rematch = async (race) => enter(await post(`races/${race.id}/rematch`));

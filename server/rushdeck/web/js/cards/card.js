@@ -1,4 +1,4 @@
-/** A card's face and back, in three cuts. The narrower the card, the more of it is index. */
+/** A card's face and back, in three designs ("cuts"). Narrower cards get a larger rank and suit. */
 
 import { RANKS, rankOf, SUITS } from "../rules/cards.js";
 import { html } from "../view.js";

@@ -1,6 +1,7 @@
 /**
  * One seat's game: the board that the server last confirmed, and on top of it the moves that it
- * has not answered yet. The player sees the sum, so play never waits. The server always wins.
+ * has not answered yet. The player sees both, so play never waits. In a conflict, the server's
+ * board replaces ours.
  */
 
 import { play } from "../rules/play.js";
@@ -12,15 +13,15 @@ import { agrees, fromBoard } from "../rules/position.js";
 /** Well inside the 500 unanswered moves that the server allows, and enough to finish a game. */
 export const MAX_PENDING = 200;
 const RETRY_MS = 500;
-const WORTH_RETRYING = ["rate_limited", "unavailable"];
+const RETRYABLE_CODES = ["rate_limited", "unavailable"];
 
 export class Game {
   /** Moves shown but not confirmed, in order. @type {Pending[]} */
   pending = [];
-  /** Moves that this socket has still to answer, some perhaps given up. @type {Pending[]} */
+  /** Moves sent on this socket and not yet answered, abandoned ones included. @type {Pending[]} */
   #sent = [];
   #disconnected = false;
-  /** False from a refusal to store until it is time to try again. */
+  /** False while waiting to resend after a retryable rejection. */
   #maySend = true;
   #send;
 
@@ -38,7 +39,7 @@ export class Game {
     this.#send = send;
   }
 
-  /** The server's hints hold only for the position that it gave them for. */
+  /** The board with the server's hints, or null while pending moves make them out of date. */
   get advice() {
     return this.pending.length ? null : this.board;
   }
@@ -47,8 +48,8 @@ export class Game {
    * @param {string} move */
   play(move) {
     // After a reload only the server knows where an undo leads, so nothing may be built on it.
-    const blind = this.pending.at(-1)?.move === "u" && this.#isBlindUndo();
-    if (blind || this.pending.length >= MAX_PENDING) return false;
+    const unknownPosition = this.pending.at(-1)?.move === "u" && this.#undoesToUnknownPosition();
+    if (unknownPosition || this.pending.length >= MAX_PENDING) return false;
     this.pending.push({ n: this.n + this.pending.length + 1, move });
     this.position = play(this.rules, this.position, move);
     this.#flush();
@@ -57,16 +58,17 @@ export class Game {
 
   /** @param {Ack} ack */
   onAck(ack) {
-    this.#answer(ack.n);
+    this.#takeSent(ack.n);
     if (ack.n > this.n) this.#confirm(ack.n, ack.board);
   }
 
   /** Returns the reason if moves had to be taken back. @param {Rejected} rejected */
   onRejected({ n, code, message, state_n, board }) {
-    const refused = this.#answer(n);
+    const refused = this.#takeSent(n);
     if (!refused || !this.pending.includes(refused)) return null;
-    if (WORTH_RETRYING.includes(code)) {
-      // Its followers will be refused as out of sequence. Copies are not touched by that.
+    if (RETRYABLE_CODES.includes(code)) {
+      // The moves sent after it will be rejected as out of sequence. Replace the entries with
+      // copies, so that those rejections match nothing in `pending`.
       this.pending = this.pending.map((entry) => ({ ...entry }));
       this.#maySend = false;
       setTimeout(() => this.#resume(), RETRY_MS);
@@ -80,7 +82,7 @@ export class Game {
 
   /** @param {number} n @param {Board} board */
   onState(n, board) {
-    // A server restored from a backup may be behind this page, and it still wins.
+    // A server restored from a backup may be behind this page. Take its state even so.
     if (n < this.n && this.#disconnected) this.pending = [];
     if (n >= this.n || this.#disconnected) this.#confirm(n, board);
     this.#disconnected = false;
@@ -92,19 +94,19 @@ export class Game {
     this.#disconnected = true;
   }
 
-  /** The game ended, perhaps by the clock, with these moves unplayed. */
+  /** Discards the unconfirmed moves, for a game that ended before they were played. */
   dropPending() {
     this.pending = [];
     this.position = this.confirmed;
   }
 
-  #isBlindUndo() {
+  #undoesToUnknownPosition() {
     const before = this.#predict(this.pending.slice(0, -1));
     return before.previous === null;
   }
 
   /** @param {number} n */
-  #answer(n) {
+  #takeSent(n) {
     const index = this.#sent.findIndex((entry) => entry.n === n);
     return this.#sent.splice(0, index + 1).at(-1);
   }
@@ -112,7 +114,7 @@ export class Game {
   /** @param {number} n @param {Board} board */
   #confirm(n, board) {
     const expected = this.#predict(this.pending.filter((entry) => entry.n <= n));
-    // If another device has moved, the rest were meant for a position that never came about.
+    // If another device has moved, drop the remaining moves: they assumed a different position.
     this.pending = agrees(expected, board) ? this.pending.filter((entry) => entry.n > n) : [];
     this.n = n;
     this.board = board;

@@ -1,4 +1,4 @@
-/** Everything that one race's socket has said, as state that pages can draw. */
+/** A race's live state, built from its socket's messages, for pages to draw. */
 
 import { post, socketUrl } from "../api/http.js";
 import { session } from "../api/session.js";
@@ -43,7 +43,7 @@ export class LiveRace extends Observable {
     return this.race?.seats.find((seat) => seat.seat === this.seatNumber) ?? null;
   }
 
-  /** The race with the player's own seat as far on as their table, which does not wait for acks.
+  /** The race, with the player's own seat advanced by the moves that have no ack yet.
    * @param {Race} race */
   asShown(race) {
     const { game, seat } = this;
@@ -68,7 +68,7 @@ export class LiveRace extends Observable {
     this.notify();
   }
 
-  /** On the socket if it can be, where it cannot overtake moves that are on their way. */
+  /** Resigns over the socket if it is connected, so as not to overtake moves in flight. */
   async resign() {
     if (this.connection === "live") this.socket.send({ type: "resign" });
     else await post(`races/${this.race?.id}/resign`);

@@ -6,7 +6,7 @@
  */
 
 /** The close codes after which trying again would not help. @type {Record<number, Connection>} */
-const FINAL = {
+const FINAL_CLOSE_CODES = {
   1009: "refused",
   4401: "unauthorized",
   4403: "refused",
@@ -15,17 +15,17 @@ const FINAL = {
 };
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
-/** A dead socket can look open for minutes, so a quiet one is asked for a sign of life. */
-const QUIET_MS = 20_000;
-const ANSWER_MS = 8000;
+/** A dead socket can look open for minutes, so send `hello` as a heartbeat when it is idle. */
+const IDLE_MS = 20_000;
+const ANSWER_TIMEOUT_MS = 8000;
 
 export class RaceSocket {
   /** @type {WebSocket | null} */
   #socket = null;
-  #greeted = false;
+  #hasState = false;
   #failures = 0;
   #helloAt = 0;
-  /** Whichever comes next: a retry, a check on a quiet socket, or giving up on an answer. */
+  /** The one pending timer: a reconnect, a heartbeat, or the timeout for an answer. */
   #timer = 0;
   #awaitingAnswer = false;
   #listeners = new AbortController();
@@ -49,17 +49,21 @@ export class RaceSocket {
     this.close();
     this.#listeners = new AbortController();
     const { signal } = this.#listeners;
-    addEventListener("online", () => this.#wake(), { signal });
+    addEventListener("online", () => this.#checkConnection(), { signal });
     addEventListener("offline", () => this.hello(), { signal });
-    document.addEventListener("visibilitychange", () => document.hidden || this.#wake(), {
-      signal,
-    });
+    document.addEventListener(
+      "visibilitychange",
+      () => document.hidden || this.#checkConnection(),
+      {
+        signal,
+      },
+    );
     this.#connect();
   }
 
   close() {
     this.#listeners.abort();
-    this.#drop();
+    this.#closeSocket();
   }
 
   /** Asks for a fresh `state`. */
@@ -68,10 +72,10 @@ export class RaceSocket {
     this.#transmit({ type: "hello", token: this.#options.token() });
   }
 
-  /** Sends a message that the server will answer. Without a connection it goes nowhere.
+  /** Sends a message that the server will answer. Without a connection it is dropped.
    * @param {object} message */
   send(message) {
-    if (this.#greeted) this.#transmit(message);
+    if (this.#hasState) this.#transmit(message);
   }
 
   /** @param {object} message */
@@ -82,11 +86,11 @@ export class RaceSocket {
   }
 
   #connect() {
-    this.#drop();
+    this.#closeSocket();
     const socket = new WebSocket(this.#options.url);
     socket.onopen = () => this.hello();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = ({ code }) => this.#lose(FINAL[code]);
+    socket.onclose = ({ code }) => this.#onLost(FINAL_CLOSE_CODES[code]);
     this.#socket = socket;
     this.#awaitAnswer();
   }
@@ -94,41 +98,41 @@ export class RaceSocket {
   /** @param {ServerMessage} message */
   #receive(message) {
     this.#awaitingAnswer = false;
-    this.#after(QUIET_MS, () => this.hello());
+    this.#setTimer(IDLE_MS, () => this.hello());
     if (message.type === "state") {
       if (this.#helloAt) {
         this.clockOffsetMs = Date.parse(message.now) - (this.#helloAt + Date.now()) / 2;
       }
       this.#helloAt = 0;
       this.#failures = 0;
-      this.#greeted = true;
+      this.#hasState = true;
       this.#options.onConnection("live");
     }
     this.#options.onMessage(message);
   }
 
   /** @param {Connection} [final] */
-  #lose(final) {
-    this.#drop();
+  #onLost(final) {
+    this.#closeSocket();
     if (final) {
       this.close();
     } else {
       const delayMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, LONGEST_RETRY_MS);
       this.#failures += 1;
-      // Spread out, so that a restarted server is not met by everybody at once.
-      this.#after(delayMs * (0.5 + Math.random() / 2), () => this.#connect());
+      // Jitter, so that clients do not all reconnect to a restarted server at once.
+      this.#setTimer(delayMs * (0.5 + Math.random() / 2), () => this.#connect());
     }
     this.#options.onConnection(final ?? "reconnecting");
   }
 
-  #wake() {
+  #checkConnection() {
     if (this.#socket) this.hello();
     else this.#connect();
   }
 
-  #drop() {
+  #closeSocket() {
     clearTimeout(this.#timer);
-    this.#greeted = this.#awaitingAnswer = false;
+    this.#hasState = this.#awaitingAnswer = false;
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
@@ -138,11 +142,11 @@ export class RaceSocket {
   #awaitAnswer() {
     if (this.#awaitingAnswer) return;
     this.#awaitingAnswer = true;
-    this.#after(ANSWER_MS, () => this.#lose());
+    this.#setTimer(ANSWER_TIMEOUT_MS, () => this.#onLost());
   }
 
   /** @param {number} delayMs @param {() => void} action */
-  #after(delayMs, action) {
+  #setTimer(delayMs, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, delayMs);
   }

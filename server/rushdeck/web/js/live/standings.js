@@ -1,17 +1,17 @@
-/** Keeping a race's seats current from messages that may overtake each other. */
+/** Keeps a race's seats up to date from messages that may arrive out of order. */
 
 /** @param {Race} race @param {Progress} event @returns {Race} */
 export function withProgress(race, { seat: number, n, at_ms, foundation, status }) {
   const seats = race.seats.map((seat) => {
     if (seat.seat !== number || n <= seat.n) return seat;
-    // After an undo this time is a little late, until the next `race` message puts it right.
+    // After an undo this time is a little late, until the next `race` message corrects it.
     const time_ms = foundation === seat.foundation ? seat.time_ms : at_ms;
     return { ...seat, n, status, foundation, time_ms };
   });
   return { ...race, seats };
 }
 
-/** The newer of two views of a race, with each seat as far on as either has it.
+/** The newer of two views of a race, with each seat's latest progress from either.
  * @param {Race | null} known @param {Race} incoming @returns {Race} */
 export function newerRace(known, incoming) {
   if (!known) return incoming;

@@ -1,4 +1,4 @@
-/** The daily challenges that have been. */
+/** The archive of past daily challenges. */
 
 import { get } from "../api/http.js";
 import { practise, raceGhost } from "../api/start.js";
@@ -39,7 +39,7 @@ export function Archive({ rules }) {
   return html`<div class="panel flush">${list}</div>`;
 }
 
-/** What can be done with a daily once its seal is off. @param {{daily: Daily}} props */
+/** The actions for a past daily whose seed is released. @param {{daily: Daily}} props */
 export function PastDaily({ daily: { variant, day, winner } }) {
   const [run, busy] = usePlayerAction();
   const ghost = winner?.race_id;

@@ -1,4 +1,4 @@
-/** Whose results a leaderboard shows. The address says it in the API's words. */
+/** A leaderboard's filters. They are kept in the URL, under the API's parameter names. */
 
 import { route } from "../router.js";
 
@@ -13,7 +13,7 @@ export function boardChoice() {
   };
 }
 
-/** An address that carries the present choice along.
+/** Adds the current filters to an address.
  * @param {string} address @param {Partial<BoardChoice> & {around?: string | null}} [changes] */
 export function withChoice(address, changes) {
   const given = Object.entries({ ...boardChoice(), ...changes }).filter(([, value]) => value);

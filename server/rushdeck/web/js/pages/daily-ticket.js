@@ -8,7 +8,7 @@ import { useResource, useStore } from "../ui/hooks.js";
 import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { usePlayerAction } from "../ui/identity.js";
-import { moodOf, Scenery } from "../ui/scenery.js";
+import { Scenery, sceneClass } from "../ui/scenery.js";
 import { html } from "../view.js";
 
 const REFRESH_MS = 60_000;
@@ -34,7 +34,7 @@ export function DailyTicket({ rules, streak }) {
   const [run, busy] = usePlayerAction();
   const result = data?.attempt?.status === "finished" && data.attempt.seats[0];
   const untried = !data?.attempt;
-  return html`<article class="ticket felt ${moodOf(rules)}">
+  return html`<article class="ticket felt ${sceneClass(rules)}">
     <${Scenery} rules=${rules} />
     <p class="eyebrow">Daily challenge</p>
     ${Boolean(streak) && html`<p class="streak"><${Icon} name="flame" />${streak}-day streak</p>`}

@@ -41,12 +41,12 @@ export function HomePage() {
     <section class="tickets" aria-label="Today's challenges">
       ${variants.map((rules) => html`<${DailyTicket} rules=${rules} streak=${streakOf(rules)} />`)}
     </section>
-    <${Ways} />
+    <${StartOptions} />
     <${ListedRaces} />
   <//>`;
 }
 
-/** The way back into a game whose tab was closed. @param {{playerId: string}} props */
+/** A link to resume a game whose tab was closed. @param {{playerId: string}} props */
 function Unfinished({ playerId }) {
   /** @type {import("../ui/hooks.js").Resource<{races: Race[]}>} */
   const { data } = useResource(() => get(`players/${playerId}/races`, { limit: 10 }), [playerId]);
@@ -65,7 +65,7 @@ function Unfinished({ playerId }) {
   </div>`;
 }
 
-function Ways() {
+function StartOptions() {
   const { variant: preferred, bot } = useStore(preferences);
   const variant = rulesOf(preferred).id;
   const [run, busy] = usePlayerAction();

@@ -1,4 +1,4 @@
-/** A race with every setting in the creator's hands. */
+/** The form that creates a custom race. */
 
 import { openLobby, practise } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";

@@ -1,4 +1,4 @@
-/** A player's record: figures for each game, the course of their rating, and their races. */
+/** A player's record: figures for each game, their rating history, and their races. */
 
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";

@@ -42,7 +42,7 @@ export function Actions({ live, race, position, inControl, onResults }) {
   const dialogs = {
     help: () =>
       html`<${Dialog} look="wide" title=${rules.name} onClose=${onClose}><${HowToPlay} rules=${rules} /><//>`,
-    looks: () => html`<${Dialog} title="Appearance" onClose=${onClose}><${Appearance} /><//>`,
+    appearance: () => html`<${Dialog} title="Appearance" onClose=${onClose}><${Appearance} /><//>`,
     waste: () =>
       html`<${Dialog} look="wide" title="The waste" onClose=${onClose}><${Waste} cards=${position.waste} /><//>`,
     resign: () => html`<${Confirm} title="Resign this game?" confirm="Resign" cancel="Keep playing"
@@ -53,7 +53,7 @@ export function Actions({ live, race, position, inControl, onResults }) {
     ${button("undo", "Undo", () => live.play("u"), inControl && position.canUndo)}
     ${button("eye", "Waste", () => show("waste"), position.waste.length > 0)}
     ${button("help", "Rules", () => show("help"))}
-    ${button("sliders", "Style", () => show("looks"))}
+    ${button("sliders", "Style", () => show("appearance"))}
     ${onResults ? button("trophy", "Result", onResults) : button("flag", "Resign", () => show("resign"), inControl)}
     ${dialogs[shown]?.()}
   </div>`;

@@ -1,4 +1,4 @@
-/** Before the countdown: who is here, what will be played, and how to bring others. */
+/** The lobby: the race's settings, its seats and the invite link, or the search for a rival. */
 
 import { post } from "../api/http.js";
 import { raceBot } from "../api/start.js";
@@ -12,7 +12,7 @@ import { Basics, RuleSteps } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { usePlayerAction } from "../ui/identity.js";
 import { PlayerName } from "../ui/player.js";
-import { moodOf, Scenery } from "../ui/scenery.js";
+import { Scenery, sceneClass } from "../ui/scenery.js";
 import { Shell } from "../ui/shell.js";
 import { Loading } from "../ui/states.js";
 import { html } from "../view.js";
@@ -31,7 +31,7 @@ export function RaceBanner({ race, children }) {
     race.open && "Open cards",
     race.listed && "Listed",
   ];
-  return html`<section class="ticket banner felt ${moodOf(rules)}">
+  return html`<section class="ticket banner felt ${sceneClass(rules)}">
     <${Scenery} rules=${rules} />
     <p class="eyebrow">${raceLabel(race)}</p>
     <h1>${rules.name}</h1>
@@ -44,7 +44,7 @@ export function RaceBanner({ race, children }) {
 export function Lobby({ live, race }) {
   useTitle("Lobby");
   const rules = rulesOf(race.variant);
-  const matching = policyOf(race).searchesForRival && live.seat;
+  const searching = policyOf(race).searchesForRival && live.seat;
   return html`<${Shell}>
     <${RaceBanner} race=${race} />
     ${
@@ -55,10 +55,10 @@ export function Lobby({ live, race }) {
     <div class="pair">
       <section class="panel stack">
         <div class="section-head">
-          <h2>${matching ? "Finding a rival" : "At the table"}</h2>
+          <h2>${searching ? "Finding a rival" : "At the table"}</h2>
           <${ConnectionState} live=${live} />
         </div>
-        <${matching ? Matching : Gathering} live=${live} race=${race} />
+        <${searching ? RivalSearch : SeatList} live=${live} race=${race} />
       </section>
       <section class="panel stack">
         <h2>While you wait</h2>
@@ -70,7 +70,7 @@ export function Lobby({ live, race }) {
 }
 
 /** @param {Props} props */
-function Matching({ live, race }) {
+function RivalSearch({ live, race }) {
   useTicks(1000);
   const [run, busy] = usePlayerAction();
   /** @param {() => unknown} next */
@@ -89,11 +89,11 @@ function Matching({ live, race }) {
 }
 
 /** @param {Props} props */
-function Gathering({ live, race }) {
+function SeatList({ live, race }) {
   const [run, busy] = usePlayerAction();
   const { seat } = live;
   const free = race.capacity - race.seats.length;
-  const hosting = seat && seat === race.seats.find(({ kind }) => kind === "player");
+  const isHost = seat && seat === race.seats.find(({ kind }) => kind === "player");
   /** @param {string} action @param {object} [body] */
   const ask = (action, body) => () => run(() => post(`races/${race.id}/${action}`, body));
   const leave = () => run(() => post(`races/${race.id}/leave`).then(() => go("#/")));
@@ -111,7 +111,7 @@ function Gathering({ live, race }) {
     </ul>
     ${seat && free > 0 && html`<${Invitation} race=${race} />`}
     ${
-      hosting &&
+      isHost &&
       free > 0 &&
       html`<div class="add-bot" role="group" aria-label="Add a bot">
         <span>Or add a bot</span>
@@ -124,7 +124,7 @@ function Gathering({ live, race }) {
     <div class="buttons fill">
       ${!seat && free > 0 && html`<button class="button primary" aria-busy=${busy} onClick=${ask("join")}>Join the race</button>`}
       ${seat && !seat.ready && html`<button class="button primary" aria-busy=${busy} onClick=${ask("ready")}>I'm ready</button>`}
-      ${hosting && race.seats.length > 1 && html`<button class="button" onClick=${ask("start")}>Start now</button>`}
+      ${isHost && race.seats.length > 1 && html`<button class="button" onClick=${ask("start")}>Start now</button>`}
       ${seat && html`<button class="button" onClick=${leave}>Leave</button>`}
     </div>
     <p class="footnote">

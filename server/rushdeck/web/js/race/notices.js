@@ -1,6 +1,6 @@
-/** What the table has to say: it can finish for you, you are stuck, or you are playing elsewhere. */
+/** Notices over the table: auto-finish is available, the game is stuck, or it is open elsewhere. */
 
-import { prefersStillness } from "../preferences.js";
+import { prefersReducedMotion } from "../preferences.js";
 import { useAction } from "../ui/hooks.js";
 import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
@@ -11,7 +11,7 @@ import { html, useEffect, useState } from "../view.js";
 /** Quick enough to cost little on the clock, and under the server's limit on messages. */
 const FINISH_STEP_MS = 30;
 
-/** Until the first move. @param {{rules: Rules}} props */
+/** The hint that is shown until the first move. @param {{rules: Rules}} props */
 export function Tip({ rules }) {
   const press = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
   return html`<p class="tip">
@@ -29,11 +29,11 @@ export function useFinisher(live) {
     let played = 0;
     const step = () => {
       // A rejection takes moves back, and the rest of the line would not fit.
-      const onCourse = game.n + game.pending.length === start + played;
-      if (onCourse && played < line.length) live.play(line[played++]);
+      const inSequence = game.n + game.pending.length === start + played;
+      if (inSequence && played < line.length) live.play(line[played++]);
       else setLine(null);
     };
-    const timer = setInterval(step, prefersStillness() ? FINISH_STEP_MS / 2 : FINISH_STEP_MS);
+    const timer = setInterval(step, prefersReducedMotion() ? FINISH_STEP_MS / 2 : FINISH_STEP_MS);
     return () => clearInterval(timer);
   }, [line]);
   return { running: line !== null, start: setLine };
@@ -44,7 +44,7 @@ export function Notices({ live, finisher }) {
   const [run, busy] = useAction();
   const advice = live.game?.advice;
   const finish = advice?.finish;
-  // A notice may lie over a long pile, and a player will want to see the dead end for themselves.
+  // The dead-end notice can be dismissed, because it may cover a long pile.
   const [dismissedAt, dismiss] = useState(-1);
   const n = live.game?.n ?? 0;
   let notice = null;

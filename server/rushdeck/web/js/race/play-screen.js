@@ -1,14 +1,14 @@
 /** The table with everything around it, from the countdown to the result. */
 
 import { rulesOf } from "../api/variants.js";
-import { prefersStillness } from "../preferences.js";
+import { prefersReducedMotion } from "../preferences.js";
 import { undealt } from "../rules/deal.js";
 import { CELEBRATION_MS } from "../table/celebrate.js";
 import { Table } from "../table/table.js";
 import { useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { announce } from "../ui/messages.js";
-import { moodOf, Scenery } from "../ui/scenery.js";
+import { Scenery, sceneClass } from "../ui/scenery.js";
 import { html, useCallback, useEffect, useLayoutEffect, useMemo, useState } from "../view.js";
 import { Actions } from "./actions.js";
 import { raceLabel } from "./kinds.js";
@@ -36,8 +36,8 @@ export function PlayScreen({ live, race, seat }) {
   const [showsResult, showResult] = useState(false);
   useEffect(() => {
     if (!ended) return;
-    // A win has its moment before the result covers the table.
-    const delayMs = seat.status === "won" && !prefersStillness() ? CELEBRATION_MS : 0;
+    // Let the win animation finish before the result covers the table.
+    const delayMs = seat.status === "won" && !prefersReducedMotion() ? CELEBRATION_MS : 0;
     const timer = setTimeout(() => showResult(true), delayMs);
     return () => clearTimeout(timer);
   }, [ended]);
@@ -45,7 +45,7 @@ export function PlayScreen({ live, race, seat }) {
     if (playing) announce("The cards are dealt. Press question mark for the keys.");
   }, [playing]);
 
-  return html`<main class="game felt ${moodOf(rules)}" tabindex="-1" data-n=${live.game?.n}>
+  return html`<main class="game felt ${sceneClass(rules)}" tabindex="-1" data-n=${live.game?.n}>
     <header class="hud">
       <a class="icon-button" href="#/" aria-label="Home"><${Icon} name="back" /></a>
       <div class="hud-title"><h1>${rules.name}</h1><p>${raceLabel(race)}</p></div>

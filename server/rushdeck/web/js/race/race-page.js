@@ -3,7 +3,7 @@
 import { session } from "../api/session.js";
 import { LiveRace } from "../live/live-race.js";
 import { redirect } from "../router.js";
-import { useStore, useWatched } from "../ui/hooks.js";
+import { useObservable, useStore } from "../ui/hooks.js";
 import { Shell } from "../ui/shell.js";
 import { Empty, HomeLink, Loading } from "../ui/states.js";
 import { html, useEffect, useLayoutEffect, useMemo, useRef } from "../view.js";
@@ -15,11 +15,11 @@ import { Spectating } from "./spectating.js";
 
 /** @param {{args: string[]}} props */
 export function RacePage({ args: [id = "none"] }) {
-  const live = useWatched(useMemo(() => new LiveRace(id), [id]));
+  const live = useObservable(useMemo(() => new LiveRace(id), [id]));
   const token = useStore(session)?.token;
   const { race, seat, connection } = live;
 
-  // A socket speaks for one player, so a new player needs a new one.
+  // A socket is authenticated as one player, so reopen it when the token changes.
   useLayoutEffect(() => {
     live.socket.open();
     return () => live.socket.close();
@@ -32,12 +32,13 @@ export function RacePage({ args: [id = "none"] }) {
     if (race?.moved_to) redirect(`#/race/${race.moved_to}`);
   }, [race?.moved_to]);
 
-  // Whoever played here stays at the table for the result. Whoever comes later gets a page.
-  const sat = useRef(false);
+  // A player who was seated stays at the table for the result. Later visitors get the results page.
+  const wasSeated = useRef(false);
   const started = race?.status === "running" || (race?.status === "waiting" && race.starts_at);
-  if (seat && started) sat.current = true;
+  if (seat && started) wasSeated.current = true;
 
-  if (!race || race.moved_to) return html`<${Shell}><${Absent} connection=${connection} /><//>`;
+  if (!race || race.moved_to)
+    return html`<${Shell}><${RaceUnavailable} connection=${connection} /><//>`;
   if (race.status === "cancelled") {
     return html`<${Shell}>
       <${Empty} whole title="This lobby has closed" text="Everybody left, or nothing happened for too long.">
@@ -45,13 +46,14 @@ export function RacePage({ args: [id = "none"] }) {
       <//>
     <//>`;
   }
-  if (seat && sat.current) return html`<${PlayScreen} live=${live} race=${race} seat=${seat} />`;
+  if (seat && wasSeated.current)
+    return html`<${PlayScreen} live=${live} race=${race} seat=${seat} />`;
   if (race.status === "finished") return html`<${ResultsPage} race=${race} seat=${seat} />`;
   return html`<${started ? Spectating : Lobby} live=${live} race=${race} />`;
 }
 
 /** @param {{connection: import("../live/socket.js").Connection}} props */
-function Absent({ connection }) {
+function RaceUnavailable({ connection }) {
   if (connection === "no_race") {
     return html`<${Empty} whole icon="warning" title="No such race" text="Check that you have the whole link.">
       <${HomeLink} />

@@ -20,7 +20,7 @@ import { shareText } from "./share-text.js";
 
 /** @typedef {{race: Race, seat: Seat | null}} Props */
 
-/** Whoever is first to clear the deal need not wait for the rest to know.
+/** Whether this seat won outright. For the first to clear the deal, that is known before the end.
  * @param {Race} race @param {Seat | null} seat */
 function beatEverybody(race, seat) {
   const [first, second] = standings(race);
@@ -38,7 +38,7 @@ function headline(race, seat) {
   return seat.rank === 1 ? "A dead heat" : `You came ${ordinal(seat.rank ?? race.seats.length)}`;
 }
 
-/** Over the table. @param {Props & {onClose: () => void}} props */
+/** The results, in a dialog over the table. @param {Props & {onClose: () => void}} props */
 export function ResultSheet({ race, seat, onClose }) {
   const triumph = seat?.status === "won" || beatEverybody(race, seat);
   return html`<${Dialog} title=${headline(race, seat)} look=${triumph ? "triumph" : undefined} onClose=${onClose}>
@@ -108,7 +108,7 @@ function NextSteps({ race, seat }) {
   } else if (seat && finished && race.seats.every(({ kind }) => kind !== "ghost")) {
     next = primary(race.rematch ? "Accept the rematch" : "Rematch", () => rematch(race));
   } else if (seat && strength && race.open) {
-    // In an open race a bot plays on at its own pace, and nobody should have to sit through that.
+    // In an open race the bot plays on in real time, so offer a new race without waiting for it.
     next = primary("Race another bot", () => raceBot(variant, strength));
   }
   const link = shareable(leaderboard ?? `#/race/${race.id}`);

@@ -1,4 +1,4 @@
-/** A search for a rival ends with its page, so that no rated race starts unseen. */
+/** Cancels a search for a rival when its page is left, so that no rated race starts unseen. */
 
 import { get, hasCode, post } from "../api/http.js";
 import { session } from "../api/session.js";
@@ -23,8 +23,8 @@ function takeToTable(id) {
 export async function endSearch(id, live) {
   const path = `races/${encodeURIComponent(id)}`;
   // The page can be left before its socket has said what kind of race this is.
-  const unheard = !live.race && live.connection === "connecting" && session.value;
-  const race = unheard ? await get(path).catch(() => null) : live.race;
+  const stillLoading = !live.race && live.connection === "connecting" && session.value;
+  const race = stillLoading ? await get(path).catch(() => null) : live.race;
   if (!race || !isMySearch(race)) return;
   try {
     const { moved_to } = await post(`${path}/leave`);

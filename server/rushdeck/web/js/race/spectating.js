@@ -1,11 +1,11 @@
-/** A race under way, seen from outside: progress always, and the tables if its cards are open. */
+/** A spectator's view of a running race: each seat's progress, and the tables if it is open. */
 
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
 import { Table } from "../table/table.js";
 import { useTitle } from "../ui/hooks.js";
 import { PlayerName } from "../ui/player.js";
-import { moodOf } from "../ui/scenery.js";
+import { sceneClass } from "../ui/scenery.js";
 import { Shell } from "../ui/shell.js";
 import { html } from "../view.js";
 import { Clock, ConnectionState, Countdown } from "./status.js";
@@ -22,7 +22,7 @@ export function Spectating({ live, race }) {
     .slice(0, TABLES_SHOWN)
     .sort((a, b) => a.seat - b.seat);
   return html`<${Shell} width=${race.open ? "wide" : undefined}>
-    <section class="watch felt ${moodOf(rules)} ${race.open ? "open" : ""}">
+    <section class="watch felt ${sceneClass(rules)} ${race.open ? "open" : ""}">
       <div class="section-head">
         <div><p class="eyebrow">You are watching</p><h1>${rules.name}</h1></div>
         <div class="watch-state"><${ConnectionState} live=${live} /><${Clock} live=${live} race=${race} /></div>
@@ -35,7 +35,7 @@ export function Spectating({ live, race }) {
       ${leaders.map((seat) => {
         const position = live.positions.get(seat.seat);
         if (!position) return null;
-        return html`<section key=${seat.seat} class="pane felt ${moodOf(rules)}">
+        return html`<section key=${seat.seat} class="pane felt ${sceneClass(rules)}">
           <header><${PlayerName} player=${seat.player} kind=${seat.kind} /><b>${seat.foundation}</b></header>
           <div class="stage"><${Table} rules=${rules} position=${position} label="Table of ${seat.player.name}" /></div>
         </section>`;

@@ -7,8 +7,8 @@ import { toast } from "../ui/messages.js";
 import { PlayerName } from "../ui/player.js";
 import { html, useEffect, useRef } from "../view.js";
 
-/** In a crowd, only the leaders' endings are worth an interruption. */
-const NEWSWORTHY_PLACES = 4;
+/** A toast announces the end of a rival's game only if they are in one of these top places. */
+const ANNOUNCED_PLACES = 4;
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -22,7 +22,7 @@ const ENDINGS = {
 export function Tracks({ race, own }) {
   const order = standings(race);
   // Once the player's own game is over, the result says who has ended.
-  const wantsNews =
+  const wantsToasts =
     race.status === "running" &&
     race.seats.every(({ seat, status }) => seat !== own || status === "playing");
   return html`<ol class="tracks" style="--count:${order.length}" aria-label="Standings" tabindex="0">
@@ -32,18 +32,18 @@ export function Tracks({ race, own }) {
       .map(
         ({ seat, place }) => html`<${Track} key=${seat.seat} seat=${seat} place=${place}
           ranked=${order.length > 1} own=${seat.seat === own}
-          newsworthy=${seat.seat !== own && place < NEWSWORTHY_PLACES && wantsNews} />`,
+          announceEnd=${seat.seat !== own && place < ANNOUNCED_PLACES && wantsToasts} />`,
       )}
   </ol>`;
 }
 
-/** @param {{seat: Seat, place: number, ranked: boolean, own: boolean, newsworthy: boolean}} props */
-function Track({ seat, place, ranked, own, newsworthy }) {
+/** @param {{seat: Seat, place: number, ranked: boolean, own: boolean, announceEnd: boolean}} props */
+function Track({ seat, place, ranked, own, announceEnd }) {
   const ended = seat.status !== "playing" && seat.status !== "waiting";
   const hadEnded = useRef(ended);
   useEffect(() => {
-    if (!ended || hadEnded.current || !newsworthy) return;
-    // Isolated, a name written from right to left cannot reorder the rest.
+    if (!ended || hadEnded.current || !announceEnd) return;
+    // Unicode isolates keep a right-to-left name from reordering the rest of the sentence.
     const name = `\u2068${seat.player.name}\u2069`;
     toast(`${name} ${ENDINGS[seat.status]} with ${plural(seat.foundation, "card")} home.`);
   }, [ended]);

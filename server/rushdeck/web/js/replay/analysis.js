@@ -1,4 +1,4 @@
-/** What the solver makes of each game shown, in words that claim no more than it proved. */
+/** The solver's analysis of each game shown. The wording claims no more than the solver proved. */
 
 import { get } from "../api/http.js";
 import { raceGhost } from "../api/start.js";

@@ -40,7 +40,7 @@ async function load(id) {
     );
     return { replay, timelineOf: () => own };
   }
-  // A race may have a hundred seats, and only those looked at are worked out.
+  // A race may have a hundred seats, so compute a timeline only when it is shown.
   /** @type {Record<number, Timeline>} */
   const timelines = {};
   /** @param {number} seat */

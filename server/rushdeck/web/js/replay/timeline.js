@@ -35,8 +35,8 @@ export const fromLine = (rules, start, moves) =>
   );
 
 /**
- * While the seed is sealed only the server knows the cards, so it is asked for the board after
- * each move that turned one up: a few dozen requests, however long the game.
+ * Builds a timeline without the seed, which is still sealed. It fetches the board after each move
+ * that turned a card up: a few dozen requests, however long the game.
  * @param {Rules} rules @param {LogEvent[]} events @param {(n: number) => Promise<Board>} boardAt
  * @returns {Promise<Timeline>}
  */

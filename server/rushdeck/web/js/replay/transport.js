@@ -6,18 +6,18 @@ import { Icon } from "../ui/icons.js";
 import { html, useLayoutEffect, useState } from "../view.js";
 
 const SPEEDS = ["1", "2", "4", "8"].map((speed) => [speed, `${speed}×`]);
-/** Nobody wants to watch somebody think. */
+/** Playback shortens any longer gap between two moves to this. */
 const LONGEST_PAUSE_MS = 2000;
 
 /** @param {{steps: {atMs: number}[], step: number, onStep: (step: number) => void}} props */
 export function Transport({ steps, step, onStep }) {
   const last = steps.length - 1;
-  const [wanted, setWanted] = useState(false);
+  const [playRequested, setPlayRequested] = useState(false);
   const [speed, setSpeed] = useState("2");
-  const playing = wanted && step < last;
+  const playing = playRequested && step < last;
 
   useLayoutEffect(() => {
-    if (!playing) return setWanted(false);
+    if (!playing) return setPlayRequested(false);
     const gapMs = Math.min(steps[step + 1].atMs - steps[step].atMs, LONGEST_PAUSE_MS);
     const timer = setTimeout(() => onStep(step + 1), gapMs / Number(speed));
     return () => clearTimeout(timer);
@@ -25,12 +25,12 @@ export function Transport({ steps, step, onStep }) {
 
   /** @param {number} to */
   const seek = (to) => {
-    setWanted(false);
+    setPlayRequested(false);
     onStep(Math.min(Math.max(to, 0), last));
   };
   const toggle = () => {
     if (step === last) onStep(0);
-    setWanted(!playing);
+    setPlayRequested(!playing);
   };
   useLayoutEffect(() => {
     /** @param {KeyboardEvent} event */

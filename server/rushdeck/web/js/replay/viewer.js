@@ -6,7 +6,7 @@ import { describeMove } from "../rules/words.js";
 import { Table } from "../table/table.js";
 import { Chart } from "../ui/chart.js";
 import { clock } from "../ui/format.js";
-import { moodOf } from "../ui/scenery.js";
+import { sceneClass } from "../ui/scenery.js";
 import { html, useLayoutEffect, useMemo, useState } from "../view.js";
 import { interleave, staircase } from "./timeline.js";
 import { Transport } from "./transport.js";
@@ -24,7 +24,7 @@ import { Transport } from "./transport.js";
  * @param {Rules} props.rules
  * @param {Pane[]} props.panes
  * @param {{pane: number, n: number} | null} props.focus A move to jump to.
- * @param {import("../view.js").Children} props.children What stands beside the chart.
+ * @param {import("../view.js").Children} props.children Shown beside the chart.
  */
 export function Viewer({ rules, panes, focus, children }) {
   const timelines = panes.map((pane) => pane.timeline);
@@ -67,7 +67,7 @@ export function Viewer({ rules, panes, focus, children }) {
 /** @param {{rules: Rules, pane: Pane, n: number}} props */
 function PaneView({ rules, pane: { name, title, timeline, turningPoint }, n }) {
   const { events, positions } = timeline;
-  return html`<section class="pane felt ${moodOf(rules)}">
+  return html`<section class="pane felt ${sceneClass(rules)}">
     <header>${title}<b>${placed(positions[n])}<span class="visually-hidden"> cards home</span></b></header>
     <div class="stage"><${Table} rules=${rules} position=${positions[n]} label="Table of ${name}" /></div>
     <footer>

@@ -28,7 +28,7 @@ export function movableCount(rules, position, place) {
 
 /** The reason that cards cannot be lifted, or null if they can.
  * @param {Rules} rules @param {Position} position @param {string} from @param {number} size */
-export function whyStuck(rules, position, from, size) {
+export function whyImmovable(rules, position, from, size) {
   if (size <= movableCount(rules, position, from)) return null;
   if (from[0] === "f") return "A card on a foundation stays there.";
   if (size === 1) return "There is no card to move there.";
@@ -41,7 +41,7 @@ export function whyStuck(rules, position, from, size) {
 /** The reason that cards cannot move so, or null if they can.
  * @param {Rules} rules @param {Position} position @param {Transfer} transfer */
 export function whyNot(rules, position, { from, to, size }) {
-  const stuck = whyStuck(rules, position, from, size);
+  const stuck = whyImmovable(rules, position, from, size);
   if (stuck) return stuck;
   const card = /** @type {string} */ (cardsAt(position, from).at(-size));
   if (fits(rules, position, card, { from, to, size })) return null;

@@ -1,11 +1,11 @@
-/** What a move does. Whether it is allowed is the business of legal.js. */
+/** What a move does. legal.js decides whether it is allowed. */
 
 import { parseTransfer } from "./moves.js";
 import { foundationFor, indexOf } from "./position.js";
 
 /** @import { Position } from "./position.js" */
 
-const FINAL = { canUndo: false, previous: null };
+const NO_UNDO = { canUndo: false, previous: null };
 
 /**
  * The position after an allowed move. An event that is no move, such as `resign`, changes
@@ -16,9 +16,14 @@ export function play(rules, position, move) {
   const { stock, waste, pass } = position;
   if (move === "d") {
     const drawn = stock.slice(0, rules.draws[pass - 1]);
-    return { ...position, ...FINAL, waste: [...waste, ...drawn], stock: stock.slice(drawn.length) };
+    return {
+      ...position,
+      ...NO_UNDO,
+      waste: [...waste, ...drawn],
+      stock: stock.slice(drawn.length),
+    };
   }
-  if (move === "r") return { ...position, ...FINAL, waste: [], stock: waste, pass: pass + 1 };
+  if (move === "r") return { ...position, ...NO_UNDO, waste: [], stock: waste, pass: pass + 1 };
   if (move === "u") return position.previous ?? position;
   const transfer = parseTransfer(move);
   return transfer ? moveCards(position, transfer) : position;
@@ -41,7 +46,7 @@ function moveCards(position, { from, to, size }) {
     tableau[indexOf(from)] = turnsUp
       ? { down: down.slice(0, -1), up: down.slice(-1) }
       : { down, up: up.slice(0, -size) };
-    if (turnsUp) Object.assign(next, FINAL);
+    if (turnsUp) Object.assign(next, NO_UNDO);
   }
 
   if (to === "f") {

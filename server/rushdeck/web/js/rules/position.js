@@ -25,8 +25,8 @@ export const indexOf = (place) => Number(place[1]);
 const unknown = (count) => Array(count).fill(UNKNOWN);
 
 /**
- * The server's board, plus what only memory can add: the order of a stock that was seen on an
- * earlier pass, and the position that an undo returns to.
+ * A position from the server's board. If it matches `expected`, it keeps what only that knows: the
+ * order of a stock that was seen on an earlier pass, and the position that an undo returns to.
  * @param {Board} board
  * @param {Position | null} [expected]
  * @returns {Position}

@@ -1,5 +1,5 @@
 /**
- * SHA-256 (FIPS 180-4). Browsers withhold their own from pages on plain HTTP, which is how a
+ * SHA-256 (FIPS 180-4). `crypto.subtle` is unavailable on plain HTTP, which is how a
  * server on a home network is reached, and replays must work there too.
  */
 

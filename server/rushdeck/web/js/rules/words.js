@@ -29,7 +29,7 @@ export function describeMove(before, move) {
   return `Moved the ${cards} to ${to === "f" ? "a foundation" : pileName(to)}`;
 }
 
-/** The move, and the card that it brought to light.
+/** Describes the move, and the card that it uncovered.
  * @param {Position} before @param {string} move @param {Position} after */
 export function describeOutcome(before, move, after) {
   const source = move === "d" ? "w" : parseTransfer(move)?.from;

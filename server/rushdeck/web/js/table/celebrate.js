@@ -1,6 +1,6 @@
 /** The win: the cards leave the foundations, wheel around the table as a sunburst, and return. */
 
-import { prefersStillness } from "../preferences.js";
+import { prefersReducedMotion } from "../preferences.js";
 import { FOUNDATIONS } from "../rules/position.js";
 
 export const CELEBRATION_MS = 2600;
@@ -8,7 +8,7 @@ const STEPS = 12;
 
 /** @param {import("./table-view.js").TableView} view */
 export function celebrate(view) {
-  if (prefersStillness()) return;
+  if (prefersReducedMotion()) return;
   const { clientWidth: width, clientHeight: height } = view.element;
   FOUNDATIONS.forEach((place, slot) => {
     view.pieces[place].forEach(({ element, box }, depth) => {

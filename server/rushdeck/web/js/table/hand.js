@@ -1,7 +1,14 @@
 /** What a player can do at the table, whether by mouse, finger or key. */
 
 import { UNKNOWN } from "../rules/cards.js";
-import { bestOf, stockMove, transfersFrom, whatItNeeds, whyNot, whyStuck } from "../rules/legal.js";
+import {
+  bestOf,
+  stockMove,
+  transfersFrom,
+  whatItNeeds,
+  whyImmovable,
+  whyNot,
+} from "../rules/legal.js";
 import { formatMove } from "../rules/moves.js";
 import { cardsAt, foundationFor } from "../rules/position.js";
 import { toast } from "../ui/messages.js";
@@ -21,7 +28,7 @@ export class Hand {
     return transfersFrom(this.view.rules, this.view.position, from, size);
   }
 
-  /** The place where a move ends, which for `f` is one foundation of the eight.
+  /** The place where a move ends. For `f`, it picks one of the eight foundations.
    * @param {Transfer} transfer */
   landing({ from, to }) {
     if (to !== "f") return to;
@@ -50,7 +57,7 @@ export class Hand {
     const card = cardsAt(position, from).at(-count);
     if (!card || card === UNKNOWN) return;
     for (const piece of pieces[from].slice(-count)) piece.shake();
-    toast(whyStuck(rules, position, from, count) ?? whatItNeeds(rules, card));
+    toast(whyImmovable(rules, position, from, count) ?? whatItNeeds(rules, card));
   }
 
   /** Makes the move, or says why not. @param {Transfer} transfer */

@@ -30,11 +30,11 @@ export class Keyboard {
     const { element } = hand.view;
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
     element.addEventListener("click", (event) => this.#activate(event), { signal });
-    element.addEventListener("pointerdown", () => this.#leaveKeys(), { signal });
-    signal.addEventListener("abort", () => this.#leaveKeys());
+    element.addEventListener("pointerdown", () => this.#exitKeyboardMode(), { signal });
+    signal.addEventListener("abort", () => this.#exitKeyboardMode());
   }
 
-  /** An ack may turn up a card that the picked-up ones can go on. */
+  /** Recomputes the highlighted targets, since an ack may have turned up a new one. */
   refresh() {
     if (this.#source) this.#pickUp(this.#source);
   }
@@ -45,11 +45,11 @@ export class Keyboard {
     const undoChord = key === "z" && (event.ctrlKey || event.metaKey);
     if (!undoChord && (event.ctrlKey || event.metaKey || event.altKey)) return;
     if (document.querySelector("dialog[open]")) return;
-    // By position, because some layouts put the digits behind Shift.
+    // Match the physical key, because some layouts need Shift for digits.
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
     const action =
       digit && !STEPS[key]
-        ? () => this.#visit(`t${(Number(digit) + 9) % 10}`)
+        ? () => this.#focusAndChoose(`t${(Number(digit) + 9) % 10}`)
         : this.#actionOf(key);
     if (!action) return;
     event.preventDefault();
@@ -67,7 +67,7 @@ export class Keyboard {
     };
     return {
       d: () => this.#choose("stock"),
-      w: () => this.#visit("w"),
+      w: () => this.#focusAndChoose("w"),
       f: () => this.#sendHome(),
       u: undo,
       z: undo,
@@ -79,7 +79,7 @@ export class Keyboard {
    * @param {MouseEvent} event */
   #activate({ target }) {
     const place = target instanceof HTMLElement && target.dataset.place;
-    if (place) this.#visit(place);
+    if (place) this.#focusAndChoose(place);
   }
 
   /** @param {number} step */
@@ -97,7 +97,7 @@ export class Keyboard {
   }
 
   /** @param {string} place */
-  #visit(place) {
+  #focusAndChoose(place) {
     this.#focus(place);
     this.#choose(place);
   }
@@ -136,7 +136,7 @@ export class Keyboard {
     view.light(options.map((option) => this.#hand.landing(option)));
   }
 
-  #leaveKeys() {
+  #exitKeyboardMode() {
     this.#pickUp(null);
     this.#view.element.classList.remove("by-keys");
   }

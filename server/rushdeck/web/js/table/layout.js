@@ -117,7 +117,7 @@ export function spread(layout, place, cards) {
   return cards.map((_, i) => ({ ...slot, y: slot.y - Math.round(Math.min(i, 64) * thickness) }));
 }
 
-/** A long pile closes up its face-down cards first, and only then the ones that must be read.
+/** Spaces a pile's cards. A long pile compresses its face-down cards before its face-up ones.
  * @param {Layout} layout @param {Box} slot @param {string[]} cards */
 function spreadPile({ cut, pileBottom }, slot, cards) {
   const covered = cards.slice(0, -1);

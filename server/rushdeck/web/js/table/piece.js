@@ -1,7 +1,7 @@
 /** One card on screen. It glides to wherever it is put, and flips when its face changes. */
 
 import { CardFace } from "../cards/card.js";
-import { prefersStillness } from "../preferences.js";
+import { prefersReducedMotion } from "../preferences.js";
 import { UNKNOWN } from "../rules/cards.js";
 import { html, render } from "../view.js";
 
@@ -17,7 +17,7 @@ export class Piece {
   box = { x: 0, y: 0, width: 0, height: 0 };
   element = document.createElement("div");
   #drawn = "";
-  #landing = 0;
+  #landingTimer = 0;
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
@@ -34,8 +34,8 @@ export class Piece {
     this.#drawn = card + cut;
     this.element.dataset.card = card;
     render(html`<${CardFace} card=${card} cut=${cut} />`, this.element);
-    if (turned && flipDelayMs !== null && !prefersStillness()) {
-      // Edge on until its turn, or a card waiting to be dealt would lie face up on the deck.
+    if (turned && flipDelayMs !== null && !prefersReducedMotion()) {
+      // Zero width during the delay, or a card waiting to be dealt would show its face on the deck.
       this.element.firstElementChild?.animate(
         { transform: ["scaleX(0) translateY(-4%)", "none"] },
         { duration: FLIP_MS, delay: flipDelayMs, easing: "ease-out", fill: "backwards" },
@@ -62,15 +62,15 @@ export class Piece {
     const { classList, style } = this.element;
     classList.add("flying");
     style.transitionDelay = `${delayMs}ms`;
-    clearTimeout(this.#landing);
-    this.#landing = setTimeout(() => {
+    clearTimeout(this.#landingTimer);
+    this.#landingTimer = setTimeout(() => {
       classList.remove("flying");
       style.transitionDelay = "";
     }, delayMs + GLIDE_MS);
   }
 
   shake() {
-    if (prefersStillness()) return;
+    if (prefersReducedMotion()) return;
     this.element.firstElementChild?.animate({ translate: ["0", "-7%", "6%", "-4%", "0"] }, 240);
   }
 }

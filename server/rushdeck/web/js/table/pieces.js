@@ -1,14 +1,14 @@
 /**
- * Which card on screen is which. Twins look alike and face-down cards have no name, so identity
- * comes from comparing each position with the last. Any change then animates the same way, be it
- * a move, an undo, a rejection or a jump in a replay.
+ * Matches the cards on screen to the cards of a position. Each card has a duplicate and face-down
+ * cards are unknown, so identity comes from comparing each position with the last. Any change then
+ * animates the same way: a move, an undo, a rejection or a jump in a replay.
  */
 
 import { UNKNOWN } from "../rules/cards.js";
 import { cardsAt, PLACES } from "../rules/position.js";
 
 /**
- * Deals the pieces of the last position out to the places of the next.
+ * Assigns the pieces of the previous position to the places of the next.
  * @template {{card: string}} P
  * @param {Record<string, P[]>} before
  * @param {import("../rules/position.js").Position} position
@@ -27,11 +27,11 @@ export function reassign(before, position, create) {
     return { place, cards, pieces: /** @type {(P | undefined)[]} */ (old.slice(0, kept)) };
   });
 
-  /** @param {(piece: P, card: string) => boolean} suits */
-  const fill = (suits) => {
+  /** @param {(piece: P, card: string) => boolean} matches */
+  const fill = (matches) => {
     for (const { cards, pieces } of places) {
       cards.forEach((card, i) => {
-        const found = pieces[i] ? -1 : loose.findIndex((piece) => suits(piece, card));
+        const found = pieces[i] ? -1 : loose.findIndex((piece) => matches(piece, card));
         if (found >= 0) pieces[i] = loose.splice(found, 1)[0];
       });
     }

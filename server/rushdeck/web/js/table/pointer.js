@@ -6,7 +6,7 @@ import { overlap } from "./layout.js";
 
 /** @import { Hand } from "./hand.js" */
 
-const DRAG_FROM_PX = 6;
+const DRAG_THRESHOLD_PX = 6;
 /** Many people double-click a card. The second click must not play the one beneath it.
  * This is the usual system setting, from press to press. */
 const DOUBLE_CLICK_MS = 500;
@@ -40,16 +40,16 @@ export class Pointer {
     element.addEventListener("mousedown", (event) => this.#countClick(event), { signal });
     element.addEventListener("pointermove", (event) => this.#move(event), { signal });
     element.addEventListener("pointerup", (event) => this.#release(event), { signal });
-    element.addEventListener("pointercancel", () => this.#letGo(), { signal });
-    signal.addEventListener("abort", () => this.#letGo());
+    element.addEventListener("pointercancel", () => this.#endDrag(), { signal });
+    signal.addEventListener("abort", () => this.#endDrag());
   }
 
-  /** An ack redraws the table in mid-drag. The cards stay in hand unless they were what changed. */
+  /** Continues a drag after the table is redrawn, or cancels it if the dragged cards changed. */
   refresh() {
     const grip = this.#grip;
     if (!grip?.held.length) return;
-    if (this.#view.pieces[grip.place].at(-grip.size) === grip.held[0]) this.#carry(grip);
-    else this.#letGo();
+    if (this.#view.pieces[grip.place].at(-grip.size) === grip.held[0]) this.#drag(grip);
+    else this.#endDrag();
   }
 
   /** @param {PointerEvent} event */
@@ -72,7 +72,7 @@ export class Pointer {
     this.#grip = { ...hit, pointerId, at, repeat, start, offset: { x: 0, y: 0 }, held: [] };
   }
 
-  /** A system can be set to slower double-clicks, which only mouse events tell of.
+  /** Detects a double-click by the system's own interval, which only mouse events report.
    * @param {MouseEvent} event */
   #countClick({ detail }) {
     if (detail === 2 && this.#grip?.place === this.#lastTap.place) this.#grip.repeat = true;
@@ -84,15 +84,15 @@ export class Pointer {
     const { x, y } = this.#point(event);
     if (grip?.pointerId !== event.pointerId) return this.#hover(x, y);
     grip.offset = { x: x - grip.start.x, y: y - grip.start.y };
-    if (!grip.held.length && Math.hypot(grip.offset.x, grip.offset.y) > DRAG_FROM_PX) {
-      // A finger that lands a little high on a pile means the cards that can move.
+    if (!grip.held.length && Math.hypot(grip.offset.x, grip.offset.y) > DRAG_THRESHOLD_PX) {
+      // If the press was above the movable cards, drag only those.
       const size = Math.min(grip.size, this.#movable(grip.place));
       if (!size) return;
       grip.size = size;
       grip.held = this.#view.pieces[grip.place].slice(-size);
       for (const piece of grip.held) piece.element.classList.add("held");
     }
-    if (grip.held.length) this.#carry(grip);
+    if (grip.held.length) this.#drag(grip);
   }
 
   /** @param {number} x @param {number} y */
@@ -108,7 +108,7 @@ export class Pointer {
   }
 
   /** @param {Grip} grip */
-  #carry(grip) {
+  #drag(grip) {
     for (const piece of grip.held) piece.shift(grip.offset.x, grip.offset.y);
     const options = this.#hand.options(grip.place, grip.size);
     const to = this.#destination(grip);
@@ -117,7 +117,7 @@ export class Pointer {
     this.#view.light(targets, aimed && this.#hand.landing(aimed));
   }
 
-  /** Of the places that the dragged card touches, an allowed one wins over a nearer one.
+  /** The drop target: a place that the dragged card overlaps, preferring a legal one to a nearer.
    * @param {Grip} grip */
   #destination({ place: from, size, held: [{ box }], offset }) {
     const { slots, pileBottom } = this.#view.layout;
@@ -144,7 +144,7 @@ export class Pointer {
     if (grip?.pointerId !== event.pointerId) return;
     const { place, size, held, at, repeat } = grip;
     const to = held.length ? this.#destination(grip) : null;
-    this.#letGo();
+    this.#endDrag();
     if (to) this.#hand.move({ from: place, to, size });
     if (held.length || repeat) return;
 
@@ -152,7 +152,7 @@ export class Pointer {
     this.#hand.send(place, size);
   }
 
-  #letGo() {
+  #endDrag() {
     const held = this.#grip?.held ?? [];
     this.#grip = null;
     for (const piece of held) {

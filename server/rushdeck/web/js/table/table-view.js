@@ -1,6 +1,6 @@
 /** Draws a position. It knows where every card lies, and nothing of input or of the server. */
 
-import { prefersStillness } from "../preferences.js";
+import { prefersReducedMotion } from "../preferences.js";
 import { cardsAt, PLACES } from "../rules/position.js";
 import { html, render } from "../view.js";
 import { layOutTable, overlap, spread } from "./layout.js";
@@ -10,7 +10,7 @@ import { Spots } from "./spots.js";
 
 /** @import { Position } from "../rules/position.js" */
 
-/** More cards than any move takes from the stock: this is the deal. */
+/** If more cards than this leave the stock at once, it is the deal and not a move. */
 const DEAL_SIZE = 30;
 const DEAL_STAGGER_MS = 9;
 /** Squared cards deeper than this cast no shadow, or a stack would grow a black rim. */
@@ -26,7 +26,7 @@ export class TableView {
   /** The place that Tab stops at. */
   focus = "stock";
   interactive = false;
-  /** Called when the cards have changed or moved under the player's hand. */
+  /** Called after each redraw, so that a drag or a selection can follow the cards. */
   onChange = () => {};
   #spots = document.createElement("div");
   #cards = document.createElement("div");
@@ -54,7 +54,7 @@ export class TableView {
     if (position === this.position) return;
     const dealing = this.position.stock.length - position.stock.length > DEAL_SIZE;
     this.position = position;
-    this.#draw(prefersStillness() ? "still" : dealing ? "deal" : "move");
+    this.#draw(prefersReducedMotion() ? "still" : dealing ? "deal" : "move");
   }
 
   /** Where a place's top card lies, or its first would. @param {string} place */
@@ -93,7 +93,7 @@ export class TableView {
     element.style.setProperty("--card-width", `${this.layout.cardWidth}px`);
     element.classList.add("still");
     this.#draw("still");
-    // Reading a size applies the new places now, while transitions are off.
+    // Force a reflow, so that the new positions apply while transitions are off.
     element.getBoundingClientRect();
     element.classList.remove("still");
   }

@@ -15,7 +15,7 @@ import { TableView } from "./table-view.js";
  * @param {import("../rules/position.js").Position} props.position
  * @param {string} props.label
  * @param {boolean} [props.own] The player's table, where a win is celebrated.
- * @param {(move: string) => void} [props.onMove] Must be the same function from draw to draw.
+ * @param {(move: string) => void} [props.onMove] Must be the same function on every render.
  */
 export function Table({ rules, position, label, own, onMove }) {
   const element = useRef(/** @type {HTMLElement | null} */ (null));

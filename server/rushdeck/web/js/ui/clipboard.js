@@ -10,7 +10,7 @@ export async function copy(text, done) {
   }
 }
 
-/** The old way, which is the only one on plain HTTP. @param {string} text */
+/** The fallback for plain HTTP, which has no Clipboard API. @param {string} text */
 function copyBySelecting(text) {
   const focused = document.activeElement;
   const field = Object.assign(document.createElement("textarea"), {

@@ -38,7 +38,7 @@ export const ordinal = (rank) => `${rank}${SUFFIXES[ORDINALS.select(rank)] ?? "t
 /** @param {string} text */
 export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** A daily's day, which is a UTC day wherever it is read. @param {string} day */
+/** Formats a daily's date, in UTC whatever the local time zone. @param {string} day */
 export const dayName = (day) =>
   new Date(day).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
@@ -56,6 +56,6 @@ export const STATUS_WORDS = {
   timed_out: "Out of time",
 };
 
-/** A seat's log also counts its resignation or its timeout. @param {Seat} seat */
+/** A seat's number of moves. Its `n` also counts a resignation or a timeout. @param {Seat} seat */
 export const movesOf = ({ n, status }) =>
   plural(status === "resigned" || status === "timed_out" ? n - 1 : n, "move");

@@ -6,7 +6,7 @@ import { useAction } from "./hooks.js";
 
 /** @import { Children } from "../view.js" */
 
-/** One of a few, as radio buttons.
+/** A choice among a few options, as radio buttons.
  * @param {{label: string, options: [string, string][], value: string, showLabel?: boolean,
  *   onChange: (value: string) => void}} props */
 export function Choice({ label, options, value, showLabel, onChange }) {
@@ -28,7 +28,7 @@ export function Choice({ label, options, value, showLabel, onChange }) {
 export const GameChoice = (props) =>
   html`<${Choice} label="Game" options=${variants.map(({ id, name }) => [id, name])} ...${props} />`;
 
-/** One of a few pages. @param {{label: string, links: [string, string, boolean][]}} props */
+/** Links to a few pages, as tabs. @param {{label: string, links: [string, string, boolean][]}} props */
 export const Tabs = ({ label, links }) => html`
   <nav class="segments" aria-label=${label}>
     ${links.map(
@@ -54,7 +54,7 @@ export const Toggle = ({ label, hint, ...input }) => html`
     <span>${label}<small>${hint}</small></span>
   </label>`;
 
-/** Shows the server's reason in place, and keeps what was typed.
+/** A form that shows the server's error inline, and keeps what was typed.
  * @param {{submit: string, children: Children,
  *   onSubmit: (values: Record<string, string>, form: HTMLFormElement) => unknown}} props */
 export function Form({ submit, onSubmit, children }) {

@@ -7,14 +7,14 @@ const useRedraw = () => /** @type {() => void} */ (useReducer((count) => count +
 
 /** Redraws whenever the source changes.
  * @template {import("../store.js").Observable} T @param {T} source */
-export function useWatched(source) {
+export function useObservable(source) {
   const redraw = useRedraw();
   useLayoutEffect(() => source.subscribe(redraw), [source]);
   return source;
 }
 
 /** @template T @param {import("../store.js").Store<T>} store */
-export const useStore = (store) => useWatched(store).value;
+export const useStore = (store) => useObservable(store).value;
 
 /** Redraws at an interval. @param {number} intervalMs */
 export function useTicks(intervalMs) {
@@ -40,16 +40,16 @@ export function useResource(load, keys, refreshMs) {
   const [state, setState] = useState(/** @type {{key?: string, data?: T, error?: unknown}} */ ({}));
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
-    let wanted = true;
+    let current = true;
     const refresh = () =>
       load().then(
-        (data) => wanted && setState({ key, data }),
-        (error) => wanted && setState((old) => ({ ...(old.key === key && old), key, error })),
+        (data) => current && setState({ key, data }),
+        (error) => current && setState((old) => ({ ...(old.key === key && old), key, error })),
       );
     refresh();
     const timer = refreshMs && setInterval(() => document.hidden || refresh(), refreshMs);
     return () => {
-      wanted = false;
+      current = false;
       clearInterval(timer);
     };
   }, [key, attempt, refreshMs]);

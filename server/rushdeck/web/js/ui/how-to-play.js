@@ -61,7 +61,7 @@ export const RuleSteps = ({ rules }) => html`
     )}
   </ol>`;
 
-/** What holds for every game. */
+/** The rules that all variants share. */
 export const Basics = () => html`
   <p><b>The race.</b> Everybody plays their own copy of one deal. Most cards home wins; if that is
     level, whoever got there first. Resigning keeps your cards.</p>

@@ -1,4 +1,4 @@
-/** Nobody is asked for a name until they want to play, and then one is suggested. */
+/** The sign-up and sign-in dialog. It opens when a visitor first plays, and suggests a name. */
 
 import { post } from "../api/http.js";
 import { session } from "../api/session.js";
@@ -16,9 +16,9 @@ const ANIMALS = "Coyote Magpie Badger Bobcat Falcon Mustang Otter Raven Marten B
 );
 
 /** @param {string[]} words */
-const any = (words) => words[Math.floor(Math.random() * words.length)];
+const pickRandom = (words) => words[Math.floor(Math.random() * words.length)];
 const suggestName = () =>
-  `${any(ADJECTIVES)} ${any(ANIMALS)} ${10 + Math.floor(Math.random() * 990)}`;
+  `${pickRandom(ADJECTIVES)} ${pickRandom(ANIMALS)} ${10 + Math.floor(Math.random() * 990)}`;
 
 /** While the dialog is open: what to call when it closes. */
 const asking = new Store(/** @type {(() => void) | null} */ (null));
@@ -43,11 +43,11 @@ export function NameDialog() {
     asking.set(null);
     done();
   };
-  return html`<${Introduction} onClose=${close} />`;
+  return html`<${SignUpDialog} onClose=${close} />`;
 }
 
 /** @param {{onClose: () => void}} props */
-function Introduction({ onClose }) {
+function SignUpDialog({ onClose }) {
   const [suggestion] = useState(suggestName);
   const [returning, setReturning] = useState(false);
   /** @param {Record<string, string>} values */

@@ -1,4 +1,4 @@
-/** A player's name and mark. `<bdi>` keeps a right-to-left name from turning its neighbours. */
+/** A player's name and avatar. `<bdi>` keeps a right-to-left name from reordering nearby text. */
 
 import { html } from "../view.js";
 import { Icon } from "./icons.js";

@@ -10,7 +10,7 @@ export const Logo = () => html`
   </svg>`;
 
 /** The class that colours a game's felt and scenery. @param {Rules} rules */
-export const moodOf = (rules) => (rules.building === "same_suit" ? "night" : "dawn");
+export const sceneClass = (rules) => (rules.building === "same_suit" ? "night" : "dawn");
 
 const RAYS = Array.from({ length: 12 }, (_, i) => {
   /** @param {number} turn */
@@ -41,5 +41,5 @@ const NIGHT = html`
 /** @param {{rules: Rules}} props */
 export const Scenery = ({ rules }) => html`
   <svg class="scenery" viewBox="0 0 600 200" preserveAspectRatio="xMaxYMax meet" aria-hidden="true">
-    ${moodOf(rules) === "night" ? NIGHT : DAWN}
+    ${sceneClass(rules) === "night" ? NIGHT : DAWN}
   </svg>`;

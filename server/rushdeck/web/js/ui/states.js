@@ -1,4 +1,4 @@
-/** What a page shows when it has nothing yet, nothing at all, or a failure. */
+/** A page's loading, empty and error states. */
 
 import { hasCode } from "../api/http.js";
 import { html } from "../view.js";
@@ -15,7 +15,7 @@ export const Loading = ({ label = "Loading" }) => html`
   </div>`;
 
 /** @param {{icon?: string, title: string, text?: string, whole?: boolean, children?: Children}} props
- * `whole` says that this is all that the page has. */
+ * `whole` means that it is the page's only content. */
 export const Empty = ({ icon = "card", title, text, whole, children }) => html`
   <div class="state">
     <span class="state-icon"><${Icon} name=${icon} /></span>
