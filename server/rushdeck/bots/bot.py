@@ -10,14 +10,14 @@ from rushdeck.solver.stacks import HIDDEN
 
 STRENGTHS: tuple[Strength, ...] = get_args(Strength)
 
-_WIDTHS = {"medium": 3, "hard": 64}
+_SEARCH_WIDTHS = {"medium": 3, "hard": 64}
 """How many positions a bot considers before each draw or turned card."""
 
 
 class Bot:
     """Plays one game. The same boards in the same order always get the same moves.
 
-    All that it remembers is the rest of its plan, which never reaches past a draw. To rebuild
+    Its only state is the rest of its plan, which never reaches past a draw. To rebuild
     one in mid-game, let a new one `choose` on each board since the last draw.
     """
 
@@ -32,17 +32,19 @@ class Bot:
         """The next move, or None to resign."""
         if self.strength == "easy":
             return greedy_move(self.variant, board)
-        position = _as_seen(self.variant, board)
+        position = _visible_position(self.variant, board)
         if position not in self._plan:
             self._plan = {}
             before = position
-            for move, after in BlindPlayer(self.variant, _WIDTHS[self.strength]).plan(position):
+            for move, after in BlindPlayer(self.variant, _SEARCH_WIDTHS[self.strength]).plan(
+                position
+            ):
                 self._plan[before] = move.text
                 before = after._replace(undo=None)
         return self._plan.get(position)
 
 
-def _as_seen(variant: Variant, board: Board) -> Position:
+def _visible_position(variant: Variant, board: Board) -> Position:
     return Position(
         variant,
         tuple(Pile((HIDDEN,) * pile.down, tuple(pile.up)) for pile in board.tableau),

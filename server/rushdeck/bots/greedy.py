@@ -1,7 +1,7 @@
-"""The easy bot: the most inviting legal move, with no look ahead and no memory.
+"""The easy bot: it plays the legal move of highest priority, with no lookahead and no memory.
 
 It cannot cycle. Each move that it makes either uses up the stock or the waste, places a card,
-or moves cards to a strictly better footing: off a card that they don't build on, or from the
+or moves cards to a strictly better place: off a card that they don't build on, or from the
 bottom of a pile onto one that they do.
 """
 
@@ -13,21 +13,21 @@ _POINTLESS, _LAST_RESORT, _DRAW, _FILL_GAP, _FROM_WASTE, _TIDY, _TURN_UP = range
 
 
 def greedy_move(variant: Variant, board: Board) -> str | None:
-    best, best_appeal = None, _POINTLESS
+    best, best_priority = None, _POINTLESS
     for text in board.legal:
         move = parse_move(text)
         if move.kind is not MoveKind.TRANSFER:
-            appeal = _DRAW
+            priority = _DRAW
         elif move.target == FOUNDATION:
             return text
         else:
-            appeal = _appeal(variant, board, move)
-        if appeal > best_appeal:
-            best, best_appeal = text, appeal
+            priority = _priority(variant, board, move)
+        if priority > best_priority:
+            best, best_priority = text, priority
     return best
 
 
-def _appeal(variant: Variant, board: Board, move: Move) -> int:
+def _priority(variant: Variant, board: Board, move: Move) -> int:
     into_gap = not board.tableau[move.target].up
     if move.source == WASTE:
         return _FILL_GAP if into_gap else _FROM_WASTE

@@ -23,7 +23,7 @@ class Address:
 
     @classmethod
     def parse(cls, typed: str) -> Self:
-        """Forgives a missing scheme, a closing slash and a closing `/api/v1`."""
+        """Parse an address. The scheme is optional, and a trailing `/` or `/api/v1` is ignored."""
         url = parse_url(typed)
         prefix = url.raw_path.decode().partition("?")[0].rstrip("/").removesuffix(API_PREFIX)
         return cls(f"{url.scheme}://{url.netloc.decode()}{prefix}", is_loopback(url.host))
@@ -37,7 +37,7 @@ class Address:
 
 
 def parse_url(typed: str) -> httpx.URL:
-    """With no scheme, a host by name is taken to use TLS, so that no token travels bare."""
+    """Parse a URL. With no scheme, a remote host name gets https, so that tokens are encrypted."""
     text = typed.strip()
     try:
         url = httpx.URL(text if "://" in text else f"http://{text}")
@@ -70,5 +70,5 @@ def _is_ip(host: str) -> bool:
 
 @cache
 def tls_context() -> SSLContext:
-    """Shared, since loading the certificates costs more than all the rest of a client."""
+    """The TLS context that all clients share, because loading the certificates is slow."""
     return httpx.create_ssl_context()

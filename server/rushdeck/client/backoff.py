@@ -9,24 +9,24 @@ MAX_DELAY_S = 5.0
 
 
 class Backoff:
-    """Growing pauses for one spell of trouble, which begins with the first of them."""
+    """Exponential backoff with jitter. It gives up `patience_s` seconds after its first pause."""
 
     def __init__(self, patience_s: float) -> None:
-        self._patience_s = patience_s
+        self._timeout_s = patience_s
         self.reset()
 
     def reset(self) -> None:
         self._delay_s = FIRST_DELAY_S
-        self._gives_up_at: float | None = None
+        self._deadline: float | None = None
 
     async def pause(self, at_least_s: float = 0) -> bool:
-        """Wait and return True, or return False at once if the wait would outlast the patience."""
+        """Wait and return True, or return False at once if the wait would pass the deadline."""
         now = time.monotonic()
-        if self._gives_up_at is None:
-            self._gives_up_at = now + self._patience_s
+        if self._deadline is None:
+            self._deadline = now + self._timeout_s
         # Jitter, so that a restarted server does not get all its clients back in one instant.
         delay_s = at_least_s + self._delay_s * random.uniform(0.5, 1)
-        if now + delay_s > self._gives_up_at:
+        if now + delay_s > self._deadline:
             return False
         self._delay_s = min(2 * self._delay_s, MAX_DELAY_S)
         await asyncio.sleep(delay_s)

@@ -37,7 +37,7 @@ class BoardRoutes(Transport):
         return await self._get(DailyPage, "daily", variant, limit=limit, cursor=cursor)
 
     async def attempt_daily(self, variant: str) -> Race:
-        """The caller's one race of today. A new one counts down at once."""
+        """Start or resume the caller's attempt at today's challenge. It counts down at once."""
         path = ("daily", variant, "today", "attempt")
         return await self._send("POST", path, Race, repeatable=True)
 
@@ -49,7 +49,7 @@ class BoardRoutes(Transport):
     async def daily_leaderboard_csv(
         self, variant: str, day: date | str = "today", *, bots: bool = False, flagged: bool = True
     ) -> bytes:
-        """The whole board, as the file that a spreadsheet opens."""
+        """The whole leaderboard, as a CSV file."""
         path, query = ("daily", variant, day, "leaderboard.csv"), {"bots": bots, "flagged": flagged}
         return await self._fetch("GET", path, query=query, repeatable=True)
 

@@ -1,4 +1,4 @@
-"""Playing a seat by program."""
+"""Playing a seat with a bot: one of Rushdeck's, or any function that chooses moves."""
 
 import asyncio
 from collections.abc import Callable
@@ -15,7 +15,8 @@ Chooser: TypeAlias = Callable[[Board], str | None]
 Pace: TypeAlias = Callable[[str | None], float]
 """Given the move chosen, the seconds to wait before making it."""
 
-_NOT_THE_CHOOSERS_FAULT = (ErrorCode.GAME_OVER, ErrorCode.OUT_OF_SEQUENCE)
+_STALE_BOARD_CODES = (ErrorCode.GAME_OVER, ErrorCode.OUT_OF_SEQUENCE)
+"""Rejections that mean the game changed while the move was being chosen."""
 
 
 async def play_seat(game: Connection, choose: Chooser, *, pace: Pace | None = None) -> None:
@@ -26,7 +27,7 @@ async def play_seat(game: Connection, choose: Chooser, *, pace: Pace | None = No
     await game.wait_for_start()
     while game.playing and game.board is not None:
         n = game.n
-        # In a thread, so that a chooser that thinks for long does not starve the socket.
+        # In a thread, so that a slow chooser does not block the event loop.
         move = await asyncio.to_thread(choose, game.board)
         if pace is not None:
             await asyncio.sleep(pace(move))
@@ -38,7 +39,7 @@ async def play_seat(game: Connection, choose: Chooser, *, pace: Pace | None = No
         try:
             await game.move(move)
         except MoveRejected as rejected:
-            if rejected.code not in _NOT_THE_CHOOSERS_FAULT:
+            if rejected.code not in _STALE_BOARD_CODES:
                 raise
             if rejected.code == ErrorCode.GAME_OVER:
                 await game.wait_until(lambda: not game.playing)

@@ -1,4 +1,4 @@
-"""The one object that a program needs."""
+"""`Client`, the entry point: every HTTP route, and live connections to races."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,7 +11,7 @@ from rushdeck.client.races import RaceRoutes
 
 
 class Client(RaceRoutes, PlayerRoutes, BoardRoutes):
-    """One player, or nobody, on one server, whose address may have a path prefix.
+    """A client of one server, as one player or anonymous. The address may have a path prefix.
 
     `timeout_s` bounds each wait for the network. `patience_s` bounds how long a request or a
     connection keeps trying through an outage or a rate limit; 0 makes it fail at once.
@@ -27,7 +27,7 @@ class Client(RaceRoutes, PlayerRoutes, BoardRoutes):
     async def connect(self, race_id: str, *, watch: bool = False) -> AsyncIterator[Connection]:
         """Follow a race live, in the caller's seat if they have joined it.
 
-        With `watch`, as a spectator even so, which leaves the seat's own socket undisturbed.
+        With `watch`, always connect as a spectator, which does not take over the seat's socket.
         """
         connection = Connection(self, race_id, None if watch else self.token)
         try:

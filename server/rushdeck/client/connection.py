@@ -1,4 +1,4 @@
-"""A live race, over as many sockets as it takes."""
+"""A WebSocket connection to a live race, which reconnects by itself."""
 
 import asyncio
 from collections import deque
@@ -35,12 +35,12 @@ OVER_LIMIT_PAUSE_S = 2.0
 class Connection(RaceView):
     """Reconnects and resends by itself, and follows a lobby that is merged into another.
 
-    `Client.connect` makes one. Whatever ends it for good is raised by every wait and every move.
+    `Client.connect` makes one. After a permanent failure, every wait and move raises that error.
     """
 
     def __init__(self, routes: RaceRoutes, race_id: str, token: str | None) -> None:
         self.connected = False
-        """False while a new socket is being sought."""
+        """False while connecting or reconnecting."""
         self._routes = routes
         self._race_id = race_id
         self._hello = Hello(token and token.strip())
@@ -49,7 +49,7 @@ class Connection(RaceView):
         self._unread: deque[ServerMessage] = deque(maxlen=MAX_UNREAD_MESSAGES)
         self._changed = asyncio.Event()
         self._has_output = asyncio.Event()
-        self._owes_hello = self._must_pause = self._has_state = False
+        self._must_send_hello = self._must_pause = self._has_state = False
         self._failure: ClientError | None = None
         self._task: asyncio.Task[None] | None = None
 
@@ -58,12 +58,12 @@ class Connection(RaceView):
         await self.wait_until(lambda: self.connected)
 
     async def aclose(self) -> None:
-        """The seat and its clock go on: this is no resignation."""
+        """Close the connection. This does not resign: the seat's clock keeps running."""
         if self._task is not None:
             self._task.cancel()
             await asyncio.wait([self._task])
             if not self._task.cancelled():
-                self._task.result()  # A fault of our own must not pass for a closed connection.
+                self._task.result()  # Re-raise an unexpected error, which would otherwise be lost.
 
     def move(self, move: str) -> asyncio.Future[Ack]:
         """Queue a move now; await the result for its `ack`, or for `MoveRejected`.
@@ -80,7 +80,7 @@ class Connection(RaceView):
         return answer
 
     async def ready(self) -> None:
-        # Over HTTP, where a refusal cannot be mistaken for the answer to something else.
+        # Over HTTP, because an error on the socket does not say which message it answers.
         await self._routes.ready(self._race_id)
 
     async def resign(self) -> None:
@@ -90,7 +90,7 @@ class Connection(RaceView):
         self._notify()
 
     async def wait_until(self, holds: Callable[[], object]) -> None:
-        """`holds` is asked again after every message, and whenever `connected` changes."""
+        """Wait until `holds()` is true. It is checked after each message, connect or disconnect."""
         while not holds():
             if self._failure is not None:
                 raise self._failure
@@ -104,7 +104,7 @@ class Connection(RaceView):
         self._check_not_cancelled()
 
     async def wait_for_finish(self) -> Race:
-        """The race with its final ranks."""
+        """Wait for the race to finish, and return it with its final ranks."""
         await self.wait_until(self._is_over)
         self._check_not_cancelled()
         return self.race
@@ -136,7 +136,7 @@ class Connection(RaceView):
         try:
             while True:
                 try:
-                    await self._use_one_socket()
+                    await self._run_socket()
                 except (OSError, WebSocketException) as error:
                     await self._wait_to_reconnect(error)
         except ClientError as error:
@@ -149,19 +149,19 @@ class Connection(RaceView):
     async def _wait_to_reconnect(self, error: Exception) -> None:
         if failure := lasting_failure(error):
             raise failure from error
-        is_there = self._has_state or self._routes.has_answered
+        has_reached_server = self._has_state or self._routes.has_answered
         pause_s = OVER_LIMIT_PAUSE_S if was_over_limit(error) else 0
-        if not (is_there or isinstance(error, ConnectionClosed)) or not (
+        if not (has_reached_server or isinstance(error, ConnectionClosed)) or not (
             await self._backoff.pause(pause_s)
         ):
             raise unreachable(self._routes.address.base_url, error) from error
 
-    async def _use_one_socket(self) -> None:
-        """Returns only when the lobby has moved."""
+    async def _run_socket(self) -> None:
+        """Open a socket and read it until it fails. Returns only if the lobby is merged."""
         routes = self._routes
         async with open_socket(routes.address, self._race_id, routes.timeout_s) as socket:
             self._pending.start_over()
-            self._owes_hello = True
+            self._must_send_hello = True
             self._has_output.set()
             writer = asyncio.create_task(self._write(socket))
             try:
@@ -182,15 +182,15 @@ class Connection(RaceView):
             if self._must_pause:
                 self._must_pause = False
                 await asyncio.sleep(RESEND_PAUSE_S)
-            messages: list[ClientMessage] = [self._hello] if self._owes_hello else []
-            self._owes_hello = False
+            messages: list[ClientMessage] = [self._hello] if self._must_send_hello else []
+            self._must_send_hello = False
             if self.connected:
                 messages += self._pending.take_unsent()
             try:
                 for message in messages:
                     await socket.send(msgspec.json.encode(message), text=True)
             except ConnectionClosed:
-                return  # The reader meets it too, and decides what follows.
+                return  # The reader gets the same error, and handles it.
 
     def _receive(self, frame: str | bytes) -> None:
         message = read_message(frame)
@@ -206,9 +206,9 @@ class Connection(RaceView):
         if stopped_by in PASSING_CODES:
             self._must_pause = True
         elif stopped_by == ErrorCode.OUT_OF_SEQUENCE:
-            # The seat moved on from elsewhere. Only a `hello` lets this socket's numbers follow.
-            self._owes_hello = True
-        if self._pending or self._owes_hello:
+            # Another client moved this seat. A `hello` resynchronises the sequence number.
+            self._must_send_hello = True
+        if self._pending or self._must_send_hello:
             self._has_output.set()
         self._unread.append(message)
         self._notify()

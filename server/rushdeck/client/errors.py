@@ -12,7 +12,7 @@ class BadAddress(ClientError, ValueError):
 
 
 class Unreachable(ClientError):
-    """No answer came, also after trying again."""
+    """The server did not answer, even after retries."""
 
 
 class BadAnswer(ClientError):
@@ -20,7 +20,7 @@ class BadAnswer(ClientError):
 
 
 class ApiError(ClientError):
-    """The server said no. `code` compares equal to a member of `ErrorCode`."""
+    """The server refused the request. `code` compares equal to a member of `ErrorCode`."""
 
     def __init__(
         self, code: str, message: str, status: int | None = None, retry_after_s: int | None = None
@@ -33,7 +33,7 @@ class ApiError(ClientError):
 
 
 class MoveRejected(ApiError):
-    """A move changed nothing. The moves queued behind it fail with the same `rejection`."""
+    """The server rejected a move. The moves queued behind it fail with the same `rejection`."""
 
     def __init__(self, rejection: Rejected) -> None:
         super().__init__(rejection.code, rejection.message)
@@ -41,7 +41,7 @@ class MoveRejected(ApiError):
 
 
 class Disconnected(ClientError):
-    """The connection has ended for good: by the server if it has a `close_code`, else from here."""
+    """The connection is closed for good. `close_code` is set if the server closed it."""
 
     def __init__(self, message: str, close_code: CloseCode | None = None) -> None:
         super().__init__(message)

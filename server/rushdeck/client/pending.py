@@ -1,7 +1,7 @@
 """Moves that have no final answer yet, and which of them to send. No I/O.
 
-The server answers every move, in order, and gives a stored move its first `ack` again. So after
-any doubt it is safe to send them all once more, oldest first.
+The server answers every move, in order, and repeats the `ack` of a move that it has already stored.
+So it is always safe to resend them all, oldest first.
 """
 
 from asyncio import Future
@@ -13,14 +13,14 @@ from rushdeck.protocol import Ack, ErrorCode, MakeMove, Rejected
 
 MAX_UNANSWERED = 200
 PASSING_CODES = (ErrorCode.RATE_LIMITED, ErrorCode.UNAVAILABLE)
-"""Rejections that say nothing against the move, so it is sent again."""
+"""Transient rejections, after which the move is resent."""
 
 
 class PendingMoves:
     def __init__(self) -> None:
         self._moves: deque[tuple[MakeMove, Future[Ack]]] = deque()
         self._sent = 0
-        self._void = 0
+        self._answers_to_skip = 0
         """Answers still to come for moves that were sent behind a rejected one."""
 
     def __len__(self) -> int:
@@ -32,20 +32,20 @@ class PendingMoves:
         self._moves.append((MakeMove(last_n + 1, move), answer))
 
     def take_unsent(self) -> list[MakeMove]:
-        if self._void:
+        if self._answers_to_skip:
             return []
         moves = [move for move, _ in islice(self._moves, self._sent, MAX_UNANSWERED)]
         self._sent += len(moves)
         return moves
 
     def start_over(self) -> None:
-        """The socket is a new one: nothing has been sent on it."""
-        self._sent = self._void = 0
+        """Mark every move as unsent, for a new socket."""
+        self._sent = self._answers_to_skip = 0
 
     def settle(self, answer: Ack | Rejected) -> str | None:
         """Take the server's next answer. If it has stopped the queue, return its error code."""
-        if self._void:
-            self._void -= 1
+        if self._answers_to_skip:
+            self._answers_to_skip -= 1
             return None
         if not self._sent or answer.n != self._moves[0][0].n:
             return None
@@ -55,7 +55,7 @@ class PendingMoves:
             if not future.done():
                 future.set_result(answer)
             return None
-        self._sent, self._void = 0, self._sent - 1
+        self._sent, self._answers_to_skip = 0, self._sent - 1
         if answer.code not in PASSING_CODES:
             self.fail(MoveRejected(answer))
         return answer.code

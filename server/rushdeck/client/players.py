@@ -23,11 +23,11 @@ from rushdeck.protocol import (
 class PlayerRoutes(Transport):
     async def sign_up(self, name: str, *, bot: bool = False) -> Credentials:
         """Make a guest player, and be that player from now on."""
-        return await self._become("players", NewPlayer(name, bot))
+        return await self._authenticate("players", NewPlayer(name, bot))
 
     async def sign_in(self, name: str, password: str, *, label: str | None = None) -> Credentials:
         """Get a new token for a player who has a password, and be that player from now on."""
-        return await self._become("tokens", SignIn(name, password, label))
+        return await self._authenticate("tokens", SignIn(name, password, label))
 
     async def account(self) -> Account:
         return await self._get(Account, "me")
@@ -78,7 +78,7 @@ class PlayerRoutes(Transport):
         """The player's unsealed games, streamed."""
         return self._lines(Replay, "players", player_id, "export")
 
-    async def _become(self, route: str, body: NewPlayer | SignIn) -> Credentials:
+    async def _authenticate(self, route: str, body: NewPlayer | SignIn) -> Credentials:
         credentials = await self._send("POST", (route,), Credentials, body, repeatable=False)
         self.token = credentials.token
         return credentials

@@ -44,7 +44,7 @@ class RaceRoutes(Transport):
         day: date | None = None,
         ghost: GhostSource | None = None,
     ) -> Race:
-        """The caller gets seat 0, and is not yet ready."""
+        """Create a race. The caller gets seat 0, and is not yet ready."""
         body = NewRace(
             variant=variant,
             seats=seats,
@@ -98,7 +98,7 @@ class RaceRoutes(Transport):
         return await self._send("POST", path, Race, NewBot(strength), repeatable=False)
 
     async def find_match(self, variant: str, *, seats: int = 2) -> Race:
-        """A seat among strangers. Connect soon: a lobby whose player is silent is closed."""
+        """Get a seat by matchmaking. Connect soon: a lobby whose player is inactive is closed."""
         body = MatchRequest(variant, seats)
         return await self._send("POST", ("matchmaking",), Race, body, repeatable=True)
 

@@ -39,7 +39,7 @@ def open_socket(address: Address, race_id: str, timeout_s: float) -> connect:
 
 
 def read_message(frame: str | bytes) -> ServerMessage | None:
-    """None for a type of message that is newer than this client."""
+    """Decode a frame. Returns None for a type of message that is newer than this client."""
     try:
         message: ServerMessage = _DECODER.decode(frame)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -50,7 +50,7 @@ def read_message(frame: str | bytes) -> ServerMessage | None:
 
 
 def lasting_failure(error: Exception) -> ClientError | None:
-    """The error to raise if another socket would fare no better."""
+    """The error to raise if the failure is permanent, or None if reconnecting may help."""
     if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code in _FINAL_CODES:
         code = _FINAL_CODES[error.rcvd.code]
         return Disconnected(code.meaning, code)

@@ -1,4 +1,4 @@
-"""HTTP requests: the token, decoding, errors, and trying again where that is safe."""
+"""HTTP requests: the token, decoding, errors, and retries where they are safe."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import aclosing, contextmanager
@@ -17,13 +17,13 @@ Path = tuple[object, ...]
 Query = Mapping[str, str | int | bool | None]
 
 MAX_ANSWER_BYTES = 128 * 2**20
-"""Of an answer, or of one line of a stream. The longest replay is a fifth of this."""
+"""The limit on a response, or on one line of a stream. The longest replay is a fifth of this."""
 
-_GATEWAY_TROUBLE = (502, 503, 504)
+_GATEWAY_ERRORS = (502, 503, 504)
 
 
 def http_client(url: httpx.URL, timeout_s: float) -> httpx.AsyncClient:
-    """Follows the system's proxy settings, except to this machine, which no proxy can reach."""
+    """An HTTP client that follows the system's proxy settings, except for loopback addresses."""
     direct = httpx.AsyncHTTPTransport(verify=tls_context()) if is_loopback(url.host) else None
     return httpx.AsyncClient(transport=direct, verify=tls_context(), timeout=timeout_s)
 
@@ -64,7 +64,7 @@ class Transport:
         body: object = None,
         query: Query | None = None,
     ) -> bytes:
-        """`repeatable` says that doing it twice is harmless, so a lost answer may be asked for."""
+        """Send a request and return the body. `repeatable` means idempotent, so safe to retry."""
         request = self._http.build_request(
             method,
             self.address.api_url(*path),
@@ -72,14 +72,14 @@ class Transport:
             content=None if body is None else _encode(body),
             headers=self._headers(has_body=body is not None),
         )
-        with self._reaching():
-            return await self._patiently(request, _whole_body, repeatable=repeatable)
+        with self._translating_errors():
+            return await self._send_with_retries(request, _read_body, repeatable=repeatable)
 
     async def _lines(self, answer: type[T], *path: object) -> AsyncIterator[T]:
         url, headers = self.address.api_url(*path), self._headers(has_body=False)
         request = self._http.build_request("GET", url, headers=headers)
-        with self._reaching():
-            response = await self._patiently(request, _unread, repeatable=True)
+        with self._translating_errors():
+            response = await self._send_with_retries(request, _keep_streaming, repeatable=True)
             async with aclosing(response):
                 # httpx's own line reader also breaks at U+2028, which JSON leaves bare in a string.
                 line = bytearray()
@@ -97,37 +97,37 @@ class Transport:
                     raise BadAnswer("The download was cut off in the middle of a line.")
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except httpx.RequestError as error:
             raise unreachable(self.address.base_url, error) from error
 
-    async def _patiently(
+    async def _send_with_retries(
         self,
         request: httpx.Request,
-        take: Callable[[httpx.Response], Awaitable[T]],
+        read: Callable[[httpx.Response], Awaitable[T]],
         *,
         repeatable: bool,
     ) -> T:
-        """What `take` makes of a success. If it is cut short, that is a lost answer too."""
+        """Send a request and return `read(response)`. A truncated body is retried too."""
         backoff = Backoff(self.patience_s)
         while True:
             try:
                 response = await self._http.send(request, stream=True)
                 self.has_answered = True
                 if response.is_success:
-                    return await take(response)
-                body = await _whole_body(response)
+                    return await read(response)
+                body = await _read_body(response)
             except httpx.TransportError as error:
                 # A server that has never answered is more likely a wrong address than an outage.
-                harmless = repeatable or isinstance(error, httpx.ConnectError)
-                if self.has_answered and harmless and await backoff.pause():
+                safe_to_retry = repeatable or isinstance(error, httpx.ConnectError)
+                if self.has_answered and safe_to_retry and await backoff.pause():
                     continue
                 raise
             status = response.status_code
-            passing = status == 429 or (repeatable and status in _GATEWAY_TROUBLE)
-            if not (passing and await backoff.pause(_retry_after_s(response) or 0)):
+            transient = status == 429 or (repeatable and status in _GATEWAY_ERRORS)
+            if not (transient and await backoff.pause(_retry_after_s(response) or 0)):
                 raise failure(response, body)
 
     def _headers(self, *, has_body: bool) -> dict[str, str]:
@@ -154,7 +154,7 @@ def failure(response: httpx.Response, body: bytes) -> ClientError:
         what = f"{response.url} answered {response.status_code} {response.reason_phrase}"
         if response.has_redirect_location:
             return BadAnswer(f"{what}, and points to {response.headers['location']}")
-        if response.status_code in _GATEWAY_TROUBLE:
+        if response.status_code in _GATEWAY_ERRORS:
             return Unreachable(f"{what}.")
         return BadAnswer(f"{what}. Is that a Rushdeck server?")
     return ApiError(error.code, error.message, response.status_code, _retry_after_s(response))
@@ -165,7 +165,7 @@ def unreachable(url: str, error: Exception) -> Unreachable:
     return Unreachable(f"Cannot reach {url}: {str(cause).rstrip('.') or 'the connection broke'}.")
 
 
-async def _whole_body(response: httpx.Response) -> bytes:
+async def _read_body(response: httpx.Response) -> bytes:
     body = bytearray()
     async with aclosing(response):
         async for chunk in response.aiter_bytes():
@@ -174,7 +174,7 @@ async def _whole_body(response: httpx.Response) -> bytes:
     return bytes(body)
 
 
-async def _unread(response: httpx.Response) -> httpx.Response:
+async def _keep_streaming(response: httpx.Response) -> httpx.Response:
     return response
 
 

@@ -20,7 +20,7 @@ from rushdeck.protocol import (
 
 
 class RaceView:
-    """Messages can cross, so nothing here is ever replaced by something older."""
+    """A race's latest known state. Messages can arrive out of order, and older data is ignored."""
 
     race: Race
     """With every seat's progress live. Ranks are as the server last gave them."""
@@ -45,20 +45,22 @@ class RaceView:
     @property
     def now(self) -> datetime:
         """The server's clock."""
-        return self._server_time + timedelta(seconds=time.monotonic() - self._told_at)
+        return self._server_time + timedelta(
+            seconds=time.monotonic() - self._server_time_received_at
+        )
 
     def apply(self, message: ServerMessage) -> None:
         match message:
             case State():
                 self._reset(message)
             case RaceChanged(race=race):
-                self._take_race(race)
+                self._update_race(race)
             case Ack(n=n, board=board) if self.seat is not None:
-                self._take_board(n, board)
+                self._update_board(n, board)
                 placed = sum(board.foundations)
                 self._advance([Progress(self.seat, n, message.at_ms, placed, message.status)])
             case Rejected(state_n=n, board=board):
-                self._take_board(n, board)
+                self._update_board(n, board)
             case Moved(events=events):
                 self._advance(events)
                 self.boards.update({e.seat: e.board for e in events if e.board is not None})
@@ -66,13 +68,13 @@ class RaceView:
     def _reset(self, state: State) -> None:
         self.race, self.seat, self.n, self.board = state.race, state.seat, state.n, state.board
         self.boards = {b.seat: b.board for b in state.boards or () if b.seat != state.seat}
-        self._server_time, self._told_at = state.now, time.monotonic()
+        self._server_time, self._server_time_received_at = state.now, time.monotonic()
 
-    def _take_board(self, n: int, board: Board | None) -> None:
+    def _update_board(self, n: int, board: Board | None) -> None:
         if board is not None and n >= self.n:
             self.n, self.board = n, board
 
-    def _take_race(self, race: Race) -> None:
+    def _update_race(self, race: Race) -> None:
         if race.id != self.race.id or race.version < self.race.version:
             return
         known = {seat.seat: seat for seat in self.race.seats}
@@ -87,11 +89,11 @@ class RaceView:
         self.race = replace(self.race, seats=list(seats.values()))
 
 
-def _newer(told: Seat, known: Seat) -> Seat:
-    if known.n <= told.n:
-        return told
+def _newer(incoming: Seat, known: Seat) -> Seat:
+    if known.n <= incoming.n:
+        return incoming
     return replace(
-        told, n=known.n, status=known.status, foundation=known.foundation, time_ms=known.time_ms
+        incoming, n=known.n, status=known.status, foundation=known.foundation, time_ms=known.time_ms
     )
 
 

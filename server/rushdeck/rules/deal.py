@@ -15,7 +15,7 @@ class BadSeed(ValueError):
 
 
 def check_seed(seed: str) -> str:
-    """Return a seed that somebody chose, or say why it cannot be one."""
+    """Validate a seed that a user chose, and return it. Raises `BadSeed`."""
     if not 1 <= len(seed) <= MAX_SEED_LENGTH:
         raise BadSeed(f"A seed has 1 to {MAX_SEED_LENGTH} characters, not {len(seed)}.")
     if not seed.isprintable():
@@ -45,5 +45,5 @@ def deal(variant: Variant, seed: str) -> Position:
 
 
 def commitment(variant: Variant, seed: str) -> str:
-    """Published before play, and the seed after: proof that the deal was fixed in advance."""
+    """The hash that is published before play, to prove later that the deal was fixed in advance."""
     return sha256(f"commit-v1:{variant.id}:{seed}".encode()).hexdigest()

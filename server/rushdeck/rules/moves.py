@@ -1,4 +1,4 @@
-"""Moves and their notation. There are few enough to make each one once."""
+"""Moves and their notation. There are few enough to build them all at import."""
 
 from enum import Enum
 from typing import NamedTuple
@@ -11,7 +11,7 @@ FOUNDATION = -2
 
 
 class MalformedMove(ValueError):
-    """The text is no move in any position."""
+    """The text is not valid move notation."""
 
 
 class MoveKind(Enum):
@@ -61,7 +61,7 @@ _SIZES = {str(size): size for size in range(1, DECK_SIZE + 1)}
 
 
 def parse_move(typed: str) -> Move:
-    """Read a move, forgiving letter case, spaces and a needless `x1`."""
+    """Parse a move, ignoring letter case, spaces and a redundant `x1`."""
     move = _BY_TEXT.get(typed)
     if move is not None:
         return move

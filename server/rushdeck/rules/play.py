@@ -1,4 +1,4 @@
-"""A position and a move in; a position or a reason out. No reason names a hidden card."""
+"""Applying a move to a position. An illegal move's error never names a hidden card."""
 
 from rushdeck.rules.cards import KING, RANK_OF, RANKS, Card, card_name, is_red, rank_name
 from rushdeck.rules.legal import movable_count
@@ -103,11 +103,11 @@ def _check_landing(variant: Variant, card: Card, up: tuple[Card, ...]) -> None:
     elif up[-1] not in variant.goes_on[card]:
         raise IllegalMove(
             f"The {card_name(card)} cannot go on the {card_name(up[-1])}. "
-            f"It needs {_what_takes(variant, card)}."
+            f"It needs {_describe_base_for(variant, card)}."
         )
 
 
-def _what_takes(variant: Variant, card: Card) -> str:
+def _describe_base_for(variant: Variant, card: Card) -> str:
     if RANK_OF[card] == KING:
         return "an empty pile"
     next_up = RANKS[RANK_OF[card]] + card[1]

@@ -51,7 +51,7 @@ class Position(NamedTuple):
 class Undo:
     """The position that an undo returns to.
 
-    A box of its own, so that comparing or printing a position does not recurse down a chain
+    It is wrapped so that comparing or printing a position does not recurse down a chain
     that may be thousands of moves long.
     """
 

@@ -77,7 +77,7 @@ VARIANTS = {variant.id: variant for variant in (DOUBLE_GOLD_RUSH, THIEVES_RUSH)}
 
 
 def find_variant(typed: str) -> Variant:
-    """Look up an id, forgiving its letter case, and spaces or underscores for hyphens."""
+    """Look up a variant by id, in any letter case, and with spaces or underscores for hyphens."""
     variant = VARIANTS.get(re.sub(r"[\s_-]+", "-", typed.strip().lower()))
     if variant is None:
         raise UnknownVariant(f"There is no game {typed[:40]!r}. Choose {' or '.join(VARIANTS)}.")

@@ -1,6 +1,6 @@
-"""What every board is told: that it is a dead end, or how to finish it.
+"""The hints on every board: whether it is a dead end, and the moves that finish it.
 
-Both run for each board that is sent, so both leave at once while there is a stock, and both
+Both run for each board that is sent, so both return at once while there is a stock, and both
 searches are bounded. When a bound is reached the answer is "no advice", never a guess.
 """
 
@@ -15,7 +15,7 @@ from rushdeck.rules.variants import PILE_COUNT
 
 MAX_LAYOUTS_TRIED = 64
 MAX_ROUNDS = 120
-"""Times round the piles, after which a search for a finish makes no more guesses."""
+"""How many scans of the piles the search for a finish makes before it stops branching."""
 
 _FACE_DOWN, _TABLE = "??", "__"
 _Layout: TypeAlias = tuple[tuple[Card, ...], ...]
@@ -40,7 +40,7 @@ def is_stuck(position: Position) -> bool:
     start = tuple(sorted([(_FACE_DOWN if down else _TABLE, *up) for down, up in position.tableau]))
     layouts, seen = [start], {start}
     for layout in layouts:
-        for uncovered, after in _shuffles(position.variant, layout):
+        for uncovered, after in _moves_between_piles(position.variant, layout):
             if uncovered in ways_forward or len(layouts) > MAX_LAYOUTS_TRIED:
                 return False
             if after and after not in seen:
@@ -50,7 +50,7 @@ def is_stuck(position: Position) -> bool:
 
 
 def _ways_forward(position: Position) -> set[Card]:
-    """What would get the game further if it came to the top of a pile."""
+    """The cards and markers that would allow progress if they came to the top of a pile."""
     ways = {_FACE_DOWN, *map(getitem, _WANTED_AT, position.foundations)}
     if position.waste:
         ways.update(position.variant.goes_on[position.waste[-1]])
@@ -59,8 +59,10 @@ def _ways_forward(position: Position) -> set[Card]:
     return ways
 
 
-def _shuffles(variant: Variant, layout: _Layout) -> Iterator[tuple[Card, _Layout | None]]:
-    """For each move between piles, what it uncovers and, if that is worth a look, where it leads.
+def _moves_between_piles(
+    variant: Variant, layout: _Layout
+) -> Iterator[tuple[Card, _Layout | None]]:
+    """Yield the card that each move uncovers, and the new layout, or None if it is equivalent.
 
     Where runs move, shifting one between two cards that both take it leads nowhere new: the same
     runs can be lifted afterwards, and the same cards landed.
@@ -101,13 +103,14 @@ def finishing_moves(position: Position) -> list[Move] | None:
     for down, _ in position.tableau:
         if down:
             return None
-    return _Finish(position).search()
+    return _FinishSearch(position).search()
 
 
-class _Finish:
-    """A search, because placing whatever fits can lose: a card may take its twin's turn.
+class _FinishSearch:
+    """Searches for an order in which every card can go straight to the foundations.
 
-    The only real choice is which of two twins goes first, so that is all it branches on.
+    Greedy placing can lose: a card may take the slot that its twin (the same card of the other
+    deck) needed. Which twin goes first is the only real choice, so that is all it branches on.
     """
 
     def __init__(self, position: Position) -> None:
@@ -120,19 +123,19 @@ class _Finish:
         return self._place(list(map(len, self._piles)), list(self._heights), frozenset())
 
     def _place(
-        self, sizes: list[int], heights: list[int], second: frozenset[tuple[int, int]]
+        self, sizes: list[int], heights: list[int], deferred: frozenset[tuple[int, int]]
     ) -> list[Move] | None:
-        """`second` holds the cards, by pile and depth, that wait for their twin."""
+        """Place the rest. `deferred` has the cards, by pile and depth, that wait for their twin."""
         line: list[Move] = []
         contested = self._place_uncontested(sizes, heights, line)
         for source, slot in reversed(contested):  # The waste first: it tends to bury the most.
-            if self._rounds_left > 0 and (source, sizes[source]) not in second:
+            if self._rounds_left > 0 and (source, sizes[source]) not in deferred:
                 sizes_after, heights_after = sizes[:], heights[:]
                 sizes_after[source] -= 1
                 heights_after[slot] += 1
-                if (rest := self._place(sizes_after, heights_after, second)) is not None:
+                if (rest := self._place(sizes_after, heights_after, deferred)) is not None:
                     return [*line, _PLACEMENTS[source], *rest]
-                second |= {(source, sizes[source])}
+                deferred |= {(source, sizes[source])}
         return None if any(sizes) else line
 
     def _place_uncontested(

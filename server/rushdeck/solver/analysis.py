@@ -10,8 +10,8 @@ from rushdeck.rules import Move, MoveKind, Position, play
 from rushdeck.solver.lines import check_win
 from rushdeck.solver.solve import solve, widening
 
-_QUICK_LOOK, _LOOK_AT_THE_END, _CLOSE_LOOK = 1 / 24, 1 / 8, 1 / 3
-"""The share of the budget that one look of each kind may use."""
+_QUICK_SHARE, _LAST_POSITION_SHARE, _THOROUGH_SHARE = 1 / 24, 1 / 8, 1 / 3
+"""The share of the budget that one search of each kind may use."""
 
 
 class Finding(NamedTuple):
@@ -24,7 +24,7 @@ class Finding(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """A position that the player kept, the move to it, and when it first and last stood."""
+    """A position that was not undone, the move to it, and the first and last `n` it was seen at."""
 
     position: Position
     move: Move | None
@@ -35,7 +35,10 @@ class _Step(NamedTuple):
 def analyse(
     start: Position, moves: Sequence[Move], known_win: Sequence[Move] | None, max_positions: int
 ) -> Finding:
-    """`known_win` is from `start`. The budget is in positions, so the finding is repeatable."""
+    """Find where a game was lost. `known_win` is a winning line from `start`, if one is known.
+
+    The budget is in positions and not in time, so the finding is repeatable.
+    """
     steps = _kept_steps(start, moves)
     if steps[-1].position.is_won:
         return Finding("won", len(moves), [], None)
@@ -77,7 +80,7 @@ class _Bisection:
         """The first step that is proved lost."""
 
     def run(self) -> None:
-        self._look(len(self._steps) - 1, _LOOK_AT_THE_END)
+        self._solve_step(len(self._steps) - 1, _LAST_POSITION_SHARE)
         self._find_last_win()
         self._find_first_proof()
 
@@ -86,24 +89,28 @@ class _Bisection:
             unsolved = min(self.lost, len(self._steps) - 1)
             while unsolved - self.won > 1 and self._left > 0:
                 middle = (self.won + unsolved) // 2
-                if not self._look(middle, _QUICK_LOOK):
+                if not self._solve_step(middle, _QUICK_SHARE):
                     unsolved = middle
-            # A quick look misses wins. The move that gets the blame deserves a closer one.
+            # A quick search can miss a win, so search thoroughly before blaming a move.
             blamed = self.won + 1
-            if blamed == self.lost or self._left <= 0 or not self._look(blamed, _CLOSE_LOOK):
+            if (
+                blamed == self.lost
+                or self._left <= 0
+                or not self._solve_step(blamed, _THOROUGH_SHARE)
+            ):
                 return
 
     def _find_first_proof(self) -> None:
-        """Narrow the stretch of the game about which nothing is known, from its far end."""
+        """Bisect the undecided steps for the earliest one that can be proved lost."""
         unproved = self.won + 1
         while unproved + 1 < self.lost < len(self._steps) and self._left > 0:
             middle = (unproved + self.lost) // 2
-            self._look(middle, _QUICK_LOOK)
+            self._solve_step(middle, _QUICK_SHARE)
             if middle < self.lost:
                 unproved = max(middle, self.won)
 
     def note_win(self, index: int, line: list[Move]) -> None:
-        """The win lasts for as long as the player happened to follow it."""
+        """Record a win from step `index`, and advance it past the moves that the player matched."""
         followed = 0
         for step, move in zip(self._steps[index + 1 :], line, strict=False):
             if step.move != move:
@@ -111,7 +118,7 @@ class _Bisection:
             followed += 1
         self.won, self.line = index + followed, line[followed:]
 
-    def _look(self, index: int, share: float) -> bool:
+    def _solve_step(self, index: int, share: float) -> bool:
         most = min(share * self._budget, self._left)
         verdict = solve(self._steps[index].position, widening(), max_positions=most)
         self._left -= verdict.positions

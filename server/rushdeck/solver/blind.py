@@ -1,4 +1,4 @@
-"""Playing without seeing hidden cards: look ahead among the visible ones, then find out more."""
+"""Playing without seeing hidden cards: search among the visible ones, then reveal another."""
 
 from rushdeck.rules import Move, Pile, Position, Variant, legal_moves, play
 from rushdeck.rules.moves import DRAW, FOUNDATION, REDEAL
@@ -21,11 +21,11 @@ class BlindPlayer:
         self._width = width
 
     def plan(self, position: Position) -> list[tuple[Move, Position]]:
-        """Each move and where it leads, up to the first that shows a card. Empty to give up."""
-        is_endgame = _turn(position) is None
+        """The next moves and their positions, until one reveals a card. Empty if none."""
+        is_endgame = _stock_move(position) is None
         moves = self._improvement(position, self._width * (ENDGAME_FACTOR if is_endgame else 1))
         if is_endgame and not moves:
-            # No hope is left in keeping cards back, and each one placed counts in the ranking.
+            # Holding cards back can no longer win, and each one placed counts in the ranking.
             moves = [move for move in legal_moves(position) if move.target == FOUNDATION][:1]
         steps = []
         for move in moves:
@@ -33,8 +33,8 @@ class BlindPlayer:
             steps.append((move, position))
             if position.undo is None:
                 return steps
-        if turn := _turn(position):
-            steps.append((turn, play(position, turn)))
+        if stock_move := _stock_move(position):
+            steps.append((stock_move, play(position, stock_move)))
         return steps
 
     def play_out(self, position: Position) -> Position:
@@ -49,5 +49,5 @@ class BlindPlayer:
         return moves_to(position.variant, best) if best else []
 
 
-def _turn(position: Position) -> Move | None:
+def _stock_move(position: Position) -> Move | None:
     return DRAW if position.stock else REDEAL if position.can_redeal else None

@@ -8,18 +8,18 @@ from rushdeck.solver.blind import BlindPlayer
 Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
 
 _PLAYER_WIDTH = 4
-_LEAST_EASE = {"alternate_colours": (104, 135), "same_suit": (42, 60)}
-"""For a medium deal and for an easy one: about the thirds of the deals that get proven."""
+_MIN_EASE = {"alternate_colours": (104, 135), "same_suit": (42, 60)}
+"""The thresholds for medium and for easy. They split proven deals roughly into thirds."""
 
 
 def grade(start: Position) -> Difficulty:
-    medium, easy = _LEAST_EASE[start.variant.building]
+    medium, easy = _MIN_EASE[start.variant.building]
     measured = ease(start)
     return "easy" if measured >= easy else "medium" if measured >= medium else "hard"
 
 
 def ease(start: Position) -> int:
-    """The cards that the player places. A win also counts those placed before the last pass."""
+    """How many cards a blind player places. A win adds those placed before the last pass."""
     player, position = BlindPlayer(start.variant, _PLAYER_WIDTH), start
     head_start = 0
     while steps := player.plan(position):

@@ -1,4 +1,4 @@
-"""Which cards the foundations want, and which of those can never be missed in the tableau."""
+"""Which cards the foundations accept next, and which of those are always safe to place."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from rushdeck.solver.stacks import BIT
 class Foundations(NamedTuple):
     wanted: int
     safe: int
-    """The wanted cards that it loses no win to place at once."""
+    """The wanted cards that can be placed at once without losing a win."""
     heights_after: dict[Card, tuple[int, ...]]
     complete: bool
 
@@ -26,8 +26,8 @@ def foundations_at(variant: Variant, heights: tuple[int, ...]) -> Foundations:
             continue
         wanted |= BIT[card]
         heights_after[card] = (*heights[:slot], height + 1, *heights[slot + 1 :])
-        for rival in _rival_slots(variant)[card]:
-            if heights[rival] < height:
+        for other in _limiting_slots(variant)[card]:
+            if heights[other] < height:
                 break
         else:
             safe |= BIT[card]
@@ -35,11 +35,11 @@ def foundations_at(variant: Variant, heights: tuple[int, ...]) -> Foundations:
 
 
 @lru_cache(maxsize=16)
-def _rival_slots(variant: Variant) -> dict[Card, tuple[int, ...]]:
+def _limiting_slots(variant: Variant) -> dict[Card, tuple[int, ...]]:
     """The foundations that must be no more than one rank below a card for it to be safe.
 
-    Its own suit's two, or it might take its twin's turn; and those of every card that builds on
-    it, aces aside, which can always be placed instead.
+    They are its own suit's two, or it might take the slot that its twin needs; and those of every
+    card that builds on it, except aces, which can always be placed instead.
     """
     suits = {card: {SUIT_OF[card]} for card in ONE_DECK}
     for card, bases in variant.goes_on.items():

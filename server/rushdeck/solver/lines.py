@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rushdeck.rules import Move, Position, Variant, play
 from rushdeck.rules.moves import DRAW, REDEAL, TRANSFERS, WASTE
-from rushdeck.solver.search import TURN, Node
+from rushdeck.solver.search import STOCK_MOVE, Node
 
 
 def moves_to(variant: Variant, node: Node) -> list[Move]:
@@ -13,7 +13,7 @@ def moves_to(variant: Variant, node: Node) -> list[Move]:
         _, _, _, before, source, target, size = node
         if before is None or size == 0:
             return [move for step in reversed(steps) for move in step]
-        if source == TURN:
+        if source == STOCK_MOVE:
             steps.append([DRAW if before[1].cards else REDEAL])
         elif size == 1 or variant.moves_runs:
             steps.append([TRANSFERS[source, target, size]])
@@ -37,7 +37,7 @@ def _one_by_one(source: int, target: int, size: int, gaps: list[int]) -> Iterato
 
 
 def check_win(position: Position, moves: Iterable[Move]) -> None:
-    """Play a line by the real rules, which the search only imitates. Raises unless it wins."""
+    """Replay a line with `rules.play`, which the search does not use. Raises unless it wins."""
     for move in moves:
         position = play(position, move)
     if not position.is_won:

@@ -7,7 +7,7 @@ from rushdeck.rules import Move, Variant, deal
 from rushdeck.solver.difficulty import Difficulty, grade
 from rushdeck.solver.solve import solve
 
-_WIDTHS = {"alternate_colours": (4, 8), "same_suit": (14,)}
+_SEARCH_WIDTHS = {"alternate_colours": (4, 8), "same_suit": (14,)}
 """Beyond these, a new shuffle is a cheaper way to a win than a wider search of this one."""
 
 
@@ -18,9 +18,9 @@ class ProvenDeal(NamedTuple):
 
 
 def prove(variant: Variant, seed: str) -> ProvenDeal | None:
-    """None says only that no win came quickly."""
+    """Solve and grade a seed's deal. None means no win was found quickly, not that none exists."""
     start = deal(variant, seed)
-    verdict = solve(start, _WIDTHS[variant.building])
+    verdict = solve(start, _SEARCH_WIDTHS[variant.building])
     return ProvenDeal(seed, verdict.moves, grade(start)) if verdict.result == "won" else None
 
 

@@ -1,6 +1,6 @@
 """Best-first search among the positions that share a point in the stock.
 
-Comparing only like with like is what makes the search work: across the whole game, a position
+Positions are compared only at the same point in the stock. Across the whole game, a position
 that has not yet drawn its awkward cards always looks better than one that has.
 
 Three kinds of move are left out, and none of them loses a win:
@@ -29,7 +29,7 @@ from rushdeck.solver.stacks import BIT, Stack, Tableau
 from rushdeck.solver.talon import Stock, Talon
 from rushdeck.solver.weights import Weights
 
-TURN = -3
+STOCK_MOVE = -3
 """In place of a source: a draw or a redeal."""
 _SOURCES = (*range(PILE_COUNT), WASTE)
 _POSITIONS_BETWEEN_STOP_CHECKS = 128
@@ -53,7 +53,7 @@ class Explored(NamedTuple):
 
 
 class Search:
-    """Keeps the piles that it has made, so one that is used again gets quicker."""
+    """A best-first search. It caches the piles that it builds, so reusing it is faster."""
 
     def __init__(self, variant: Variant, weights: Weights) -> None:
         tags = Random(0)
@@ -73,8 +73,8 @@ class Search:
         waste = self._talon.waste(position.waste, stock)
         stacks = [*map(self._tableau.stack, position.tableau), waste]
         key = stock.tag + sum(stack.tag for stack in stacks)
-        before: Node = (stacks, stock, position.foundations, None, TURN, TURN, 0)
-        return {stock.stage: [(0.0, 1, key, before, TURN, TURN, 0, waste, stock)]}
+        before: Node = (stacks, stock, position.foundations, None, STOCK_MOVE, STOCK_MOVE, 0)
+        return {stock.stage: [(0.0, 1, key, before, STOCK_MOVE, STOCK_MOVE, 0, waste, stock)]}
 
     def explore(
         self, queue: list[Entry], width: int, later: Queues | None, stop: Callable[[], bool]
@@ -112,12 +112,12 @@ class Search:
             for source in _SOURCES:
                 if stacks[source].bit & safe and (source != WASTE or stock.may_thin):
                     entry = self._placement(node, cost, key, source)
-                    # Whatever the weights say of it, a safe card is better placed.
+                    # Placing a safe card always counts as an improvement, whatever the weights say.
                     forced = (min(entry[0], cost - 0.01), *entry[1:])
                     break
             else:
                 if later is not None:
-                    self._queue_turn(later, node, cost, key)
+                    self._queue_stock_move(later, node, cost, key)
                 width -= 1
                 if not width or (not width % _POSITIONS_BETWEEN_STOP_CHECKS and stop()):
                     return Explored(best, "cut_short", len(seen))
@@ -180,13 +180,23 @@ class Search:
                         entry = (after, order, new_key, node, source, target, size, left, landed)
                         heappush(queue, entry)
 
-    def _queue_turn(self, later: Queues, node: Node, cost: float, key: int) -> None:
+    def _queue_stock_move(self, later: Queues, node: Node, cost: float, key: int) -> None:
         waste, stock = node[0][WASTE], node[1]
-        turned = self._talon.turn(waste, stock)
+        turned = self._talon.draw_or_redeal(waste, stock)
         if turned is None:
             return
         new_waste, new_stock = turned
         cost += new_waste.cost + new_stock.cost - waste.cost - stock.cost
         key += new_waste.tag + new_stock.tag - waste.tag - stock.tag
-        entry = (cost, next(self._newest_first), key, node, TURN, TURN, 1, new_waste, new_stock)
+        entry = (
+            cost,
+            next(self._newest_first),
+            key,
+            node,
+            STOCK_MOVE,
+            STOCK_MOVE,
+            1,
+            new_waste,
+            new_stock,
+        )
         heappush(later.setdefault(new_stock.stage, []), entry)

@@ -21,7 +21,7 @@ ENDGAME_FACTOR = 8
 _FIRST_WIDTH = 4
 _TIMED_GROWTH = 1.25
 """Several narrow sweeps find as many wins as one wide one, and the deadline wastes less of them."""
-_SHAKE = 0.2
+_WEIGHT_NOISE = 0.2
 
 
 class Verdict(NamedTuple):
@@ -37,7 +37,7 @@ def never() -> bool:
 
 
 def widening(growth: float = 2) -> Iterator[int]:
-    """Widths without end, for a search that something else stops."""
+    """An endless series of growing widths, for a search that a deadline or a budget stops."""
     width = _FIRST_WIDTH
     while True:
         yield width
@@ -45,7 +45,7 @@ def widening(growth: float = 2) -> Iterator[int]:
 
 
 def solve_within(position: Position, seconds: float, clock: Callable[[], float]) -> Verdict:
-    """The best use of a given time."""
+    """Search for a win for at most `seconds` on `clock`."""
     deadline = clock() + seconds
     return solve(position, widening(_TIMED_GROWTH), stop=lambda: clock() >= deadline)
 
@@ -66,10 +66,10 @@ def solve(
     weights = weights or solving_weights(position.variant)
     positions = 0
     for number, width in enumerate(widths):
-        # A sweep that failed tends to fail again at the same spot, unless its taste changes.
-        taste = weights.shaken(Random(number), _SHAKE) if number else weights
-        with _collector_paused():
-            verdict = _sweep(position, Search(position.variant, taste), width, stop)
+        # A sweep that failed tends to fail again at the same spot, so perturb the weights.
+        sweep_weights = weights.perturbed(Random(number), _WEIGHT_NOISE) if number else weights
+        with _gc_paused():
+            verdict = _sweep(position, Search(position.variant, sweep_weights), width, stop)
         positions += verdict.positions
         spent = positions + 2 * verdict.positions > max_positions
         if verdict.result != "unknown" or spent or stop():
@@ -78,8 +78,8 @@ def solve(
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A sweep's piles all live until it ends, so looking for garbage among them is wasted time."""
+def _gc_paused() -> Iterator[None]:
+    """Disable garbage collection. A sweep's piles all live until it ends, so it would free none."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -92,7 +92,7 @@ def _collector_paused() -> Iterator[None]:
 def _sweep(position: Position, search: Search, width: int, stop: Callable[[], bool]) -> Verdict:
     queues = search.begin(position)
     positions = 0
-    passed_over = False
+    incomplete = False
     while queues:
         stage = min(queues)
         allowed = width * ENDGAME_FACTOR if stage == search.last_stage else width
@@ -104,5 +104,5 @@ def _sweep(position: Position, search: Search, width: int, stop: Callable[[], bo
             return Verdict("won", moves, positions)
         if stop():
             return Verdict("unknown", [], positions)
-        passed_over = passed_over or explored.outcome == "cut_short"
-    return Verdict("unknown" if passed_over else "unwinnable", [], positions)
+        incomplete = incomplete or explored.outcome == "cut_short"
+    return Verdict("unknown" if incomplete else "unwinnable", [], positions)

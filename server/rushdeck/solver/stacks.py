@@ -1,7 +1,7 @@
 """Piles as the search holds them.
 
-Each distinct pile is made once, linked to the pile under its top card, and knows its own cost
-and what can be done with it. So a move is a few pointer steps, and scoring it a subtraction.
+Piles are interned: each is built once, links to the pile under its top card, and caches its cost
+and its moves. So making a move follows a few pointers, and scoring it is a subtraction.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from rushdeck.rules.cards import KING, ONE_DECK, RANK_OF, SUIT_OF
 from rushdeck.solver.weights import Weights
 
 HIDDEN: Card = "??"
-"""A card that the player has not seen. It goes nowhere and takes nothing."""
+"""A card that the player has not seen. It cannot move, and nothing can be built on it."""
 
 BIT = {card: 1 << index for index, card in enumerate(ONE_DECK)} | {HIDDEN: 0}
 LOWNESS = {card: (KING - RANK_OF[card]) / (KING - 1) for card in ONE_DECK} | {HIDDEN: 0.5}
@@ -67,7 +67,7 @@ def takes_by_card(variant: Variant) -> dict[Card, int]:
 
 @lru_cache(maxsize=16)
 def kin_by_card(variant: Variant) -> dict[Card, int]:
-    """For each card, those that go where it goes: just what any pile that takes it `takes`."""
+    """For each card, its kin: those that fit on the same cards. It equals those cards' `takes`."""
     takes = takes_by_card(variant)
     return BIT | {card: takes[bases[0]] for card, bases in variant.goes_on.items() if bases}
 

@@ -1,4 +1,4 @@
-"""The stock and the waste as the search holds them, each made once like the piles."""
+"""The stock and the waste as the search holds them, interned like the piles."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class Talon:
     def waste(self, cards: Iterable[Card], stock: Stock) -> Stack:
         return self._put(self._empty_wastes[stock.pass_index], cards, stock)
 
-    def turn(self, waste: Stack, stock: Stock) -> tuple[Stack, Stock] | None:
+    def draw_or_redeal(self, waste: Stack, stock: Stock) -> tuple[Stack, Stock] | None:
         """The waste and the stock after a draw or a redeal, if either is allowed."""
         if stock.cards:
             count = self._variant.draws[stock.pass_index]
@@ -105,7 +105,7 @@ class Talon:
 
 
 def _newly_held(holding: int, card: Card) -> int:
-    """How many ranks of its suit `card` holds up that the cards of `holding` did not."""
+    """How many ranks of its suit `card` blocks that the cards of `holding` did not."""
     if holding & LOWER_IN_SUIT[card]:
         return 0
     ranks = (holding >> KING * SUIT_OF[card]) & _WHOLE_SUIT | 1 << KING

@@ -1,7 +1,7 @@
-"""What makes a position look bad. Lower totals are searched first.
+"""The weights of the heuristic that gives a position its cost. Lower costs are searched first.
 
 A card's *lowness* runs from 1 for an ace to 0 for a king. A weight that ends in `_low` is
-multiplied by it. The numbers were fitted, not reasoned: docs/solver.md has the method.
+multiplied by it. The numbers were fitted by tuning: docs/solver.md has the method.
 """
 
 from random import Random
@@ -43,7 +43,7 @@ class Weights(NamedTuple):
     waste_lowest: float
     """Times lowness cubed."""
     waste_early_low: float
-    """Times the stock that is still to fall on it."""
+    """Times the share of the stock that is still to be drawn on top of it."""
     waste_twin: float
     """If its twin is in the waste too."""
     waste_twin_low: float
@@ -56,12 +56,12 @@ class Weights(NamedTuple):
     early_pass: float
     """Scales all of the waste's costs while two or more passes are to come."""
     move: float
-    """Charged for a move between piles, so that aimless ones sink."""
+    """Charged for a move between piles, so that aimless ones are searched last."""
     sideways: float
     """And on top of that, if the cards were already built on another."""
 
-    def shaken(self, random: Random, spread: float) -> "Weights":
-        """Similar weights, which make other mistakes."""
+    def perturbed(self, random: Random, spread: float) -> "Weights":
+        """These weights with random noise, so that a repeated search takes other paths."""
         return Weights(*(weight * random.lognormvariate(0, spread) for weight in self))
 
 
