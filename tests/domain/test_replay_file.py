@@ -61,6 +61,13 @@ def test_a_seed_that_looks_like_another_type_stays_text(seed):
     assert read(json.dumps(REPLAY | {"seed": seed}).encode())[0].seed == seed
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("seed", ["é", "“£5” — ¿qué?", "é <meta charset=cp1252>"])
+def test_a_seed_keeps_its_accents_however_far_into_the_file(seed, encoding):
+    replay = {"later": ["padding"] * 50_000} | REPLAY | {"seed": seed}
+    assert read(json.dumps(replay, ensure_ascii=False).encode(encoding))[0].seed == seed
+
+
 def test_replays_come_before_the_file_has_ended():
     endless = repeat(f"{COMPACT}\n".encode())
     assert next(read_replays(endless)) == as_struct(REPLAY)
@@ -83,6 +90,8 @@ def test_a_file_cut_off_anywhere_says_so(encoding):
         (b"<!doctype html>", "has '<!doctype html>' at the start"),
         (b"[" * 5000, "A replay is a JSON object"),
         (b'{"race":' * 5000, "nested over 16 deep"),
+        (b'{"race":' * 17 + b"1" + b"}" * 17, "nested over 16 deep"),
+        (json.dumps(REPLAY | {"seed": "x" * 70_000}).encode(), "string far longer"),
         (gzip.compress(COMPACT.encode()), "packed with gzip"),
         (b'{"error": {"code": "sealed", "message": "Not yet."}}', "server's refusal: Not yet."),
         (b'{"type":"account","account":{}}\n', "account's own data"),
