@@ -145,7 +145,7 @@ async def test_after_days_of_downtime_the_old_day_closes_and_the_missed_ones_sta
     ada = await server.sign_up()
     race = await server.post(ATTEMPT, ada)
     server.clock.advance(4 * DAY_S)
-    await server.service.sweep()
+    await server.run_jobs()
 
     assert (await server.get(f"/races/{race['id']}"))["seats"][0]["status"] == "timed_out"
     assert (await server.get(FIRST_DAY))["winner"]["race_id"] == race["id"]

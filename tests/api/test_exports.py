@@ -93,7 +93,7 @@ async def test_games_are_read_a_bounded_batch_at_a_time(sqlite_server, monkeypat
     monkeypatch.setattr(exports, "BATCH_EVENTS", 6)
     ada = await sqlite_server.sign_up()
     played = [await finished(sqlite_server, [ada], draws=2) for _ in range(3)]
-    batches = await sqlite_server.service.exports.of_player(ada.id, ada.id)
+    batches = await sqlite_server.services.exports.of_player(ada.id, ada.id)
     assert [replay.race.id for replay in await anext(batches)] == played[:2]
     later = await finished(sqlite_server, [ada])
     assert [[r.race.id for r in batch] async for batch in batches] == [[played[2], later]]

@@ -14,7 +14,7 @@ from tests.support.proxy import Proxy
 
 async def test_a_server_is_ready_until_it_drains(server):
     assert (await server.http.get("/readyz")).status_code == 200
-    await server.service.drain()
+    await server.services.drain()
     response = await server.http.get("/readyz")
     assert (response.status_code, response.json()["error"]["code"]) == (503, "unavailable")
     assert (await server.http.get("/healthz")).status_code == 200

@@ -110,8 +110,8 @@ async def test_a_merger_and_a_newcomer_on_two_processes_seat_everybody_once(
     for waiting in players[:3]:
         await seek(server, waiting)
     server.clock.advance(25)
-    await asyncio.gather(server.service.sweep(), other.service.sweep(), seek(other, players[3]))
-    await server.service.sweep()
+    await asyncio.gather(server.run_jobs(), other.run_jobs(), seek(other, players[3]))
+    await server.run_jobs()
     found = {race["id"]: race for race in [await seek(server, who) for who in players]}
     assert [len(seated(race)) for race in found.values()] == [2, 2]
     assert {id_ for race in found.values() for id_ in seated(race)} == {p.id for p in players}

@@ -192,6 +192,6 @@ async def test_the_clock_runs_through_downtime_and_a_long_one_is_noted(
 ):
     race, _, socket = seat
     server.clock.advance(down_s)
-    await server.service.sweep()
+    await server.run_jobs()
     assert (await socket.move(1, "d"))["at_ms"] == down_s * 1000
     assert (await server.get(f"/races/{race['id']}"))["outage"] == outage

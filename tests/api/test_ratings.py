@@ -46,7 +46,7 @@ async def test_a_tie_that_two_processes_finish_at_once_is_rated_once(
     ada, bob = await server.guests(2)
     resign = f"/races/{(await paired(server, ada, bob))['id']}/resign"
     await asyncio.gather(*(p.post(resign, who) for p in (server, other) for who in (ada, bob)))
-    await asyncio.gather(server.service.sweep(), other.service.sweep())
+    await asyncio.gather(server.run_jobs(), other.run_jobs())
     for who in (ada, bob):
         assert await rating(server, who) == {"rating": 1500, "provisional": True, "races": 1}
 

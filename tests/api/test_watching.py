@@ -118,7 +118,7 @@ async def test_a_client_that_stops_reading_is_dropped_and_others_play_on(sqlite_
         undoable = next(move for move in socket.state["board"]["legal"] if move != "d")
         for first in range(1, 4900, 100):
             await socket.play([undoable, "u"] * 50, first)
-            if len(server.service.sessions) == 1:
+            if len(server.services.sessions) == 1:
                 stalled.raw.transport.resume_reading()
                 assert await stalled.close_code() == 4410
                 assert (await socket.move(first + 100, "d"))["type"] == "ack"

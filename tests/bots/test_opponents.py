@@ -25,7 +25,7 @@ async def against_bots(server, *strengths, **settings):
 
 async def seat_once(server, race, condition, number=1):
     async def seat():
-        async with server.service.worker._turn:  # Polling meanwhile would starve the worker.
+        async with server.services.worker._turn:  # Polling meanwhile would starve the worker.
             pass
         await server.pass_time(0)
         found = (await server.get(f"/races/{race['id']}"))["seats"][number]
@@ -104,11 +104,11 @@ async def test_two_processes_that_both_move_a_bot_store_each_move_once(database_
     race, host = await against_bots(one, "easy")
     for seconds in range(5, 55, 5):
         one.clock.advance(5)
-        await asyncio.gather(one.service.sweep(), other.service.sweep())
+        await asyncio.gather(one.run_jobs(), other.run_jobs())
         expected = made_by(script(race, "easy"), seconds)
         await seat_once(other, race, lambda seat, n=expected: seat["n"] == n)
     await one.pass_time(1500)
-    await other.service.sweep()
+    await other.run_jobs()
     assert (await logs_at_the_end(other, race, host))[1] == script(race, "easy")
 
 
@@ -165,7 +165,7 @@ async def test_a_ghost_repeats_its_game_at_the_recorded_times_across_a_restart(d
     async with running_server(database_url, clock=clock) as server:
         logs = await logs_at_the_end(server, race, player)
         assert logs[1] == [*GHOST_DRAWS, Event(4, 16_000, "resign")]
-        assert server.service.worker.pid is None
+        assert server.services.worker.pid is None
 
 
 @pytest.mark.parametrize(("limit_s", "ending"), [(10, "timeout"), (60, "resign")])

@@ -32,7 +32,7 @@ async def test_moves_cross_by_the_broker_and_not_only_by_the_log(
     here = await start_server(
         postgresql_url, clock=Clock(), broker=ValkeyBroker(parse_broker_url(broker.url))
     )
-    for job in here.service.core.jobs:
+    for job in here.services.scheduler.jobs:
         job.stop()
     ada = await process.sign_up()
     race = await process.race([ada], open=True)

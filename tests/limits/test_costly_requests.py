@@ -2,7 +2,7 @@
 
 import asyncio
 
-from rushdeck.service.core import EVENTS_A_REQUEST
+from rushdeck.service.admission import EVENTS_PER_REQUEST
 from tests.support.api import eventually
 from tests.support.limits import coming_from, refusal_of
 from tests.support.scenes import PASSWORD, VARIANT, Scene
@@ -66,13 +66,13 @@ async def test_long_logs_count_as_many_requests(limited):
     player = await server.sign_up()
     race = await server.race([player], seed="shuffle", open=True)
     socket = await server.socket(race, player)
-    await socket.play(["t0>t8", "u"] * EVENTS_A_REQUEST)
+    await socket.play(["t0>t8", "u"] * EVENTS_PER_REQUEST)
     await socket.send("resign")
     await socket.race_becomes("finished")
     socket.drop()
 
     async def is_unwatched():
-        return not server.service.feeds
+        return not server.services.feeds
 
     await eventually(is_unwatched)
 

@@ -9,9 +9,9 @@ NEW_RACE = {"variant": "thieves-rush", "seats": 1}
 
 
 async def hang_up(server, socket):
-    before = len(server.service.sessions)
+    before = len(server.services.sessions)
     socket.drop()
-    await until(lambda: len(server.service.sessions) < before)
+    await until(lambda: len(server.services.sessions) < before)
 
 
 async def test_sockets_from_one_address(limited):

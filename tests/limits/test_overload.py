@@ -61,7 +61,7 @@ async def test_a_full_writers_queue_rejects_moves_until_it_has_room(limited, sta
     ann, bob = await server.guests(2)
     race = await server.race([ann, bob])
     filling, late = await server.socket(race, ann), await server.socket(race, bob)
-    writer = server.service.core.writer
+    writer = server.services.writer
     with stalled_disk(server):
         await send_draws(filling, [1])
         await filling.raw.send("?")
@@ -103,7 +103,7 @@ async def test_a_client_that_stops_reading_is_closed_and_others_play_on(limited)
     stalled.raw.transport.pause_reading()
     for _ in range(2000):  # The system's own buffers take megabytes before the outbox has any.
         await stalled.raw.send('{"type": "hello"}')
-    await until(lambda: len(server.service.sessions) == 1)
+    await until(lambda: len(server.services.sessions) == 1)
     await playing.play(["d"])
     stalled.raw.transport.resume_reading()
     await stalled.raw.wait_closed()

@@ -7,7 +7,7 @@ from random import Random
 from rushdeck.protocol import Event
 from rushdeck.service.chores import bot_script
 from rushdeck.service.clock import Clock
-from rushdeck.service.service import Service
+from rushdeck.service.service import Services
 from rushdeck.service.worker import WorkerUnavailable
 from tests.simulation.disk import FlakyDatabase
 
@@ -63,7 +63,7 @@ class Process:
         self._world = world
         self.db = FlakyDatabase(world)
         self.broker = LossyBroker(world) if world.size > 1 else None
-        self.service = Service(
+        self.services = Services(
             self.db,
             limits=world.limits,
             broker=self.broker,
@@ -71,14 +71,14 @@ class Process:
             random=Random(world.random.getrandbits(64)),
             pool_size=0,
         )
-        self.service.worker.call = self._stand_in_for_the_solver
+        self.services.worker.call = self._stand_in_for_the_solver
         self.links = []
         self.requests = []
         self.has_crashed = False
         self._stopping = asyncio.Event()
 
     async def run(self):
-        async with self.service.running():
+        async with self.services.running():
             self._world.processes.append(self)
             await self._stopping.wait()
         await self.db.aclose()
@@ -99,14 +99,14 @@ class Process:
 
     def leftovers(self):
         """What the process still holds, which should be nothing once every client has gone."""
-        service = self.service
+        services = self.services
         held = {
-            "sessions": len(service.sessions),
-            "feeds": len(service.feeds),
-            "seats": len(service.seats),
-            "queued moves": service.core.writer.queued_moves,
+            "sessions": len(services.sessions),
+            "feeds": len(services.feeds),
+            "seats": len(services.seats),
+            "queued moves": services.writer.queued_moves,
             "subscriptions": len(self.broker.channels) if self.broker else 0,
-            "tasks": len(service.core.tasks) - len(service.core.jobs),
+            "tasks": len(services.scheduler.tasks) - len(services.scheduler.jobs),
         }
         return {what: count for what, count in held.items() if count}
 

@@ -118,14 +118,14 @@ class Device:
         if self._random.random() < 0.5:
             self._link.say(Resign())
         else:
-            self._ask(lambda service: service.races.resign(self._race_id, self._who.player.id))
+            self._ask(lambda services: services.races.resign(self._race_id, self._who.player.id))
 
     def _move_by_request(self):
         move = self._next()
 
-        async def ask(service):
+        async def ask(services):
             wanted = NewMove(move.n, move.move)
-            ack = await service.seats.move(self._race_id, self._who.player.id, wanted)
+            ack = await services.seats.move(self._race_id, self._who.player.id, wanted)
             asyncio.get_running_loop().call_soon(self._hear, msgspec.to_builtins(ack))
             return ack
 
@@ -134,11 +134,11 @@ class Device:
     def _look(self):
         race_id, viewer = self._race_id, self._who and self._who.player.id
         looks = [
-            lambda service: service.races.get(race_id, viewer),
-            lambda service: service.replays.whole(race_id, viewer, "device"),
+            lambda services: services.races.get(race_id, viewer),
+            lambda services: services.replays.whole(race_id, viewer, "device"),
         ]
         if viewer:
-            looks.append(lambda service: service.seats.board(race_id, viewer))
+            looks.append(lambda services: services.seats.board(race_id, viewer))
         self._ask(self._random.choice(looks))
 
     def _ask(self, ask, move=None):

@@ -33,7 +33,7 @@ class Link:
         world.links.append(self)
         process.links.append(self)
         try:
-            self._session = process.service.race_sessions.open(self, race_id, "203.0.113.1")
+            self._session = process.services.race_sessions.open(self, race_id, "203.0.113.1")
         except Refusal as refusal:
             turn_away(self, refusal)
 

@@ -100,7 +100,7 @@ async def _end(world):
     await asyncio.sleep(0.02)
     world.skip(60)
     for process in list(world.processes):
-        await process.service.sweep()
+        await process.services.scheduler.run_jobs_now()
         require(not process.leftovers(), "A process still holds", process.leftovers())
         process.stop()
     await asyncio.wait(world.tasks)

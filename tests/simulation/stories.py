@@ -54,7 +54,7 @@ class Stories:
             open=random.random() < 0.2,
         )
         host = players[0]
-        race = await self._insist(host, lambda s: s.races.create(host.player, wanted))
+        race = await self._insist(host, lambda s: s.custom_races.create(host.player, wanted))
         self._watch(race.id)
         await asyncio.gather(*(self._enter(race.id, who, line) for who in players))
         if race.capacity > len(players):
@@ -72,8 +72,8 @@ class Stories:
     async def _daily(self, players):
         variant = self._random.choice(VARIANT_IDS)
 
-        async def attempt(service, player):
-            return (await service.dailies.attempt(variant, player))[0]
+        async def attempt(services, player):
+            return (await services.dailies.attempt(variant, player))[0]
 
         await self._each_finds_a_race(players, attempt)
 
@@ -82,7 +82,7 @@ class Stories:
         found = set()
 
         async def tap(who):
-            race = await self._insist(who, lambda service: find(service, who.player))
+            race = await self._insist(who, lambda services: find(services, who.player))
             if (race.id, who.token) not in found:
                 found.add((race.id, who.token))
                 self._play(race.id, who)
@@ -92,7 +92,7 @@ class Stories:
 
     async def _against_a_bot(self, players):
         who, wanted = players[0], NewRace(variant="thieves-rush", countdown_s=0, time_limit_s=2)
-        race = await self._insist(who, lambda s: s.races.create(who.player, wanted))
+        race = await self._insist(who, lambda s: s.custom_races.create(who.player, wanted))
         self._watch(race.id)
         await self._world.request(who, lambda s: s.races.add_bot(race.id, who.player.id, "easy"))
         await self._enter(race.id, who, None)
@@ -102,19 +102,19 @@ class Stories:
         host, wanted = players[0], NewRace(variant="thieves-rush", countdown_s=0, time_limit_s=1)
         players = players[:2]
         first = await self._insist(
-            host, lambda s: s.races.create(host.player, replace(wanted, seats=len(players)))
+            host, lambda s: s.custom_races.create(host.player, replace(wanted, seats=len(players)))
         )
         await asyncio.gather(*(self._enter(first.id, who, None) for who in players))
         await asyncio.sleep(1)
 
-        async def rematch(service, player):
-            return (await service.races.rematch(first.id, player))[0]
+        async def rematch(services, player):
+            return (await services.custom_races.rematch(first.id, player))[0]
 
         if self._random.random() < 0.5:
             await self._each_finds_a_race(players, rematch)
         else:
             haunted = replace(wanted, ghost=GhostSource(first.id))
-            race = await self._insist(host, lambda s: s.races.create(host.player, haunted))
+            race = await self._insist(host, lambda s: s.custom_races.create(host.player, haunted))
             await self._enter(race.id, host, None)
 
     async def _enter(self, race_id, who, line):

@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from rushdeck.protocol import Credentials, NewPlayer
-from rushdeck.service.service import Service
+from rushdeck.service.service import Services
 from rushdeck.store.connect import open_database
 from tests.support.deals import stock_pool
 from tests.support.server import ManualClock
@@ -35,7 +35,7 @@ def template():
 
 async def _fill(url):
     async with contextlib.aclosing(await open_database(url)) as db:
-        service = Service(db, clock=ManualClock(), random=Random(0), pool_size=0)
+        services = Services(db, clock=ManualClock(), random=Random(0), pool_size=0)
         for variant in VARIANT_IDS:
             await stock_pool(db, variant)
-        return [await service.players.sign_up(NewPlayer(name=name), "here") for name in NAMES]
+        return [await services.players.sign_up(NewPlayer(name=name), "here") for name in NAMES]

@@ -88,7 +88,7 @@ class World:
                 self._replace(self.random.choice(self.processes), Process.stop)
 
     async def request(self, who, ask, race_id=None, move=None):
-        """Call `ask(service)` on some process, as a route does. None unless it succeeded."""
+        """Call `ask(services)` on some process, as a route does. None unless it succeeded."""
         await self.pause(self.weather.network_delay_s)
         if not self.processes:
             return None
@@ -102,8 +102,8 @@ class World:
     async def _serve(self, process, who, ask, call):
         try:
             if who:
-                await process.service.players.authenticate(who.token)
-            answer = await ask(process.service)
+                await process.services.players.authenticate(who.token)
+            answer = await ask(process.services)
         except Refusal as refusal:
             answer = refusal
         if not process.has_crashed:

@@ -35,7 +35,7 @@ async def analysed(race, *servers):
     """What each answers once the work is over. Polling for that would starve the worker."""
     await asyncio.gather(*(server.get(path(race)) for server in servers))
     for server in servers:
-        async with server.service.analyses._turn:
+        async with server.services.analyses._turn:
             pass
     answers = [await server.get(path(race)) for server in servers]
     assert {answer["status"] for answer in answers} == {"done"}
@@ -65,7 +65,7 @@ async def test_two_processes_make_one_analysis_and_both_serve_it(database_url, s
     first, second = await analysed(race, one, other)
     assert first == second
     assert first["divergence"] is None
-    assert [one.service.worker.pid, other.service.worker.pid].count(None) == 1
+    assert [one.services.worker.pid, other.services.worker.pid].count(None) == 1
 
 
 async def test_an_analysis_left_by_a_dead_process_is_taken_up_again(server):
@@ -85,13 +85,13 @@ async def test_a_sealed_deal_is_not_analysed_even_for_its_own_player(sqlite_serv
     for race in (running, attempt):
         assert await server.refused("GET", path(race), player) == (403, "sealed")
     assert await server.refused("GET", path({"id": "nothing"})) == (404, "not_found")
-    assert server.service.worker.pid is None
+    assert server.services.worker.pid is None
 
 
 async def test_a_full_queue_turns_requests_away_until_there_is_room(sqlite_url, start_server):
     server = await start_server(sqlite_url, limits=Limits(max_queued_analyses=1))
     first, second = await finished(server, []), await finished(server, [])
-    async with server.service.worker._turn:
+    async with server.services.worker._turn:
         for _ in range(2):
             assert (await server.get(path(first)))["status"] == "pending"
         assert await server.refused("GET", path(second)) == (503, "unavailable")

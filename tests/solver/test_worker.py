@@ -16,7 +16,7 @@ FOR_EVER_S = 1000
 
 @pytest.fixture
 def worker(sqlite_server):
-    return sqlite_server.service.worker
+    return sqlite_server.services.worker
 
 
 async def has_ended(process):

@@ -2,12 +2,8 @@ import asyncio
 
 from rushdeck.domain.race import SeatEvent
 from rushdeck.store.append import Run, append
-from rushdeck.store.editing import RaceEditor
 from rushdeck.store.log import read_logs
-from rushdeck.store.outcomes import END_STEPS
 from rushdeck.store.races import load_race
-
-EDITOR = RaceEditor(END_STEPS)
 
 
 async def running_race(server, seats):
@@ -27,9 +23,9 @@ async def stored_moves(server, race):
 
 async def test_one_seats_conflict_fails_no_other_seat(server):
     race, now = await running_race(server, 3), server.clock.now()
-    await append(server.db, EDITOR, [run(race, 0, 1)], now)
+    await append(server.db, server.services.editor, [run(race, 0, 1)], now)
     batch = [run(race, 0, 1, 2), run(race, 1, 1, 2), run(race, 2, 2)]
-    assert await append(server.db, EDITOR, batch, now) == {race.seats[1].id}
+    assert await append(server.db, server.services.editor, batch, now) == {race.seats[1].id}
     assert await stored_moves(server, race) == [["d"], ["d", "d"], []]
 
 
@@ -37,20 +33,22 @@ async def test_no_move_is_stored_after_a_timeout(server):
     race = await running_race(server, 1)
     await server.pass_time(race.time_limit_s)
     for n in (1, 2):
-        assert not await append(server.db, EDITOR, [run(race, 0, n)], server.clock.now())
+        assert not await append(
+            server.db, server.services.editor, [run(race, 0, n)], server.clock.now()
+        )
     assert await stored_moves(server, race) == [["timeout"]]
 
 
 async def test_of_two_writers_with_the_same_number_one_wins(server):
     race, now = await running_race(server, 1), server.clock.now()
-    tries = [append(server.db, EDITOR, [run(race, 0, 1)], now) for _ in range(4)]
+    tries = [append(server.db, server.services.editor, [run(race, 0, 1)], now) for _ in range(4)]
     assert sum(map(len, await asyncio.gather(*tries))) == 1
 
 
 async def test_seats_that_end_together_finish_the_race(server):
     race, now = await running_race(server, 4), server.clock.now()
     ends = [[run(race, seat, 1, status="lost")] for seat in range(4)]
-    await asyncio.gather(*(append(server.db, EDITOR, batch, now) for batch in ends))
+    await asyncio.gather(*(append(server.db, server.services.editor, batch, now) for batch in ends))
     assert (await server.get(f"/races/{race.id}"))["status"] == "finished"
 
 

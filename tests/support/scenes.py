@@ -56,7 +56,7 @@ class Scene:
 
     async def new_device(self):
         """The owner with another token, and its id."""
-        token, stored = self.server.service.players.mint_token()
+        token, stored = self.server.services.players.mint_token()
         await self.server.db.write(add_token, self.owner.id, stored, self.server.clock.now())
         return replace(self.owner, token=token), stored.id
 

@@ -10,7 +10,7 @@ from sqlalchemy import update
 from rushdeck.api.server import HttpSettings, Server
 from rushdeck.domain.times import to_unix_ms
 from rushdeck.service.clock import Clock
-from rushdeck.service.service import Service
+from rushdeck.service.service import Services
 from rushdeck.store.connect import open_database
 from rushdeck.store.tables.races import pulse
 from tests.support.api import Api
@@ -35,18 +35,21 @@ class ManualClock(Clock):
 
 
 class RunningServer(Api):
-    def __init__(self, url, service):
+    def __init__(self, url, services):
         super().__init__(url)
-        self.service, self.db, self.clock = service, service.core.db, service.core.clock
+        self.services, self.db, self.clock = services, services.db, services.clock
 
     async def pass_time(self, seconds):
         """Move the clock as if the server had been up all the while, and do what is then due."""
         async with contextlib.AsyncExitStack() as no_job_midway:
-            for job in self.service.core.jobs:
+            for job in self.services.scheduler.jobs:
                 await no_job_midway.enter_async_context(job.turn)
             self.clock.advance(seconds)
             await self.db.write(_set_pulse, self.clock.now())
-        await self.service.sweep()
+        await self.run_jobs()
+
+    async def run_jobs(self):
+        await self.services.scheduler.run_jobs_now()
 
 
 def _set_pulse(conn, now):
@@ -59,16 +62,16 @@ async def running_server(
 ):
     """`options` are the service's."""
     async with contextlib.aclosing(await open_database(database_url)) as db:
-        service = Service(db, clock=clock or ManualClock(), pool_size=pool_size, **options)
-        server = Server(service, settings or HttpSettings())
+        services = Services(db, clock=clock or ManualClock(), pool_size=pool_size, **options)
+        server = Server(services, settings or HttpSettings())
         server.capture_signals = contextlib.nullcontext
         listener = socket.create_server(("127.0.0.1", port), backlog=2048)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        async with service.running():
-            await service.sweep()
+        async with services.running():
+            await services.scheduler.run_jobs_now()
             serving = asyncio.create_task(server.serve([listener]))
             try:
-                async with contextlib.aclosing(RunningServer(url, service)) as running:
+                async with contextlib.aclosing(RunningServer(url, services)) as running:
                     yield running
             finally:
                 server.should_exit = True

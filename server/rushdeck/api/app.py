@@ -18,16 +18,16 @@ from rushdeck.api.origins import Origins
 from rushdeck.api.responses import refusal_response
 from rushdeck.api.routes import OPERATIONS
 from rushdeck.protocol import ErrorCode, Refusal
-from rushdeck.service.service import Service
+from rushdeck.service.service import Services
 
 
-def create_app(service: Service, origins: Origins) -> ASGIApp:
-    sockets = socket.SocketEndpoint(service, origins)
+def create_app(services: Services, origins: Origins) -> ASGIApp:
+    sockets = socket.SocketEndpoint(services.race_sessions, origins)
     app = Starlette(
         routes=[
             WebSocketRoute(socket.PATH, sockets.serve),
             WebSocketRoute("/{elsewhere:path}", sockets.serve),
-            *_rest_routes(service),
+            *_rest_routes(services),
             *specs.routes(OPERATIONS),
             *site.routes(),
         ],
@@ -45,12 +45,12 @@ def create_app(service: Service, origins: Origins) -> ASGIApp:
     )
 
 
-def _rest_routes(service: Service) -> list[BaseRoute]:
+def _rest_routes(services: Services) -> list[BaseRoute]:
     by_path: dict[str, list[Operation]] = defaultdict(list)
     for operation in OPERATIONS:
         by_path[operation.path].append(operation)
     return [
-        Route(path, Endpoint(service, operations).serve, methods=[o.method for o in operations])
+        Route(path, Endpoint(services, operations).serve, methods=[o.method for o in operations])
         for path, operations in by_path.items()
     ]
 

@@ -14,15 +14,16 @@ from rushdeck.api.operations import PREFIX, Operation, Reply
 from rushdeck.api.responses import NO_STORE, refusal_response, reply_response
 from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.service.players import Caller
-from rushdeck.service.service import Service
+from rushdeck.service.service import Services
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 class Endpoint:
-    def __init__(self, service: Service, operations: list[Operation]) -> None:
-        self._service = service
-        self._limits = service.core.limits
+    def __init__(self, services: Services, operations: list[Operation]) -> None:
+        self._limits, self._admission = services.limits, services.admission
+        self._players = services.players
+        self._dependencies = {o.method: _dependencies(o, services) for o in operations}
         self._operations = {operation.method: operation for operation in operations}
         self._decoders = {
             operation.method: msgspec.json.Decoder(operation.parameters["body"])
@@ -43,14 +44,15 @@ class Endpoint:
         return reply_response(request, reply)
 
     async def _arguments(self, operation: Operation, request: Request) -> dict[str, Any]:
-        service, wanted, address = self._service, operation.parameters, address_of(request)
+        admission, wanted, address = self._admission, operation.parameters, address_of(request)
         if operation.path.startswith(PREFIX):
-            service.core.requests.spend(address)
+            admission.requests.spend(address)
             if not operation.in_play:
-                service.core.admit_new_work()
+                admission.admit_new_work()
             if not (operation.in_play and operation.method == "POST"):
-                await service.core.turnstile.go_through()
-        given: dict[str, Any] = {"service": service, "request": request, "address": address}
+                await admission.queue.wait()
+        given: dict[str, Any] = {"request": request, "address": address}
+        given |= self._dependencies[operation.method]
         if "caller" in wanted:
             given["caller"] = await self._caller(request, operation.token == "required")
         if "body" in wanted:
@@ -66,7 +68,7 @@ class Endpoint:
         header = request.headers.get("Authorization", "")
         scheme, _, token = header.strip().partition(" ")
         if scheme.lower() == "bearer":
-            return await self._service.players.authenticate(token.strip())
+            return await self._players.authenticate(token.strip())
         if required:  # Otherwise it may be meant for a proxy in front of us.
             message = "This needs a token, sent as `Authorization: Bearer <token>`."
             raise Refusal(ErrorCode.UNAUTHORIZED, message)
@@ -84,6 +86,15 @@ class Endpoint:
         except (TimeoutError, ClientDisconnect):
             raise Refusal(ErrorCode.TOO_SLOW, f"The body took over {timeout_s} s.") from None
         return body
+
+
+def _dependencies(operation: Operation, services: Services) -> dict[str, object]:
+    """Found when the application is built, so that a missing one stops the start."""
+    offered = services.by_type()
+    for name, kind in operation.dependencies.items():
+        if kind not in offered:
+            raise LookupError(f"{operation.name} asks for `{name}`, but `Services` has no {kind}.")
+    return {name: offered[kind] for name, kind in operation.dependencies.items()}
 
 
 def _whole_number(name: str, text: str) -> int:

@@ -1,11 +1,12 @@
 """The route table. A handler's signature and docstring are its specification.
 
-A handler asks for what it needs by the names of its parameters:
+A handler asks for what it needs through its parameters:
 
-- `service`; `request`; `address`, the client's.
+- `request`; `address`, the client's.
 - `caller`: a `Caller` if the route needs a token, `Caller | None` if one is optional.
 - `body` and `query`: structs to decode into.
-- Any other is a part of the path, a `str` or an `int`.
+- A name that is in the path: that part of it, as a `str` or an `int`.
+- Any other: the service of that type.
 
 It returns a struct, None for 204, a `Reply` to set the status or headers, or a Starlette response.
 """
@@ -18,6 +19,7 @@ from typing import Any, Generic, Literal, TypeVar, get_args, get_origin, get_typ
 from rushdeck.protocol import ErrorCode
 
 PREFIX = "/api/v1"
+_FROM_REQUEST = ("request", "address", "caller", "body", "query")
 
 T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
@@ -35,6 +37,7 @@ class Reply(Generic[T]):
 class Operation:
     method: str
     path: str
+    tag: str
     handler: Callable[..., Awaitable[Any]]
     statuses: tuple[int, ...]
     """Those of success. The first is used unless the handler's `Reply` says otherwise."""
@@ -65,10 +68,17 @@ class Operation:
     def path_parameters(self) -> dict[str, Any]:
         return {name: kind for name, kind in self.parameters.items() if f"{{{name}}}" in self.path}
 
+    @property
+    def dependencies(self) -> dict[str, type]:
+        """The services that the handler asks for."""
+        from_request = {*_FROM_REQUEST, *self.path_parameters}
+        return {name: kind for name, kind in self.parameters.items() if name not in from_request}
+
 
 class Routes:
-    def __init__(self, prefix: str = PREFIX) -> None:
-        self._prefix = prefix
+    def __init__(self, tag: str, prefix: str = PREFIX) -> None:
+        """`tag` groups the operations in the specification, and in clients generated from it."""
+        self._tag, self._prefix = tag, prefix
         self.operations: list[Operation] = []
 
     def route(
@@ -89,6 +99,7 @@ class Routes:
                 Operation(
                     method=method,
                     path=self._prefix + path,
+                    tag=self._tag,
                     handler=handler,
                     statuses=statuses,
                     errors=errors,

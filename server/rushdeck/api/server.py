@@ -16,7 +16,7 @@ from rushdeck.api.connection import HttpConnection
 from rushdeck.api.origins import Origins
 from rushdeck.api.request_log import RequestLog
 from rushdeck.api.wire import SocketWire
-from rushdeck.service.service import Service
+from rushdeck.service.service import Services
 
 log = logging.getLogger(__name__)
 
@@ -65,13 +65,13 @@ def raise_open_file_limit() -> None:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, service: Service, settings: HttpSettings) -> None:
-        self._service = service
-        limits = service.core.limits
+    def __init__(self, services: Services, settings: HttpSettings) -> None:
+        self._services = services
+        limits = services.limits
         http = partial(HttpConnection, request_timeout_s=limits.request_timeout_s)
         super().__init__(
             uvicorn.Config(
-                RequestLog(create_app(service, settings.origins)),
+                RequestLog(create_app(services, settings.origins)),
                 interface="asgi3",
                 http=http,  # type: ignore[arg-type]
                 ws=SocketWire,
@@ -95,8 +95,8 @@ class Server(uvicorn.Server):
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        log.info("Shutting down.", extra={"sockets": len(self._service.sessions)})
+        log.info("Shutting down.", extra={"sockets": len(self._services.sessions)})
         for server in self.servers:
             server.close()
-        await self._service.drain()  # uvicorn would close the sockets before their last acks.
+        await self._services.drain()  # uvicorn would close the sockets before their last acks.
         await super().shutdown(sockets)

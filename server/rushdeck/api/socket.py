@@ -9,8 +9,7 @@ from rushdeck.api.operations import PREFIX
 from rushdeck.api.origins import Origins
 from rushdeck.api.wire import EXTENSION, SocketWire
 from rushdeck.protocol import ClientMessage, ErrorCode, Refusal
-from rushdeck.service.service import Service
-from rushdeck.service.session import Session
+from rushdeck.service.session import RaceSessions, Session
 from rushdeck.service.wire import turn_away
 
 PATH = PREFIX + "/races/{race_id}/ws"
@@ -19,20 +18,20 @@ _MESSAGE: msgspec.json.Decoder[ClientMessage] = msgspec.json.Decoder(ClientMessa
 
 
 class SocketEndpoint:
-    def __init__(self, service: Service, origins: Origins) -> None:
-        self._service, self._origins = service, origins
+    def __init__(self, sessions: RaceSessions, origins: Origins) -> None:
+        self._sessions, self._origins = sessions, origins
 
     async def serve(self, websocket: WebSocket) -> None:
-        service, limits, address = self._service, self._service.core.limits, address_of(websocket)
+        sessions, limits, address = self._sessions, self._sessions.limits, address_of(websocket)
         wire: SocketWire = websocket.scope["extensions"][EXTENSION]
         wire.accept(limits.max_outbox_bytes)  # Even to refuse: only then can a browser see why.
         try:
-            service.core.requests.spend(address)
+            sessions.admission.requests.spend(address)
             if not self._origins.allow_socket(websocket.headers):
                 raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
             if "race_id" not in websocket.path_params:
                 raise Refusal(ErrorCode.NOT_FOUND, f"The only WebSocket is {PATH}.")
-            session = service.race_sessions.open(wire, websocket.path_params["race_id"], address)
+            session = sessions.open(wire, websocket.path_params["race_id"], address)
         except Refusal as refusal:
             turn_away(wire, refusal)
         else:

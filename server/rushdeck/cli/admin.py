@@ -1,13 +1,14 @@
 """`rushdeck admin`."""
 
 import contextlib
+import time
 from collections.abc import Awaitable, Callable
 
 import click
 
 from rushdeck.cli.database import database_option, run
-from rushdeck.cli.prune import prune
 from rushdeck.client.links import RaceLink, parse_link
+from rushdeck.domain.days import DAY_MS
 from rushdeck.protocol import Player
 from rushdeck.service.admin import Admin
 from rushdeck.service.clock import Clock
@@ -28,7 +29,7 @@ _race_argument = click.argument("race_id", metavar="RACE", type=_race_id_of)
 _seat_argument = click.argument("seat", type=click.IntRange(0, 99), required=False)
 
 
-@click.group(commands=[prune])
+@click.group()
 def admin() -> None:
     """Look after players and results. Servers may keep running.
 
@@ -121,6 +122,34 @@ def rebuild(database_url: str) -> None:
         if broken := admin.rebuild.broken:
             listed = "".join(f"\n  {race_id}: {cause}" for race_id, cause in broken.items())
             raise click.ClickException(f"These races' logs are damaged, and were skipped:{listed}")
+
+    _perform(database_url, work)
+
+
+@admin.command()
+@database_option
+@click.option(
+    "--older-than-days",
+    default=30,
+    type=click.IntRange(0, 36_500),
+    metavar="N",
+    help="Keep whatever is newer.",
+)
+@click.option("--dry-run", is_flag=True, help="Only count.")
+def prune(database_url: str, older_than_days: int, dry_run: bool) -> None:
+    """Delete old cancelled lobbies, and guests who never played.
+
+    Servers may keep running. Players with a password or a ban are kept.
+    """
+    before = time.time_ns() // 1_000_000 - older_than_days * DAY_MS
+
+    async def work(admin: Admin) -> None:
+        lobbies, guests = await admin.pruner.prune(before, dry_run)
+        click.echo(
+            f"{'Would delete' if dry_run else 'Deleted'} "
+            f"{lobbies:,} cancelled {'lobby' if lobbies == 1 else 'lobbies'} and "
+            f"{guests:,} {'guest' if guests == 1 else 'guests'} who never played."
+        )
 
     _perform(database_url, work)
 

@@ -11,7 +11,7 @@ from rushdeck.api.server import HttpSettings, Server, raise_open_file_limit
 from rushdeck.service.broker import ValkeyBroker
 from rushdeck.service.broker_url import BrokerUrl
 from rushdeck.service.limits import Limits
-from rushdeck.service.service import Service
+from rushdeck.service.service import Services
 from rushdeck.store.claim import claim
 from rushdeck.store.connect import open_database
 from rushdeck.store.url import parse_url
@@ -42,11 +42,11 @@ async def serve_until_stopped(
         )
         db = await open_database(settings.database_url)
         stack.push_async_callback(db.aclose)
-        service = Service(db, limits=settings.limits, broker=broker, pool_size=settings.pool_size)
-        server = Server(service, settings.http)
+        services = Services(db, limits=settings.limits, broker=broker, pool_size=settings.pool_size)
+        server = Server(services, settings.http)
         for number in STOP_SIGNALS:
             signal.signal(number, server.handle_exit)
-        await stack.enter_async_context(service.running())
+        await stack.enter_async_context(services.running())
         _calm_the_collector()
         on_ready()
         await server.serve([listener])

@@ -15,24 +15,29 @@ from rushdeck.protocol import (
     TokenList,
 )
 from rushdeck.protocol.own_data import OwnLine
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
 from rushdeck.service.hashing import Hasher
+from rushdeck.service.limits import Limits
 from rushdeck.service.own_data import own_data
 from rushdeck.service.players import Caller, Players
+from rushdeck.service.races import Races
 from rushdeck.service.rates import RateLimiter
-from rushdeck.service.withdrawal import withdraw
 from rushdeck.store import accounts
+from rushdeck.store.database import Database
 
 
 class Accounts:
-    def __init__(self, core: Core, players: Players) -> None:
-        self._core, self._db, self._players = core, core.db, players
+    def __init__(
+        self, db: Database, clock: Clock, limits: Limits, players: Players, races: Races
+    ) -> None:
+        self._db, self._clock, self._players = db, clock, players
+        self._races = races
         self._hasher = Hasher()
         self._checks = RateLimiter.hourly(
-            core.clock, "password checks from this address", core.limits.sign_ins_per_hour
+            clock, "password checks from this address", limits.sign_ins_per_hour
         )
         self._guesses = RateLimiter.hourly(
-            core.clock, "wrong passwords for this name", core.limits.wrong_passwords_per_hour
+            clock, "wrong passwords for this name", limits.wrong_passwords_per_hour
         )
 
     async def get(self, caller: Caller) -> Account:
@@ -56,7 +61,7 @@ class Accounts:
                 raise Refusal(ErrorCode.WRONG_PASSWORD, "That is not the current password.")
         new_hash = await self._hasher.hash(new.password)
         return await self._db.write(
-            accounts.change_password, holder, new_hash, caller.token_id, self._core.clock.now()
+            accounts.change_password, holder, new_hash, caller.token_id, self._clock.now()
         )
 
     async def sign_in(self, given: SignIn, address: str) -> Credentials:
@@ -72,7 +77,7 @@ class Accounts:
         if holder.banned:
             raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
         token, kept = self._players.mint_token(label)
-        await self._db.write(accounts.sign_in, holder, kept, self._core.clock.now())
+        await self._db.write(accounts.sign_in, holder, kept, self._clock.now())
         return Credentials(holder.player, token)
 
     async def tokens(self, caller: Caller) -> TokenList:
@@ -81,17 +86,16 @@ class Accounts:
         )
 
     async def revoke(self, caller: Caller, token_id: str) -> None:
-        now = self._core.clock.now()
+        now = self._clock.now()
         await self._db.write(accounts.revoke_token, caller.player.id, token_id, now)
 
     def export(self, caller: Caller) -> AsyncIterator[list[OwnLine]]:
-        return own_data(self._core, caller)
+        return own_data(self._db, self._clock, caller)
 
     async def delete(self, caller: Caller) -> None:
         """The seats go first: if that fails, the token is still good for another try."""
-        clock = self._core.clock
-        await withdraw(self._db, self._core.editor, clock, caller.player.id)
-        await self._db.write(accounts.delete_account, caller.player.id, clock.now())
+        await self._races.remove_player(caller.player.id)
+        await self._db.write(accounts.delete_account, caller.player.id, self._clock.now())
 
     async def _is_right(self, whose: str, stored: str | None, password: str) -> bool:
         """A guess is paid for ahead, or many sent at once would all get in under the limit.

@@ -8,19 +8,25 @@ from rushdeck.domain.race import Seat
 from rushdeck.protocol import Player
 from rushdeck.service.clock import Clock
 from rushdeck.service.hashing import Hasher
+from rushdeck.service.pruner import Pruner
+from rushdeck.service.races import Races
 from rushdeck.service.rebuild import Rebuild
-from rushdeck.service.withdrawal import withdraw
 from rushdeck.store import moderation
 from rushdeck.store.accounts import change_account
 from rushdeck.store.database import Database
 from rushdeck.store.editing import RaceEditor
 from rushdeck.store.ratings import turn_of
+from rushdeck.store.tables.base import Schema
 
 
 class Admin:
-    def __init__(self, db: Database, editor: RaceEditor, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, editor: RaceEditor, clock: Clock, races: Races, schema: Schema
+    ) -> None:
         self._db, self._editor, self._clock = db, editor, clock
+        self._races = races
         self.rebuild = Rebuild(db, editor, clock)
+        self.pruner = Pruner(db, schema)
 
     async def find(self, name_or_id: str) -> Player:
         return await self._db.read(moderation.find_player, name_or_id)
@@ -28,7 +34,7 @@ class Admin:
     async def set_banned(self, player: Player, banned: bool) -> None:
         await self._db.write(moderation.set_banned, player.id, banned, self._clock.now())
         if banned:
-            await withdraw(self._db, self._editor, self._clock, player.id)
+            await self._races.remove_player(player.id)
 
     async def rename(self, player: Player, name: str) -> Player:
         return (await self._db.write(change_account, player.id, clean_name(name), None)).player

@@ -8,10 +8,12 @@ from itertools import zip_longest
 from rushdeck.domain.race import Deal
 from rushdeck.protocol import Analysis, Divergence, ErrorCode, Event, Refusal
 from rushdeck.service.chores import analyse_seat
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
+from rushdeck.service.limits import Limits
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.worker import Worker, WorkerUnavailable
 from rushdeck.store import analyses as stored
-from rushdeck.store.database import Unavailable
+from rushdeck.store.database import Database, Unavailable
 
 POSITIONS_A_SEAT = 120_000
 POSITIONS_A_RACE = 1_200_000
@@ -20,21 +22,23 @@ CLAIM_MS = 30_000
 
 
 class Analyses:
-    def __init__(self, core: Core, worker: Worker) -> None:
-        self._core, self._worker = core, worker
+    def __init__(
+        self, db: Database, clock: Clock, limits: Limits, scheduler: Scheduler, worker: Worker
+    ) -> None:
+        self._db, self._clock, self._limits = db, clock, limits
+        self._scheduler, self._worker = scheduler, worker
         self._queued: set[str] = set()
         self._turn = asyncio.Lock()
 
     async def of(self, race_id: str) -> Analysis:
         """The stored result, or `pending`. Asking is what gets an analysis made, or made again."""
-        core = self._core
-        result, claimed = await core.db.read(stored.read_analysis, race_id, core.clock.now())
+        result, claimed = await self._db.read(stored.read_analysis, race_id, self._clock.now())
         if result is None and not claimed and race_id not in self._queued:
-            if len(self._queued) >= core.limits.max_queued_analyses:
+            if len(self._queued) >= self._limits.max_queued_analyses:
                 message = "Too many races are waiting to be analysed. Try again shortly."
                 raise Refusal(ErrorCode.UNAVAILABLE, message, retry_after_s=5)
             self._queued.add(race_id)
-            core.tasks.spawn(self._in_turn(race_id))
+            self._scheduler.spawn(self._in_turn(race_id))
         return result or Analysis("pending", [], None)
 
     async def _in_turn(self, race_id: str) -> None:
@@ -46,8 +50,8 @@ class Analyses:
             self._queued.remove(race_id)
 
     async def _analyse(self, race_id: str) -> None:
-        core, db, now = self._core, self._core.db, self._core.clock.now
-        if core.draining or not await db.write(
+        db, now = self._db, self._clock.now
+        if self._scheduler.is_draining or not await db.write(
             stored.claim_analysis, race_id, now(), now() + CLAIM_MS
         ):
             return

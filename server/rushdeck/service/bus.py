@@ -55,6 +55,11 @@ class BusTopic(Generic[T]):
         self._local: Topic[[str, T | None]] = Topic()
         self._followers: dict[str, set[object]] = {}
 
+    @property
+    def has_broker(self) -> bool:
+        """Whether other processes may be serving the same database."""
+        return self._broker is not None
+
     def subscribe(self, subscriber: Callable[[str, T | None], None]) -> None:
         """`subscriber` gets every message of this process, and others' for the keys followed."""
         self._local.subscribe(subscriber)
@@ -92,11 +97,6 @@ class Bus:
     def __init__(self, broker: Broker | None, process_id: str) -> None:
         self._broker, self._process_id = broker, process_id
         self._topics: dict[str, BusTopic[Any]] = {}
-
-    @property
-    def has_broker(self) -> bool:
-        """Whether other processes may be serving the same database."""
-        return self._broker is not None
 
     def topic(self, name: str, message: type[T]) -> BusTopic[T]:
         """The same topic for every caller who gives this name."""

@@ -2,17 +2,20 @@
 
 import contextlib
 from datetime import date
+from random import Random
 
 from rushdeck import protocol
 from rushdeck.domain import views
 from rushdeck.domain.days import day_of, parse_day
 from rushdeck.domain.identifiers import new_id
 from rushdeck.protocol import Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
 from rushdeck.service.pool import Pool
 from rushdeck.service.reserve import Reserve
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.variants import variant_id
 from rushdeck.store import dailies
+from rushdeck.store.database import Database
 from rushdeck.store.reserve import ReserveEmpty
 from rushdeck.store.shared_deals import daily_deals
 
@@ -21,34 +24,37 @@ LOOK_EVERY_S = 60
 
 
 class Dailies:
-    def __init__(self, core: Core, pool: Pool) -> None:
-        self._core, self._reserve = core, Reserve(pool)
-        core.every(LOOK_EVERY_S, self._make_ahead)
+    def __init__(
+        self, db: Database, clock: Clock, random: Random, scheduler: Scheduler, pool: Pool
+    ) -> None:
+        self._db, self._clock, self._random = db, clock, random
+        self._reserve = Reserve(pool)
+        scheduler.every(LOOK_EVERY_S, self._make_ahead)
 
     async def find(self, variant: str, day: str) -> tuple[str, date]:
         """The challenge that somebody meant. Today's is made if need be."""
         variant, today = variant_id(variant), self._today()
         wanted = parse_day(day, today)
-        if not await self._core.db.glance(daily_deals.find, variant, wanted):
+        if not await self._db.glance(daily_deals.find, variant, wanted):
             if wanted != today:
                 raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {wanted}.")
             await self._make(variant, today)
         return variant, wanted
 
     async def get(self, variant: str, day: str, viewer: str | None) -> Daily:
-        return await self._core.db.read(dailies.read_daily, *await self.find(variant, day), viewer)
+        return await self._db.read(dailies.read_daily, *await self.find(variant, day), viewer)
 
     async def archive(self, variant: str, query: PageQuery, viewer: str | None) -> DailyPage:
-        read = self._core.db.read
+        read = self._db.read
         return await read(dailies.read_archive, variant_id(variant), self._today(), query, viewer)
 
     async def attempt(self, variant: str, player: Player) -> tuple[protocol.Race, bool]:
         """The player's one race of today, and whether this call made it."""
-        core, variant = self._core, variant_id(variant)
-        race_id = new_id(core.random)
+        variant = variant_id(variant)
+        race_id = new_id(self._random)
         while True:  # Midnight may come between making a day's deal and attempting it.
-            made = await core.db.write(
-                dailies.attempt_today, variant, player, race_id, core.clock.now
+            made = await self._db.write(
+                dailies.attempt_today, variant, player, race_id, self._clock.now
             )
             if made:
                 race, is_new = made
@@ -56,15 +62,15 @@ class Dailies:
             await self._make(variant, self._today())
 
     def _today(self) -> date:
-        return day_of(self._core.clock.now())
+        return day_of(self._clock.now())
 
     async def _make(self, variant: str, day: date) -> None:
-        db = self._core.db
+        db = self._db
         await self._reserve.run(variant, lambda: db.write(dailies.make_daily, variant, day))
 
     async def _make_ahead(self) -> None:
         """Only from deals at hand: a job that waited for the solver would hold up shutdown."""
-        db, now = self._core.db, self._core.clock.now()
+        db, now = self._db, self._clock.now()
         for day in sorted({day_of(now), day_of(now + MAKE_AHEAD_MS)}):
             for variant in await db.glance(dailies.variants_lacking, day):
                 with contextlib.suppress(ReserveEmpty):

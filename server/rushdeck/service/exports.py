@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import date
 
 from rushdeck.protocol import Replay
-from rushdeck.service.core import Core
+from rushdeck.store.database import Database
 from rushdeck.store.exports import Batch, day_batch, player_batch
 
 
 class Exports:
-    def __init__(self, core: Core) -> None:
-        self._db = core.db
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
     async def of_player(self, player_id: str, viewer: str | None) -> AsyncIterator[list[Replay]]:
         return await _begin(lambda after: self._db.read(player_batch, player_id, viewer, after))

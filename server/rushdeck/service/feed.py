@@ -12,11 +12,12 @@ from rushdeck.domain import views
 from rushdeck.domain.game import Game, opening
 from rushdeck.domain.race import Race, Seat, SeatEvent
 from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal
-from rushdeck.service.core import Core
+from rushdeck.service.admission import Admission
 from rushdeck.service.race_events import News
 from rushdeck.service.replays import fold_in_turns
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.wire import encode
-from rushdeck.store.database import Unavailable
+from rushdeck.store.database import Database, Unavailable
 from rushdeck.store.log import read_events, read_news
 from rushdeck.store.races import Fingerprint, load_race
 
@@ -33,10 +34,17 @@ class Watcher(Protocol):
 
 class Feed:
     def __init__(
-        self, core: Core, race_id: str, payer: str, on_gathering: Callable[["Feed"], None]
+        self,
+        db: Database,
+        scheduler: Scheduler,
+        admission: Admission,
+        race_id: str,
+        payer: str,
+        on_gathering: Callable[["Feed"], None],
     ) -> None:
-        self._core, self.race_id, self._on_gathering = core, race_id, on_gathering
-        self._payer = payer
+        self._db, self._scheduler, self._admission = db, scheduler, admission
+        self._payer, self._on_gathering = payer, on_gathering
+        self.race_id = race_id
         self.race: Race | None = None
         self.games: dict[int, Game] = {}
         """Each seat's game, in an open race."""
@@ -88,7 +96,7 @@ class Feed:
             self._next_reading = asyncio.get_running_loop().create_future()
         if not self._is_reading:
             self._is_reading = True
-            self._core.tasks.spawn(self._read_while_asked())
+            self._scheduler.spawn(self._read_while_asked())
         return self._next_reading
 
     async def refresh(self) -> Race:
@@ -117,11 +125,11 @@ class Feed:
     async def _read(self) -> None:
         if self.race:
             known = {number: seat.n for number, seat in self._seats.items()}
-            race, events = await self._core.db.glance(read_news, self.race_id, known)
+            race, events = await self._db.glance(read_news, self.race_id, known)
         else:
-            race, events = await self._core.db.glance(load_race, self.race_id), []
+            race, events = await self._db.glance(load_race, self.race_id), []
             if race.open and race.has_started:
-                self._core.charge_for_events(self._payer, sum(seat.n for seat in race.seats))
+                self._admission.charge_for_events(self._payer, sum(seat.n for seat in race.seats))
                 self.games = {seat.number: await self._game_of(race, seat) for seat in race.seats}
         before, heard = self.race, self._seats
         self.race, self._seats = race, {seat.number: seat for seat in race.seats}
@@ -139,7 +147,7 @@ class Feed:
             self._announce(before, race)
 
     async def _game_of(self, race: Race, seat: Seat) -> Game:
-        events = await self._core.db.read(read_events, seat.id) if seat.n else []
+        events = await self._db.read(read_events, seat.id) if seat.n else []
         return await fold_in_turns(race, events[: seat.n])
 
     def _announce(self, before: Race, race: Race) -> None:

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Iterator
 
-from rushdeck.service.core import Core
+from rushdeck.service.admission import Admission
 from rushdeck.service.feed import Feed
 from rushdeck.service.presence import Presence
-from rushdeck.service.race_events import News
+from rushdeck.service.race_events import News, RaceTopic
+from rushdeck.service.tasks import Scheduler
+from rushdeck.store.database import Database
 from rushdeck.store.races import Fingerprint, fingerprints
 
 GATHER_S = 0.04
@@ -18,14 +20,22 @@ NEWS_UNDER_WAY_S = 0.05
 
 
 class Feeds:
-    def __init__(self, core: Core, presence: Presence) -> None:
-        self._core = core
+    def __init__(
+        self,
+        db: Database,
+        scheduler: Scheduler,
+        admission: Admission,
+        topic: RaceTopic,
+        presence: Presence,
+    ) -> None:
+        self._db, self._scheduler, self._admission = db, scheduler, admission
+        self._topic = topic
         self._feeds: dict[str, Feed] = {}
         self._gathering: list[Feed] = []
         self._compared_to = 0
-        core.race_topic.subscribe(self._hear)
+        topic.subscribe(self._hear)
         presence.add_source(self._players_who_must_be_present)
-        core.every(1, self._catch_up)
+        scheduler.every(1, self._catch_up)
 
     def __len__(self) -> int:
         return len(self._feeds)
@@ -33,20 +43,22 @@ class Feeds:
     def hold(self, race_id: str, address: str) -> Feed:
         """Keep a race's feed alive until it is released. Whoever comes first pays to load it."""
         if race_id not in self._feeds:
-            self._feeds[race_id] = Feed(self._core, race_id, address, self._flush_soon)
+            self._feeds[race_id] = Feed(
+                self._db, self._scheduler, self._admission, race_id, address, self._flush_soon
+            )
         feed = self._feeds[race_id]
         feed.holders += 1
         return feed
 
     async def follow(self, feed: Feed) -> None:
         """Get the race's events from other processes too, for as long as the feed is held."""
-        await self._core.race_topic.follow(feed.race_id, self)
+        await self._topic.follow(feed.race_id, self)
 
     def release(self, feed: Feed) -> None:
         feed.holders -= 1
         if not feed.holders:
             del self._feeds[feed.race_id]
-            self._core.race_topic.unfollow(feed.race_id, self)
+            self._topic.unfollow(feed.race_id, self)
 
     def flush(self) -> None:
         gathering, self._gathering = self._gathering, []
@@ -79,7 +91,7 @@ class Feeds:
         race_ids, stored = self._to_compare(), dict[str, Fingerprint]()
         for start in range(0, len(race_ids), COMPARED_AT_ONCE):
             some = race_ids[start : start + COMPARED_AT_ONCE]
-            stored |= await self._core.db.glance(fingerprints, some)
+            stored |= await self._db.glance(fingerprints, some)
             await asyncio.sleep(0)  # A glance may not have given moves their turn.
         if self._behind(stored):
             await asyncio.sleep(NEWS_UNDER_WAY_S)
@@ -89,7 +101,7 @@ class Feeds:
     def _to_compare(self) -> list[str]:
         """A lone server seldom misses anything, so it takes many races by turns."""
         race_ids = list(self._feeds)
-        if self._core.bus.has_broker:
+        if self._topic.has_broker:
             return race_ids
         start = self._compared_to if self._compared_to < len(race_ids) else 0
         self._compared_to = start + COMPARED_A_TURN_ALONE

@@ -13,16 +13,17 @@ from rushdeck.protocol import (
     RatingLeaderboard,
 )
 from rushdeck.protocol.leaderboards import BoardChoice
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
 from rushdeck.service.variants import variant_id
+from rushdeck.store.database import Database
 from rushdeck.store.leaderboards import game_board, period_board, rating_board
 
 CSV_ROWS_A_READ = 500
 
 
 class Leaderboards:
-    def __init__(self, core: Core) -> None:
-        self._db, self._clock = core.db, core.clock
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db, self._clock = db, clock
 
     async def of_day(self, variant: str, day: date, query: BoardQuery) -> Leaderboard:
         """`variant` and `day` are as `Dailies.find` gives them."""

@@ -16,9 +16,12 @@ from rushdeck.domain.race import SeatEvent
 from rushdeck.protocol import Ack, ErrorCode, Refusal, Rejected
 from rushdeck.rules import IllegalMove, MalformedMove, parse_move
 from rushdeck.service import metrics
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
+from rushdeck.service.races import Races
+from rushdeck.service.tasks import Scheduler
+from rushdeck.service.writer import Writer
 from rushdeck.store.append import Run
-from rushdeck.store.database import Unavailable
+from rushdeck.store.database import Database, Unavailable
 from rushdeck.store.log import read_seat
 
 
@@ -80,9 +83,18 @@ class _Checking:
 
 
 class LiveSeat:
-    def __init__(self, core: Core, seat_id: int) -> None:
+    def __init__(
+        self,
+        seat_id: int,
+        db: Database,
+        clock: Clock,
+        scheduler: Scheduler,
+        writer: Writer,
+        races: Races,
+    ) -> None:
+        self._db, self._clock, self._scheduler = db, clock, scheduler
+        self._writer, self._races = writer, races
         self.id = seat_id
-        self._core = core
         self._state: _Unchecked | _Trusted | _Checking = _Unchecked()
         self._cache: _Cache | None = None
         """None until the race has started."""
@@ -134,7 +146,7 @@ class LiveSeat:
     def _take_back(self) -> list[Attempt]:
         """Later moves were built on the run, so they must not be stored without it."""
         attempts = [accepted.attempt for accepted in self._in_flight + self._queued]
-        self._core.writer.withdraw(self, len(self._queued))
+        self._writer.withdraw(self, len(self._queued))
         self._in_flight, self._queued = [], []
         if isinstance(self._state, _Checking):
             self._state.all_answered.set()
@@ -145,7 +157,7 @@ class LiveSeat:
     def _accept(self, attempt: Attempt) -> Refusal | None:
         """Queue the move if it can follow the head, or else say why not."""
         mover, n, text, over_rate, at_ms = attempt
-        core, cache = self._core, self._cache
+        cache = self._cache
         if over_rate:
             return Refusal(ErrorCode.RATE_LIMITED, "Too many moves at once. Slow down.")
         try:
@@ -154,7 +166,7 @@ class LiveSeat:
             return Refusal(ErrorCode.MALFORMED_MOVE, str(error))
         if cache is None:
             return Refusal(ErrorCode.NOT_STARTED, "The race has not started.")
-        head, now = cache.head, core.clock.now()
+        head, now = cache.head, self._clock.now()
         if head.status != "playing" or now >= cache.ends_at:
             return Refusal(ErrorCode.GAME_OVER, "Your game is over.")
         if mover.rejected_at is not None and n > mover.rejected_at:
@@ -162,7 +174,7 @@ class LiveSeat:
             return Refusal(ErrorCode.OUT_OF_SEQUENCE, message)
         if n != head.n + 1:
             return Refusal(ErrorCode.OUT_OF_SEQUENCE, f"Your next move is {head.n + 1}, not {n}.")
-        if core.writer.queued_moves >= core.limits.max_queued_moves:
+        if self._writer.is_full:
             message = "The server is too busy to store the move. Send it again."
             return Refusal(ErrorCode.UNAVAILABLE, message)
         try:
@@ -172,13 +184,13 @@ class LiveSeat:
             return Refusal(ErrorCode.ILLEGAL_MOVE, str(error))
         mover.rejected_at = None
         self._queued.append(_Accepted(attempt, move.text, game))
-        core.writer.enqueue(self)
+        self._writer.enqueue(self)
         return None
 
     def _hold(self) -> deque[_Held]:
         if not isinstance(self._state, _Checking):
             self._state = _Checking()
-            self._core.tasks.spawn(self._work_off(self._state))
+            self._scheduler.spawn(self._work_off(self._state))
         return self._state.held
 
     async def _work_off(self, checking: _Checking) -> None:
@@ -220,12 +232,12 @@ class LiveSeat:
         return True
 
     async def _check_cache(self) -> Refusal | None:
-        core, known = self._core, self._cache.committed.game.n if self._cache else 0
+        known = self._cache.committed.game.n if self._cache else 0
         try:
-            log = await core.db.glance(read_seat, self.id, known)
-            if log.status == "waiting" and log.starts_at and core.clock.now() >= log.starts_at:
-                await core.catch_up(log.race_id)
-                log = await core.db.glance(read_seat, self.id, known)
+            log = await self._db.glance(read_seat, self.id, known)
+            if log.status == "waiting" and log.starts_at and self._clock.now() >= log.starts_at:
+                await self._races.catch_up(log.race_id)
+                log = await self._db.glance(read_seat, self.id, known)
         except Refusal as refusal:
             return refusal
         if log.status != "waiting" and log.starts_at is not None and log.ends_at is not None:

@@ -1,14 +1,19 @@
 """Finding rivals."""
 
+from random import Random
+
 from rushdeck import protocol
 from rushdeck.domain import views
 from rushdeck.domain.identifiers import new_id
 from rushdeck.domain.pairing import Queue, next_merger
 from rushdeck.protocol import MatchRequest, Player
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
 from rushdeck.service.pool import Pool
 from rushdeck.service.reserve import Reserve
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.variants import variant_id
+from rushdeck.store.database import Database
+from rushdeck.store.editing import RaceEditor
 from rushdeck.store.matchmaking import find_race, merge_nearest, split_queues
 
 MERGE_EVERY_MS = 1000
@@ -18,26 +23,37 @@ LOOK_EVERY_S = 15
 
 
 class Matchmaking:
-    def __init__(self, core: Core, pool: Pool) -> None:
-        self._core, self._reserve = core, Reserve(pool)
-        self._merging = core.every(LOOK_EVERY_S, self._merge_lobbies)
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        random: Random,
+        scheduler: Scheduler,
+        editor: RaceEditor,
+        pool: Pool,
+    ) -> None:
+        self._db, self._clock, self._random = db, clock, random
+        self._editor = editor
+        self._reserve = Reserve(pool)
+        self._merging = scheduler.every(LOOK_EVERY_S, self._merge_lobbies)
 
     async def find(self, player: Player, wanted: MatchRequest) -> protocol.Race:
-        core = self._core
         queue = Queue(variant_id(wanted.variant), wanted.seats, player.bot)
-        race_id = new_id(core.random)
+        race_id = new_id(self._random)
         race = await self._reserve.run(
             queue.variant,
-            lambda: core.db.write(find_race, core.editor, queue, player, race_id, core.clock.now),
+            lambda: self._db.write(
+                find_race, self._editor, queue, player, race_id, self._clock.now
+            ),
         )
         if race.is_lobby:
-            self._merging.run_by(core.clock.now() + MERGE_EVERY_MS)
+            self._merging.run_by(self._clock.now() + MERGE_EVERY_MS)
         return views.summary(race, player.id)
 
     async def _merge_lobbies(self) -> None:
-        db, clock = self._core.db, self._core.clock
+        db, clock = self._db, self._clock
         for queue, lobbies in (await db.glance(split_queues)).items():
             self._merging.run_by(clock.now() + MERGE_EVERY_MS)
             if next_merger(lobbies, clock.now()):
-                while await db.write(merge_nearest, self._core.editor, queue, clock.now):
+                while await db.write(merge_nearest, self._editor, queue, clock.now):
                     pass

@@ -15,8 +15,9 @@ from prometheus_client.registry import Collector
 from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.rules import VARIANTS
 from rushdeck.service import metrics
-from rushdeck.service.core import Core
-from rushdeck.store.database import Unavailable
+from rushdeck.service.admission import Admission
+from rushdeck.service.tasks import Scheduler
+from rushdeck.store.database import Database, Unavailable
 from rushdeck.store.health import Census, take_census, try_writing
 
 T = TypeVar("T")
@@ -28,15 +29,14 @@ SAMPLE_EVERY_S = 0.25
 
 
 class Monitor:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._writing = _Probe(core, lambda: core.db.write_first(try_writing))
-        self._census = _Probe(core, lambda: core.db.read(take_census))
-        core.resources.append(self._sampling)
+    def __init__(self, db: Database, scheduler: Scheduler, admission: Admission) -> None:
+        self._admission = admission
+        self._writing = _Probe(scheduler, lambda: db.write_first(try_writing))
+        self._census = _Probe(scheduler, lambda: db.read(take_census))
 
     async def check_ready(self) -> None:
         """Refuse unless a move would be stored. A broker is not needed for that."""
-        if self._core.draining:
+        if self._admission.is_closed:
             raise Refusal(ErrorCode.UNAVAILABLE, "The server is shutting down.")
         await self._writing.ask()
 
@@ -49,7 +49,7 @@ class Monitor:
         return generate_latest(_Report(census))
 
     @contextlib.asynccontextmanager
-    async def _sampling(self) -> AsyncIterator[None]:
+    async def sampling(self) -> AsyncIterator[None]:
         sampling = asyncio.create_task(_sample_process())
         try:
             with metrics.workers.track_inprogress():
@@ -71,15 +71,15 @@ async def _sample_process() -> None:
 class _Probe(Generic[T]):
     """A question to the database. Askers share an answer, since these routes have no rate limit."""
 
-    def __init__(self, core: Core, query: Callable[[], Awaitable[T]]) -> None:
-        self._core, self._query = core, query
+    def __init__(self, scheduler: Scheduler, query: Callable[[], Awaitable[T]]) -> None:
+        self._scheduler, self._query = scheduler, query
         self._asking: asyncio.Task[None] | None = None
         self._answers: list[T] = []
 
     async def ask(self) -> T:
         if self._asking is None or self._asking.done():
             self._answers = []
-            self._asking = self._core.tasks.spawn(self._find_out(self._answers))
+            self._asking = self._scheduler.spawn(self._find_out(self._answers))
         answers = self._answers
         await asyncio.wait([self._asking], timeout=DATABASE_PATIENCE_S)
         if not answers:

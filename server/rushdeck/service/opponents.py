@@ -10,10 +10,13 @@ from rushdeck.domain import lifecycle
 from rushdeck.domain.game import RESIGN, TIMEOUT
 from rushdeck.domain.race import Race
 from rushdeck.protocol import Ack, ErrorCode, Event
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
+from rushdeck.service.races import Races
 from rushdeck.service.scripts import Scripts
 from rushdeck.service.seats import Seats
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.worker import Worker
+from rushdeck.store.database import Database
 from rushdeck.store.opponents import Opponent, due_opponents, put_off
 
 LOOK_EVERY_S = 0.5
@@ -25,16 +28,27 @@ MOVES_A_TURN = 1000
 
 
 class Opponents:
-    def __init__(self, core: Core, worker: Worker, seats: Seats) -> None:
-        self._core, self._seats = core, seats
-        self._job = core.every(LOOK_EVERY_S, self._take_turn)
-        self._scripts = Scripts(core, worker, on_ready=lambda: self._come_back_by(0))
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        scheduler: Scheduler,
+        worker: Worker,
+        races: Races,
+        seats: Seats,
+    ) -> None:
+        self._db, self._clock, self._scheduler = db, clock, scheduler
+        self._races, self._seats = races, seats
+        self._job = scheduler.every(LOOK_EVERY_S, self._take_turn)
+        self._scripts = Scripts(
+            db, clock, scheduler, worker, on_ready=lambda: self._come_back_by(0)
+        )
 
     async def _take_turn(self) -> None:
-        core, now = self._core, self._core.clock.now()
-        if core.draining:
+        now = self._clock.now()
+        if self._scheduler.is_draining:
             return
-        due, next_at = await core.db.glance(due_opponents, now, SEATS_A_TURN)
+        due, next_at = await self._db.glance(due_opponents, now, SEATS_A_TURN)
         if next_at is not None:
             self._come_back_by(next_at)
         scripted = [(one, s) for one in due if (s := await self._scripts.get(one)) is not None]
@@ -44,7 +58,7 @@ class Opponents:
         times = await asyncio.gather(*(self._play(*each, now, most) for each in scripted))
         acts_at = {one.seat_id: at for (one, _), at in zip(scripted, times, strict=True) if at}
         if acts_at:
-            await core.db.write(put_off, acts_at)
+            await self._db.write(put_off, acts_at)
             self._come_back_by(now if len(due) == SEATS_A_TURN else min(acts_at.values()))
 
     async def _play(
@@ -81,7 +95,7 @@ class Opponents:
             if seat := race.seat(opponent.number):
                 lifecycle.end_seat(race, seat, ending, moment)
 
-        await self._core.edit_race(opponent.race_id, end)
+        await self._races.edit(opponent.race_id, end)
 
     def _come_back_by(self, moment: int) -> None:
-        self._job.run_by(max(moment, self._core.clock.now() + GATHER_MS))
+        self._job.run_by(max(moment, self._clock.now() + GATHER_MS))

@@ -6,7 +6,7 @@ from rushdeck.domain import views
 from rushdeck.protocol import HistoryQuery, PageQuery
 from rushdeck.protocol.own_data import AccountLine, OwnLine, RaceLine, RatingLine
 from rushdeck.rules import VARIANTS
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
 from rushdeck.service.players import Caller
 from rushdeck.store.accounts import holder_of, list_tokens
 from rushdeck.store.database import Database
@@ -14,12 +14,12 @@ from rushdeck.store.profiles import read_history, read_profile, read_rating_hist
 from rushdeck.store.replays import read_replay
 
 
-async def own_data(core: Core, caller: Caller) -> AsyncIterator[list[OwnLine]]:
+async def own_data(db: Database, clock: Clock, caller: Caller) -> AsyncIterator[list[OwnLine]]:
     """In many short reads, so that a slow download holds no connection."""
-    db, player_id = core.db, caller.player.id
+    player_id = caller.player.id
     holder = await db.read(holder_of, player_id)
     tokens = await db.read(list_tokens, player_id, caller.token_id)
-    profile = await db.read(read_profile, player_id, core.clock.now())
+    profile = await db.read(read_profile, player_id, clock.now())
     yield [AccountLine(holder.account, tokens, profile)]
     for variant in VARIANTS:
         async for rating in _ratings(db, player_id, variant):

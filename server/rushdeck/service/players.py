@@ -1,11 +1,15 @@
 """Guests, and telling who is calling."""
 
+from random import Random
+
 from rushdeck.domain.identifiers import new_id, new_token, token_hash
 from rushdeck.domain.names import clean_name
 from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, Player, Refusal
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
+from rushdeck.service.limits import Limits
 from rushdeck.service.presence import Presence
 from rushdeck.service.rates import RateLimiter
+from rushdeck.store.database import Database
 from rushdeck.store.players import Bearer, NewToken, add_player, find_bearer
 
 Caller = Bearer
@@ -17,27 +21,29 @@ def viewer_of(caller: Caller | None) -> str | None:
 
 
 class Players:
-    def __init__(self, core: Core, presence: Presence) -> None:
-        self._core, self._presence = core, presence
+    def __init__(
+        self, db: Database, clock: Clock, random: Random, limits: Limits, presence: Presence
+    ) -> None:
+        self._db, self._clock, self._random = db, clock, random
+        self._presence = presence
         self._sign_ups = RateLimiter.hourly(
-            core.clock, "new players from this address", core.limits.sign_ups_per_hour
+            clock, "new players from this address", limits.sign_ups_per_hour
         )
 
     async def sign_up(self, new: NewPlayer, address: str) -> Credentials:
-        core = self._core
-        player = Player(new_id(core.random), clean_name(new.name), new.bot)
+        player = Player(new_id(self._random), clean_name(new.name), new.bot)
         self._sign_ups.spend(address)
         token, stored = self.mint_token()
-        await core.db.write(add_player, player, stored, core.clock.now())
+        await self._db.write(add_player, player, stored, self._clock.now())
         return Credentials(player, token)
 
     def mint_token(self, label: str | None = None) -> tuple[str, NewToken]:
         """A token for its owner, and what the server keeps of it."""
-        token = new_token(self._core.random)
-        return token, NewToken(new_id(self._core.random), token_hash(token), label)
+        token = new_token(self._random)
+        return token, NewToken(new_id(self._random), token_hash(token), label)
 
     async def authenticate(self, token: str) -> Caller:
-        bearer = await self._core.db.glance(find_bearer, token_hash(token))
+        bearer = await self._db.glance(find_bearer, token_hash(token))
         if bearer is None:
             raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
         if bearer.banned:

@@ -4,14 +4,15 @@ import asyncio
 import contextlib
 from collections import Counter
 from math import ceil
+from random import Random
 
 from rushdeck.domain.identifiers import new_seed
 from rushdeck.domain.race import Deal
 from rushdeck.rules import VARIANTS
 from rushdeck.service.chores import prove_one
-from rushdeck.service.core import Core
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.worker import Worker, WorkerUnavailable
-from rushdeck.store.database import Unavailable
+from rushdeck.store.database import Database, Unavailable
 from rushdeck.store.deals import DIFFICULTIES, add_deal, count_deals
 
 DEFAULT_POOL_SIZE = 60
@@ -24,42 +25,46 @@ CALLS_FOR_THE_RESERVE = 50
 class Pool:
     """Every process refills it. Those that finish a deal together may overfill it by one each."""
 
-    def __init__(self, core: Core, worker: Worker, size: int) -> None:
-        self._core, self._worker, self.size = core, worker, size
+    def __init__(
+        self, db: Database, random: Random, scheduler: Scheduler, worker: Worker, size: int
+    ) -> None:
+        self._db, self._random, self._scheduler = db, random, scheduler
+        self._worker = worker
+        self.size = size
         self._filling: asyncio.Task[None] | None = None
         if size:
-            core.every(CHECK_EVERY_S, self._begin_filling)
+            scheduler.every(CHECK_EVERY_S, self._begin_filling)
 
     async def stock_reserve(self, variant: str) -> None:
         """Return once `take_deal(..., reserve=True)` is worth another try, or raise a Refusal."""
         for _ in range(CALLS_FOR_THE_RESERVE):
             if deal := await self._worker.call(prove_one, variant, self._seeds()):
-                return await self._core.db.write(add_deal, variant, deal)
+                return await self._db.write(add_deal, variant, deal)
         raise WorkerUnavailable
 
     async def _begin_filling(self) -> None:
         if self._filling is None or self._filling.done():
-            self._filling = self._core.tasks.spawn(self._fill())
+            self._filling = self._scheduler.spawn(self._fill())
 
     async def _fill(self) -> None:
         with contextlib.suppress(Unavailable, WorkerUnavailable):  # The next check tries again.
-            while not self._core.draining and (variant := await self._shortest_variant()):
+            while not self._scheduler.is_draining and (variant := await self._shortest_variant()):
                 deal = await self._worker.call_when_free(prove_one, variant, self._seeds())
                 if deal and await self._has_room_for(variant, deal):
-                    await self._core.db.write(add_deal, variant, deal)
+                    await self._db.write(add_deal, variant, deal)
 
     async def _shortest_variant(self) -> str | None:
         """None when the pool is full."""
-        held = await self._core.db.glance(count_deals)
+        held = await self._db.glance(count_deals)
         totals = {variant: held.get(variant, Counter()).total() for variant in VARIANTS}
         variant = min(totals, key=totals.__getitem__)
         return variant if totals[variant] < self.size else None
 
     async def _has_room_for(self, variant: str, deal: Deal) -> bool:
         """Each difficulty has its share, or those that nobody asks for would crowd out the rest."""
-        held = (await self._core.db.glance(count_deals)).get(variant, Counter())
+        held = (await self._db.glance(count_deals)).get(variant, Counter())
         share = ceil(self.size / len(DIFFICULTIES))
         return held.total() < self.size and held[deal.difficulty] < share
 
     def _seeds(self) -> list[str]:
-        return [new_seed(self._core.random) for _ in range(SEEDS_A_CALL)]
+        return [new_seed(self._random) for _ in range(SEEDS_A_CALL)]

@@ -4,14 +4,15 @@ from msgspec.structs import replace
 
 from rushdeck.domain import views
 from rushdeck.protocol import HistoryQuery, PageQuery, Profile, RacePage, RatingHistory
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
 from rushdeck.service.variants import variant_id
+from rushdeck.store.database import Database
 from rushdeck.store.profiles import read_history, read_profile, read_rating_history
 
 
 class Profiles:
-    def __init__(self, core: Core) -> None:
-        self._db, self._clock = core.db, core.clock
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db, self._clock = db, clock
 
     async def get(self, player_id: str) -> Profile:
         return await self._db.read(read_profile, player_id, self._clock.now())

@@ -1,61 +1,27 @@
-"""Finding, making and entering races."""
+"""Finding races, and changing one: joining, starting, leaving and resigning."""
 
 from collections.abc import Callable
 
 from rushdeck import protocol
 from rushdeck.domain import lifecycle, lobby, views
-from rushdeck.domain.identifiers import new_id, new_seed
 from rushdeck.domain.race import Race
-from rushdeck.protocol import ErrorCode, NewRace, Player, RacePage, RaceQuery, Refusal, Strength
-from rushdeck.rules import BadSeed, check_seed
-from rushdeck.service.core import Core
-from rushdeck.service.variants import variant_id
-from rushdeck.store.hosting import host_race, host_rematch
+from rushdeck.protocol import Player, RacePage, RaceQuery, Strength
+from rushdeck.service.clock import Clock
+from rushdeck.store.database import Database
+from rushdeck.store.editing import RaceEditor
+from rushdeck.store.profiles import live_race_ids
 from rushdeck.store.races import listed_races, load_race
 
 
 class Races:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._allowance = {
-            "waiting": core.limits.max_lobbies_per_player,
-            "running": core.limits.max_races_per_player,
-        }
-
-    async def create(self, host: Player, wanted: NewRace) -> protocol.Race:
-        core, now = self._core, self._core.clock.now()
-        draft = Race(
-            id=new_id(core.random),
-            variant=variant_id(wanted.variant),
-            seed=new_seed(core.random),
-            custom_seed=_names_its_deal(wanted),
-            day=wanted.day,
-            capacity=wanted.seats,
-            time_limit_s=wanted.time_limit_s,
-            countdown_s=wanted.countdown_s,
-            open=wanted.open,
-            listed=wanted.listed,
-            creator_id=host.id,
-            created_at=now,
-            active_at=now,
-        )
-        race = await core.db.write(host_race, draft, host, wanted, self._allowance)
-        return views.summary(race, host.id)
-
-    async def rematch(self, race_id: str, host: Player) -> tuple[protocol.Race, bool]:
-        """The race that follows, and whether this call made it."""
-        core = self._core
-        fresh = new_id(core.random), new_seed(core.random)
-        race, is_new = await core.db.write(
-            host_rematch, core.editor, race_id, host, fresh, core.clock.now(), self._allowance
-        )
-        return views.summary(race, host.id), is_new
+    def __init__(self, db: Database, clock: Clock, editor: RaceEditor) -> None:
+        self._db, self._clock, self._editor = db, clock, editor
 
     async def get(self, race_id: str, viewer: str | None) -> protocol.Race:
-        return views.summary(await self._core.db.glance(load_race, race_id), viewer)
+        return views.summary(await self._db.glance(load_race, race_id), viewer)
 
     async def listed(self, query: RaceQuery) -> RacePage:
-        races, cursor = await self._core.db.read(listed_races, query)
+        races, cursor = await self._db.read(listed_races, query)
         return RacePage([views.summary(race, None) for race in races], cursor)
 
     async def join(self, race_id: str, player: Player) -> protocol.Race:
@@ -78,24 +44,31 @@ class Races:
     async def resign(self, race_id: str, player_id: str) -> protocol.Race:
         return await self._act(race_id, player_id, lifecycle.resign)
 
+    async def remove_player(self, player_id: str) -> None:
+        """Take a deleted or banned player out of play, so that nobody waits for them.
+
+        Nobody can leave during a countdown, so such a seat is left to time out.
+        """
+
+        def leave_or_resign(race: Race, now: int) -> None:
+            if race.is_lobby:
+                lobby.leave(race, player_id, now)
+            elif race.has_started and race.seat_of(player_id):
+                lifecycle.resign(race, player_id, now)
+
+        for race_id in await self._db.read(live_race_ids, player_id):
+            await self.edit(race_id, leave_or_resign)
+
+    async def edit(self, race_id: str, change: Callable[[Race, int], object]) -> Race:
+        """Change a race under its lock, commit, and tell its watchers. `change` gets the time."""
+        return await self._db.write(self._editor.edit, race_id, self._clock.now, change)
+
+    async def catch_up(self, race_id: str) -> Race:
+        """Do what is due in a race, without waiting for a sweep."""
+        return await self.edit(race_id, lambda race, now: None)
+
     async def _act(
         self, race_id: str, player_id: str, action: Callable[[Race, str, int], None]
     ) -> protocol.Race:
-        race = await self._core.edit_race(race_id, lambda race, now: action(race, player_id, now))
+        race = await self.edit(race_id, lambda race, now: action(race, player_id, now))
         return views.summary(race, player_id)
-
-
-def _names_its_deal(wanted: NewRace) -> bool:
-    """Whether the deal could be known in advance. Refuses a choice that makes no sense."""
-    choices = ("seed", "day", "ghost", "difficulty")
-    given = [choice for choice in choices if getattr(wanted, choice) is not None]
-    if len(given) > 1:
-        raise Refusal(ErrorCode.BAD_REQUEST, f"Give only one of {' and '.join(given)}.")
-    if wanted.ghost and wanted.seats < 2:
-        raise Refusal(ErrorCode.BAD_REQUEST, "A race with a ghost needs at least two seats.")
-    if wanted.seed is not None:
-        try:
-            check_seed(wanted.seed)
-        except BadSeed as error:
-            raise Refusal(ErrorCode.BAD_SEED, str(error)) from None
-    return bool(given) and wanted.difficulty is None

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from rushdeck.domain.game import ENDINGS, RESIGN
 from rushdeck.protocol import Event
 from rushdeck.service.chores import bot_script
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.worker import Worker, WorkerUnavailable
-from rushdeck.store.database import Unavailable
+from rushdeck.store.database import Database, Unavailable
 from rushdeck.store.log import read_events
 from rushdeck.store.opponents import Opponent
 
@@ -17,25 +18,33 @@ MAX_BOTS_PLANNING = 32
 
 
 class Scripts:
-    def __init__(self, core: Core, worker: Worker, on_ready: Callable[[], None]) -> None:
-        self._core, self._worker, self._on_ready = core, worker, on_ready
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        scheduler: Scheduler,
+        worker: Worker,
+        on_ready: Callable[[], None],
+    ) -> None:
+        self._db, self._clock, self._scheduler = db, clock, scheduler
+        self._worker, self._on_ready = worker, on_ready
         self._scripts: dict[int, list[Event]] = {}
         self._used_at: dict[int, int] = {}
         self._planning: set[int] = set()
-        core.every(30, self._forget_unused)
+        scheduler.every(30, self._forget_unused)
 
     async def get(self, opponent: Opponent) -> list[Event] | None:
         """The whole game, from event 1. None while a bot's is being worked out."""
         seat_id = opponent.seat_id
-        self._used_at[seat_id] = self._core.clock.now()
+        self._used_at[seat_id] = self._clock.now()
         if seat_id in self._scripts or seat_id in self._planning:
             return self._scripts.get(seat_id)
         if opponent.ghost_of is not None:
-            recorded = await self._core.db.read(read_events, opponent.ghost_of)
+            recorded = await self._db.read(read_events, opponent.ghost_of)
             self._keep(seat_id, _ghost_script(recorded))
         elif len(self._planning) < MAX_BOTS_PLANNING:
             self._planning.add(seat_id)
-            self._core.tasks.spawn(self._plan(opponent))
+            self._scheduler.spawn(self._plan(opponent))
         return self._scripts.get(seat_id)
 
     def forget(self, seat_id: int) -> None:
@@ -43,13 +52,13 @@ class Scripts:
         self._used_at.pop(seat_id, None)
 
     def _keep(self, seat_id: int, script: list[Event]) -> None:
-        self._scripts[seat_id], self._used_at[seat_id] = script, self._core.clock.now()
+        self._scripts[seat_id], self._used_at[seat_id] = script, self._clock.now()
 
     async def _plan(self, bot: Opponent) -> None:
         assert bot.strength is not None
         try:
             with contextlib.suppress(Unavailable, WorkerUnavailable):  # It is still due next turn.
-                played = await self._core.db.read(read_events, bot.seat_id)
+                played = await self._db.read(read_events, bot.seat_id)
                 game = (bot.variant, bot.seed, bot.strength, played, f"{bot.race_id}:{bot.number}")
                 self._keep(bot.seat_id, await self._worker.call(bot_script, *game))
                 self._on_ready()
@@ -57,7 +66,7 @@ class Scripts:
             self._planning.remove(bot.seat_id)
 
     async def _forget_unused(self) -> None:
-        before = self._core.clock.now() - KEEP_UNUSED_MS
+        before = self._clock.now() - KEEP_UNUSED_MS
         for seat_id in [seat_id for seat_id, at in self._used_at.items() if at < before]:
             self.forget(seat_id)
 

@@ -3,9 +3,17 @@
 import asyncio
 
 from rushdeck.domain import views
+from rushdeck.domain.race import Seat
 from rushdeck.protocol import Ack, BoardAt, ErrorCode, NewMove, Refusal, Rejected
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
+from rushdeck.service.limits import Limits
 from rushdeck.service.live_seat import Attempt, LiveSeat
+from rushdeck.service.race_events import RaceTopic
+from rushdeck.service.races import Races
+from rushdeck.service.tasks import Scheduler
+from rushdeck.service.writer import Writer
+from rushdeck.store.database import Database
+from rushdeck.store.editing import claim_seat
 from rushdeck.store.races import seat_id_of
 
 KEEP_UNUSED_S = 30
@@ -22,22 +30,35 @@ class _OneMove:
 
 
 class Seats:
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        limits: Limits,
+        scheduler: Scheduler,
+        topic: RaceTopic,
+        writer: Writer,
+        races: Races,
+    ) -> None:
+        self._db, self._clock, self._limits = db, clock, limits
+        self._scheduler, self._topic, self._writer = scheduler, topic, writer
+        self._races = races
         self._live: dict[int, LiveSeat] = {}
         self._holders: dict[int, int] = {}
         self._used_at: dict[int, int] = {}
         """Of the seats that no socket holds."""
-        core.every(5, self._forget_unused)
+        scheduler.every(5, self._forget_unused)
 
     def __len__(self) -> int:
         return len(self._live)
 
     def get(self, seat_id: int) -> LiveSeat:
         if seat_id not in self._live:
-            self._live[seat_id] = LiveSeat(self._core, seat_id)
+            self._live[seat_id] = LiveSeat(
+                seat_id, self._db, self._clock, self._scheduler, self._writer, self._races
+            )
         if seat_id not in self._holders:
-            self._used_at[seat_id] = self._core.clock.now()
+            self._used_at[seat_id] = self._clock.now()
         return self._live[seat_id]
 
     def hold(self, seat_id: int) -> LiveSeat:
@@ -50,14 +71,20 @@ class Seats:
         self._holders[seat.id] -= 1
         if not self._holders[seat.id]:
             del self._holders[seat.id]
-            self._used_at[seat.id] = self._core.clock.now()
+            self._used_at[seat.id] = self._clock.now()
+
+    async def take_over(self, race_id: str, seat: Seat) -> int:
+        """A new socket's number, higher than any other's on this seat, in any process."""
+        if self._topic.has_broker:
+            return await self._db.write(claim_seat, race_id, seat.id)
+        return seat.socket_number + 1
 
     async def board(self, race_id: str, player_id: str) -> BoardAt:
-        seat_id = await self._core.db.glance(seat_id_of, race_id, player_id)
+        seat_id = await self._db.glance(seat_id_of, race_id, player_id)
         return views.board_at(await self.get(seat_id).current())
 
     async def move(self, race_id: str, player_id: str, move: NewMove) -> Ack:
-        seat_id = await self._core.db.glance(seat_id_of, race_id, player_id)
+        seat_id = await self._db.glance(seat_id_of, race_id, player_id)
         answer = await self.play(seat_id, move.n, move.move)
         if isinstance(answer, Rejected):
             raise Refusal(ErrorCode(answer.code), answer.message)
@@ -67,13 +94,13 @@ class Seats:
         self, seat_id: int, n: int, move: str, at_ms: int | None = None
     ) -> Ack | Rejected:
         seat, mover = self.get(seat_id), _OneMove()
-        if seat.unanswered >= self._core.limits.max_unanswered:
+        if seat.unanswered >= self._limits.max_unanswered:
             raise Refusal(ErrorCode.RATE_LIMITED, "Too many moves are waiting for their answers.")
         seat.submit(Attempt(mover, n, move, at_ms=at_ms))
         return await mover.answered
 
     async def _forget_unused(self) -> None:
-        before = self._core.clock.now() - KEEP_UNUSED_S * 1000
+        before = self._clock.now() - KEEP_UNUSED_S * 1000
         for seat_id, used_at in list(self._used_at.items()):
             if used_at <= before and not self._live[seat_id].unanswered:
                 del self._live[seat_id], self._used_at[seat_id]

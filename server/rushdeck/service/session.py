@@ -23,16 +23,18 @@ from rushdeck.protocol import (
     Rejected,
     Resign,
 )
-from rushdeck.service.core import Core
+from rushdeck.service.admission import Admission
+from rushdeck.service.clock import Clock
 from rushdeck.service.feed import Feed
 from rushdeck.service.feeds import Feeds
+from rushdeck.service.limits import Limits
 from rushdeck.service.live_seat import Attempt, LiveSeat
 from rushdeck.service.races import Races
 from rushdeck.service.rates import Bucket, MessageRates
 from rushdeck.service.seats import Seats
 from rushdeck.service.sessions import SessionRegistry
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.wire import Wire, encode, turn_away
-from rushdeck.store.editing import claim_seat
 
 COST_OF_A_QUERY = 5
 """A message that is not a move costs the database more, and counts as this many."""
@@ -51,7 +53,10 @@ _Pending: TypeAlias = Hello | Ready | Resign | Attempt | _Resync
 class RaceSessions:
     """Opens sessions on races, and holds what they all use."""
 
-    core: Core
+    clock: Clock
+    limits: Limits
+    scheduler: Scheduler
+    admission: Admission
     registry: SessionRegistry
     message_rates: MessageRates
     feeds: Feeds
@@ -69,7 +74,7 @@ class RaceSessions:
 
 class Session:
     def __init__(self, sessions: RaceSessions, wire: Wire, feed: Feed, address: str) -> None:
-        self._sessions, self._core = sessions, sessions.core
+        self._sessions = sessions
         self.wire, self.feed, self.address = wire, feed, address
         self.send = wire.send
         self.token: str | None = None
@@ -81,16 +86,16 @@ class Session:
         self._socket_number = 0
         self._inbox: deque[_Pending] | None = None
         """While one message is being worked on, those behind it."""
-        limits, now = self._core.limits, self._core.clock.now()
+        limits, now = sessions.limits, sessions.clock.now()
         self._rate = sessions.message_rates.for_new_socket(address)
         self._patience = Bucket(limits.messages_per_s / 10, PATIENCE, now)
 
     def receive(self, message: ClientMessage) -> None:
-        if self.has_ended or self._core.draining:
+        if self.has_ended or self._sessions.admission.is_closed:
             return
         seat, inbox = self._seat, self._inbox
         unanswered = (seat.unanswered if seat else 0) + (len(inbox) if inbox else 0)
-        if unanswered >= self._core.limits.max_unanswered:
+        if unanswered >= self._sessions.limits.max_unanswered:
             self._close_over_limit("Too many messages are waiting for their answers.")
         elif isinstance(message, MakeMove):
             attempt = Attempt(self, message.n, message.move, not self.within_rate())
@@ -105,8 +110,8 @@ class Session:
 
     def within_rate(self, cost: int = 1) -> bool:
         """Count a frame, and close the socket if it keeps going over."""
-        now = self._core.clock.now()
-        self.is_over_rate = not self._rate.take(now, min(cost, self._core.limits.message_burst))
+        now = self._sessions.clock.now()
+        self.is_over_rate = not self._rate.take(now, min(cost, self._sessions.limits.message_burst))
         if not self.is_over_rate:
             return True
         if not self._patience.take(now):
@@ -146,7 +151,7 @@ class Session:
     def _enqueue(self, item: _Pending) -> None:
         if self._inbox is None:
             self._inbox = deque()
-            self._core.tasks.spawn(self._work_off(self._inbox))
+            self._sessions.scheduler.spawn(self._work_off(self._inbox))
         self._inbox.append(item)
 
     async def _work_off(self, inbox: deque[_Pending]) -> None:
@@ -227,14 +232,12 @@ class Session:
                     watcher.race_changed(race, just_started=False)
 
     def _admit_spectator(self) -> None:
-        self._core.admit_new_work()
-        if len(self.feed.watchers) >= self._core.limits.max_sockets_per_race:
+        self._sessions.admission.admit_new_work()
+        if len(self.feed.watchers) >= self._sessions.limits.max_sockets_per_race:
             raise Refusal(ErrorCode.RATE_LIMITED, "This race has all the spectators it can take.")
 
     async def _take(self, seat: Seat | None) -> None:
-        number = seat.socket_number + 1 if seat else 0
-        if seat and self._core.bus.has_broker:
-            number = await self._core.db.write(claim_seat, self.feed.race_id, seat.id)
+        number = await self._sessions.seats.take_over(self.feed.race_id, seat) if seat else 0
         self._leave_seat()
         if seat and not self.has_ended:
             self._seat, self._socket_number = self._sessions.seats.hold(seat.id), number
@@ -250,6 +253,6 @@ class Session:
 
     def _send_state(self, race: Race, game: Game | None) -> None:
         self.feed.add(self)
-        state = views.state(race, self.player_id, game, self.feed.games, self._core.clock.now())
+        state = views.state(race, self.player_id, game, self.feed.games, self._sessions.clock.now())
         self.seat_number = state.seat
         self.send(encode(state))

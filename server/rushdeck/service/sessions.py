@@ -8,11 +8,14 @@ from typing import Protocol
 
 from rushdeck.protocol import CloseCode, ErrorCode, Refusal
 from rushdeck.service import metrics
-from rushdeck.service.core import Core
+from rushdeck.service.admission import Admission
+from rushdeck.service.clock import Clock
+from rushdeck.service.limits import Limits
 from rushdeck.service.players import Players
 from rushdeck.service.presence import Presence
+from rushdeck.service.tasks import Scheduler
 from rushdeck.service.wire import Wire, turn_away
-from rushdeck.store.database import Unavailable
+from rushdeck.store.database import Database, Unavailable
 from rushdeck.store.players import access_changed_since
 
 RECHECK_OVERLAP_MS = 5000
@@ -27,37 +30,47 @@ class RegisteredSession(Protocol):
 
 
 class SessionRegistry:
-    def __init__(self, core: Core, players: Players, presence: Presence) -> None:
-        self._core, self._players, self._presence = core, players, presence
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        limits: Limits,
+        scheduler: Scheduler,
+        admission: Admission,
+        players: Players,
+        presence: Presence,
+    ) -> None:
+        self._db, self._clock, self._limits = db, clock, limits
+        self._admission, self._players, self._presence = admission, players, presence
         self._open: dict[RegisteredSession, None] = {}
         self._awaiting_hello: dict[RegisteredSession, int] = {}
         self._by_address: Counter[str] = Counter()
         self._by_player: dict[str, list[RegisteredSession]] = {}
-        self._checked_at = core.clock.now()
-        core.every(1, self._close_silent)
-        core.every(1, self._close_revoked)
+        self._checked_at = clock.now()
+        scheduler.every(1, self._close_silent)
+        scheduler.every(1, self._close_revoked)
 
     def __len__(self) -> int:
         return len(self._open)
 
     def require_room(self, address: str) -> None:
-        limits = self._core.limits
-        if self._core.draining or len(self._open) >= limits.max_sockets:
+        limits = self._limits
+        if self._admission.is_closed or len(self._open) >= limits.max_sockets:
             raise Refusal(ErrorCode.UNAVAILABLE, "The server can take no more sockets just now.")
         if self._by_address[address] >= limits.max_sockets_per_address:
             raise Refusal(ErrorCode.RATE_LIMITED, "Too many sockets are open from this address.")
 
     def add(self, session: RegisteredSession) -> None:
-        timeout_ms = self._core.limits.hello_timeout_s * 1000
+        timeout_ms = self._limits.hello_timeout_s * 1000
         self._open[session] = None
-        self._awaiting_hello[session] = self._core.clock.now() + timeout_ms
+        self._awaiting_hello[session] = self._clock.now() + timeout_ms
         self._by_address[session.address] += 1
         metrics.sockets.inc()
 
     async def greet(self, session: RegisteredSession, token: str | None) -> None:
         """Handle a `hello`. A later one with no token keeps the earlier one's player."""
         self._awaiting_hello.pop(session, None)
-        await self._core.turnstile.go_through()
+        await self._admission.queue.wait()
         if token is not None:
             player_id = (await self._players.authenticate(token)).player.id
             if session.player_id != player_id and session in self._open:
@@ -79,7 +92,7 @@ class SessionRegistry:
 
     def _identify(self, session: RegisteredSession, player_id: str) -> None:
         theirs = self._by_player.get(player_id, [])
-        if len(theirs) >= self._core.limits.max_sockets_per_player:
+        if len(theirs) >= self._limits.max_sockets_per_player:
             raise Refusal(ErrorCode.RATE_LIMITED, "You have too many sockets open.")
         self._detach_player(session)
         self._by_player[player_id] = [*theirs, session]
@@ -93,16 +106,16 @@ class SessionRegistry:
                 del self._by_player[session.player_id]
 
     async def _close_silent(self) -> None:
-        now, limit_s = self._core.clock.now(), self._core.limits.hello_timeout_s
+        now, limit_s = self._clock.now(), self._limits.hello_timeout_s
         for session in [s for s, deadline in self._awaiting_hello.items() if now >= deadline]:
             refusal = Refusal(ErrorCode.TOO_SLOW, f"A socket must say hello within {limit_s} s.")
             turn_away(session.wire, refusal)
 
     async def _close_revoked(self) -> None:
-        now = self._core.clock.now()
+        now = self._clock.now()
         if self._by_player:
             since = self._checked_at - RECHECK_OVERLAP_MS
-            for player_id in await self._core.db.glance(access_changed_since, since):
+            for player_id in await self._db.glance(access_changed_since, since):
                 for session in list(self._by_player.get(player_id, [])):
                     await self._recheck(session)
         self._checked_at = now

@@ -11,35 +11,7 @@ from rushdeck.store.database import Unavailable
 
 log = logging.getLogger(__name__)
 
-
-class Tasks:
-    """Keeps tasks alive, reports their faults and cancels them at the end."""
-
-    def __init__(self) -> None:
-        self._running: set[asyncio.Task[None]] = set()
-
-    def __len__(self) -> int:
-        return len(self._running)
-
-    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._running.add(task)
-        task.add_done_callback(self._finished)
-        return task
-
-    async def cancel(self, grace_s: float) -> None:
-        """Cancelling mid-transaction costs a connection, so tasks get a moment to end."""
-        if self._running:
-            await asyncio.wait(self._running, timeout=grace_s)
-        while self._running:
-            for task in self._running:
-                task.cancel()
-            await asyncio.wait(self._running)
-
-    def _finished(self, task: asyncio.Task[None]) -> None:
-        self._running.discard(task)
-        if not task.cancelled() and task.exception():
-            log.error("A background task failed.", exc_info=task.exception())
+STOP_GRACE_S = 1
 
 
 class Job:
@@ -90,3 +62,49 @@ class Job:
             self._alarm[1].cancel()
         self._alarm = None
         self._due.set()
+
+
+class Scheduler:
+    """Owns all background work: keeps it alive, logs its faults and cancels it at the end."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self.jobs: list[Job] = []
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.is_draining = False
+        """The process is shutting down, so long work should neither begin nor go on."""
+
+    def every(self, seconds: float, work: Callable[[], Awaitable[None]]) -> Job:
+        """Add a job. It first runs when the scheduler starts."""
+        self.jobs.append(Job(self._clock, seconds, work))
+        return self.jobs[-1]
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def start(self) -> None:
+        for job in self.jobs:
+            self.spawn(job.repeat())
+
+    async def run_jobs_now(self) -> None:
+        for job in self.jobs:
+            await job.run()
+
+    async def stop(self) -> None:
+        """Cancelling mid-transaction costs a connection, so tasks get a moment to end."""
+        for job in self.jobs:
+            job.stop()
+        if self.tasks:
+            await asyncio.wait(self.tasks, timeout=STOP_GRACE_S)
+        while self.tasks:
+            for task in self.tasks:
+                task.cancel()
+            await asyncio.wait(self.tasks)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self.tasks.discard(task)
+        if not task.cancelled() and task.exception():
+            log.error("A background task failed.", exc_info=task.exception())

@@ -6,10 +6,12 @@ Timers have no owner: every process sweeps for what is due, and the race's lock 
 import logging
 
 from rushdeck.domain import lifecycle
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
 from rushdeck.service.presence import Presence
+from rushdeck.service.tasks import Scheduler
 from rushdeck.store import pulse
-from rushdeck.store.database import Unavailable
+from rushdeck.store.database import Database, Unavailable
+from rushdeck.store.editing import RaceEditor
 from rushdeck.store.races import RaceEdited, soonest_due
 
 log = logging.getLogger(__name__)
@@ -21,24 +23,32 @@ PLAYERS_A_STATEMENT = 1000
 
 
 class Timekeeper:
-    def __init__(self, core: Core, presence: Presence) -> None:
-        self._core, self._presence = core, presence
-        self._sweep = core.every(1, self._do_what_is_due)
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        scheduler: Scheduler,
+        editor: RaceEditor,
+        presence: Presence,
+    ) -> None:
+        self._db, self._clock, self._editor = db, clock, editor
+        self._presence = presence
+        self._sweep = scheduler.every(1, self._do_what_is_due)
         # A job of its own, or a long sweep would pass for an outage.
-        self._beat = core.every(BEAT_EVERY_S, self._record_signs_of_life)
-        core.every(SET_CLOCK_EVERY_S, self.set_clock)
-        core.db.notices(RaceEdited).subscribe(self._sweep_when_due)
+        self._beat = scheduler.every(BEAT_EVERY_S, self._record_signs_of_life)
+        scheduler.every(SET_CLOCK_EVERY_S, self.set_clock)
+        db.notices(RaceEdited).subscribe(self._sweep_when_due)
 
     async def set_clock(self) -> None:
-        self._core.clock.offset_ms = await self._core.db.clock_offset_ms()
+        self._clock.offset_ms = await self._db.clock_offset_ms()
 
     def _sweep_when_due(self, edited: RaceEdited) -> None:
         if edited.due_at is not None:
             self._sweep.run_by(edited.due_at)
 
     async def _do_what_is_due(self) -> None:
-        core, now = self._core, self._core.clock.now()
-        races = await core.db.glance(soonest_due, RACES_A_SWEEP)
+        now = self._clock.now()
+        races = await self._db.glance(soonest_due, RACES_A_SWEEP)
         due = [race_id for race_id, due_at in races if due_at <= now]
         if due:
             async with self._beat.turn:
@@ -46,10 +56,10 @@ class Timekeeper:
         failed = False
         for race_id in due:
             try:
-                await core.db.write_first(
-                    core.editor.edit,
+                await self._db.write_first(
+                    self._editor.edit,
                     race_id,
-                    core.clock.now,
+                    self._clock.now,
                     lambda r, _: lifecycle.drop_absent(r, now),
                 )
             except Unavailable:
@@ -63,7 +73,7 @@ class Timekeeper:
             self._sweep.run_by(now)
 
     async def _record_signs_of_life(self) -> None:
-        db, now = self._core.db, self._core.clock.now()
+        db, now = self._db, self._clock.now()
         await db.write_first(pulse.beat, now)
         seen = self._presence.collect()
         try:

@@ -1,8 +1,10 @@
 """Unsealing a daily's seed, once its day has closed and its last attempt has ended."""
 
 from rushdeck.domain.days import closes_at, day_of
-from rushdeck.service.core import Core
+from rushdeck.service.clock import Clock
+from rushdeck.service.tasks import Scheduler
 from rushdeck.store.dailies import closed_but_sealed
+from rushdeck.store.database import Database
 from rushdeck.store.shared_deals import daily_deals
 
 POLL_S = 60
@@ -10,9 +12,9 @@ POLL_WHILE_IN_PLAY_MS = 1000
 
 
 class DailyUnsealer:
-    def __init__(self, core: Core) -> None:
-        self._db, self._clock = core.db, core.clock
-        self._job = core.every(POLL_S, self._unseal_closed_days)
+    def __init__(self, db: Database, clock: Clock, scheduler: Scheduler) -> None:
+        self._db, self._clock = db, clock
+        self._job = scheduler.every(POLL_S, self._unseal_closed_days)
 
     async def _unseal_closed_days(self) -> None:
         today = day_of(self._clock.now())

@@ -10,12 +10,11 @@ import logging
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple, cast
 
 from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.service import worker_process
-from rushdeck.service.core import Core
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +34,11 @@ class WorkerUnavailable(Refusal):
 class Worker:
     """Started by the first call, and again by the next one if it has died."""
 
-    def __init__(self, core: Core) -> None:
+    def __init__(self) -> None:
         self._process: Process | None = None
         self._turn = asyncio.Lock()
         self._spare_turn = asyncio.Lock()
         self._waiting = 0
-        core.resources.append(self._ending_with_the_service)
 
     @property
     def pid(self) -> int | None:
@@ -73,21 +71,21 @@ class Worker:
                 return pickle.loads(await process.stdout.readexactly(int.from_bytes(length)))
         except (OSError, EOFError) as failure:
             log.warning("The solver's process failed, and will be started again: %r", failure)
-            await self._stop()
+            await self.aclose()
             raise WorkerUnavailable from failure
         except asyncio.CancelledError:
-            await self._stop()  # Or the next call would get this one's answer.
+            await self.aclose()  # Or the next call would get this one's answer.
             raise
 
     async def _running(self) -> Process:
         if self._process is None or self._process.returncode is not None:
-            await self._stop()
+            await self.aclose()
             # -P keeps the working directory off the import path.
             command = (sys.executable, "-P", "-m", worker_process.__name__)
             self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
         return self._process
 
-    async def _stop(self) -> None:
+    async def aclose(self) -> None:
         process, self._process = self._process, None
         if process is None:
             return
@@ -96,10 +94,3 @@ class Worker:
         if process.stdin:
             process.stdin.close()
         await process.communicate()
-
-    @contextlib.asynccontextmanager
-    async def _ending_with_the_service(self) -> AsyncIterator[None]:
-        try:
-            yield
-        finally:
-            await self._stop()

@@ -7,8 +7,9 @@ from typing import Protocol
 
 from rushdeck.service import metrics
 from rushdeck.service.clock import Clock
+from rushdeck.service.limits import Limits
 from rushdeck.service.race_events import News, RaceTopic
-from rushdeck.service.tasks import Tasks
+from rushdeck.service.tasks import Scheduler
 from rushdeck.store.append import Run, append
 from rushdeck.store.database import Database, Unavailable
 from rushdeck.store.editing import RaceEditor
@@ -37,15 +38,25 @@ class Source(Protocol):
 
 class Writer:
     def __init__(
-        self, db: Database, editor: RaceEditor, clock: Clock, topic: RaceTopic, tasks: Tasks
+        self,
+        db: Database,
+        clock: Clock,
+        limits: Limits,
+        scheduler: Scheduler,
+        editor: RaceEditor,
+        topic: RaceTopic,
     ) -> None:
-        self._db, self._clock, self._topic, self._tasks = db, clock, topic, tasks
-        self._editor = editor
+        self._db, self._clock, self._limits = db, clock, limits
+        self._scheduler, self._editor, self._topic = scheduler, editor, topic
         self.queued_moves = 0
         self._waiting: dict[Source, None] = {}
         self._waiting_since = 0.0
         self._next_commit_at = 0.0
         self._writing: asyncio.Task[None] | None = None
+
+    @property
+    def is_full(self) -> bool:
+        return self.queued_moves >= self._limits.max_queued_moves
 
     def enqueue(self, source: Source) -> None:
         """Note that `source` has one more move."""
@@ -54,7 +65,7 @@ class Writer:
         self._waiting[source] = None
         self.queued_moves += 1
         if self._writing is None:
-            self._writing = self._tasks.spawn(self._write_until_idle())
+            self._writing = self._scheduler.spawn(self._write_until_idle())
 
     def withdraw(self, source: Source, moves: int) -> None:
         self._waiting.pop(source, None)

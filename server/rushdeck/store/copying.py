@@ -15,8 +15,7 @@ from rushdeck.store.database import FAILURES, cause_of
 from rushdeck.store.migrate import migrate
 from rushdeck.store.postgresql import postgresql_engine
 from rushdeck.store.sqlite import sqlite_engine
-from rushdeck.store.tables import metadata
-from rushdeck.store.tables.players import players
+from rushdeck.store.tables.base import Schema
 from rushdeck.store.url import DatabaseError, describe
 
 ROWS_AT_ONCE = 5000
@@ -28,23 +27,28 @@ OnProgress = Callable[[Stage, int, int], None]
 """Told the stage, the rows that it has done, and the rows in all."""
 
 
-async def copy_database(source: URL, target: URL, on_progress: OnProgress) -> dict[str, int]:
-    """Return how many rows each table has. After any failure the target has none of them."""
+async def copy_database(
+    source: URL, target: URL, schema: Schema, must_be_empty: Table, on_progress: OnProgress
+) -> dict[str, int]:
+    """Return how many rows each table has. After any failure the target has none of them.
+
+    The target's rows are replaced, unless it has any in `must_be_empty`.
+    """
     if source.get_backend_name() != "sqlite" or target.get_backend_name() != "postgresql":
         raise DatabaseError("This copies from SQLite to PostgreSQL: name them in that order.")
     existing_file(source)
     async with _unserved(source), _unserved(target):
         try:
             with sqlite_engine(source, "BEGIN").begin() as reading:
-                schema = MigrationContext.configure(reading).get_current_revision()
-                if schema is None:
+                revision = MigrationContext.configure(reading).get_current_revision()
+                if revision is None:
                     raise DatabaseError(f"{source.database} is not a Rushdeck database.")
-                if schema != await migrate(target):
+                if revision != await migrate(target):
                     advice = "Run `rushdeck migrate` on it first."
-                    raise DatabaseError(f"{source.database} is at schema {schema}. {advice}")
+                    raise DatabaseError(f"{source.database} is at schema {revision}. {advice}")
                 async with postgresql_engine(target, poolclass=NullPool).begin() as writing:
-                    await _clear(writing, target)
-                    return await _Copy(reading, writing, on_progress).run()
+                    await _clear(writing, target, schema, must_be_empty)
+                    return await _Copy(reading, writing, schema, on_progress).run()
         except FAILURES as failure:
             raise DatabaseError(f"The copy failed: {cause_of(failure)}") from None
 
@@ -60,27 +64,29 @@ async def _unserved(url: URL) -> AsyncIterator[None]:
         yield
 
 
-async def _clear(conn: AsyncConnection, url: URL) -> None:
+async def _clear(conn: AsyncConnection, url: URL, schema: Schema, must_be_empty: Table) -> None:
     """A server that was tried out on the target leaves unplayed deals, which are no loss."""
-    if await conn.scalar(select(players.c.id).limit(1)):
-        raise DatabaseError(f"{describe(url)} already has players. Copy into an empty database.")
-    for table in reversed(metadata.sorted_tables):
+    if await conn.scalar(select(must_be_empty).limit(1)):
+        advice = "Copy into an empty database."
+        raise DatabaseError(f"{describe(url)} already has {must_be_empty.name}. {advice}")
+    for table in reversed(schema.sorted_tables):
         await conn.execute(delete(table))
 
 
 class _Copy:
     def __init__(
-        self, source: Connection, target: AsyncConnection, on_progress: OnProgress
+        self, source: Connection, target: AsyncConnection, schema: Schema, on_progress: OnProgress
     ) -> None:
         self._source, self._target, self._on_progress = source, target, on_progress
+        self._tables = schema.sorted_tables
         self._counts = {
             table.name: source.execute(select(func.count()).select_from(table)).scalar_one()
-            for table in metadata.sorted_tables
+            for table in self._tables
         }
         self._done: dict[Stage, int] = {"Copying": 0, "Checking": 0}
 
     async def run(self) -> dict[str, int]:
-        digests = {table: await self._copy(table) for table in metadata.sorted_tables}
+        digests = {table: await self._copy(table) for table in self._tables}
         for table, digest in digests.items():
             if await self._digest_copy(table) != digest:
                 raise DatabaseError(f"The copy of {table.name} differs, so nothing was kept.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Table, delete, exists, select, update
 
-from rushdeck.store.tables import metadata
+from rushdeck.store.tables.base import Schema
 from rushdeck.store.tables.players import players, tokens
 from rushdeck.store.tables.races import races, seats
 
@@ -32,33 +32,35 @@ def forget_rematches(conn: Connection, ids: list[str], before: int) -> int:
     return conn.execute(forgetting.where(races.c.id.in_(ids), is_still_old)).rowcount
 
 
-def old_lobbies(conn: Connection, before: int, after_id: str) -> list[str]:
+def old_lobbies(conn: Connection, before: int, after_id: str, schema: Schema) -> list[str]:
     """The next few ids of races that were cancelled before the given time."""
-    found = select(races.c.id).where(races.c.id > after_id, *_is_old_lobby(before))
+    found = select(races.c.id).where(races.c.id > after_id, *_is_old_lobby(before, schema))
     return list(conn.scalars(found.order_by(races.c.id).limit(ROWS_AT_ONCE)))
 
 
-def delete_lobbies(conn: Connection, ids: list[str], before: int) -> int:
-    ids = _lock(conn, races, ids, _is_old_lobby(before))
+def delete_lobbies(conn: Connection, ids: list[str], before: int, schema: Schema) -> int:
+    ids = _lock(conn, races, ids, _is_old_lobby(before, schema))
     conn.execute(delete(seats).where(seats.c.race_id.in_(ids)))
     conn.execute(delete(races).where(races.c.id.in_(ids)))
     return len(ids)
 
 
-def idle_guests(conn: Connection, before: int, after_id: str) -> list[str]:
+def idle_guests(conn: Connection, before: int, after_id: str, schema: Schema) -> list[str]:
     """The next few ids of old guests who have been in nothing but old lobbies."""
     found = select(players.c.id).where(players.c.id > after_id, *_is_guest(before))
     kept = select(races.c.id).where(~_old_and_cancelled(before))
     found = found.where(
         ~kept.where(races.c.creator_id == players.c.id).exists(),
         ~kept.join_from(races, seats).where(seats.c.player_id == players.c.id).exists(),
-        *_unreferenced(players, but=(tokens, races, seats)),
+        *_unreferenced(schema, players, but=(tokens, races, seats)),
     )
     return list(conn.scalars(found.order_by(players.c.id).limit(ROWS_AT_ONCE)))
 
 
-def delete_guests(conn: Connection, ids: list[str], before: int) -> int:
-    ids = _lock(conn, players, ids, [*_is_guest(before), *_unreferenced(players, but=(tokens,))])
+def delete_guests(conn: Connection, ids: list[str], before: int, schema: Schema) -> int:
+    ids = _lock(
+        conn, players, ids, [*_is_guest(before), *_unreferenced(schema, players, but=(tokens,))]
+    )
     conn.execute(delete(tokens).where(tokens.c.player_id.in_(ids)))
     conn.execute(delete(players).where(players.c.id.in_(ids)))
     return len(ids)
@@ -68,8 +70,8 @@ def _old_and_cancelled(before: int, table: FromClause = races) -> ColumnElement[
     return (table.c.status == "cancelled") & (table.c.finished_at < before)
 
 
-def _is_old_lobby(before: int) -> list[ColumnElement[bool]]:
-    return [_old_and_cancelled(before), *_unreferenced(races, but=(seats,))]
+def _is_old_lobby(before: int, schema: Schema) -> list[ColumnElement[bool]]:
+    return [_old_and_cancelled(before), *_unreferenced(schema, races, but=(seats,))]
 
 
 def _is_guest(before: int) -> list[ColumnElement[bool]]:
@@ -78,8 +80,10 @@ def _is_guest(before: int) -> list[ColumnElement[bool]]:
     return [who.created_at < before, who.password_hash.is_(None), who.banned_at.is_(None)]
 
 
-def _unreferenced(table: Table, but: tuple[Table, ...]) -> Iterator[ColumnElement[bool]]:
-    for other in metadata.sorted_tables:
+def _unreferenced(
+    schema: Schema, table: Table, but: tuple[Table, ...]
+) -> Iterator[ColumnElement[bool]]:
+    for other in schema.sorted_tables:
         for key in other.foreign_keys:
             if key.references(table) and other not in but and key.ondelete != "CASCADE":
                 yield ~exists().where(key.parent == key.column)

@@ -4,9 +4,9 @@ from starlette.responses import PlainTextResponse, Response
 
 from rushdeck.api.operations import Routes
 from rushdeck.protocol import ErrorCode
-from rushdeck.service.service import Service
+from rushdeck.service.monitor import Monitor
 
-routes = Routes(prefix="")
+routes = Routes("Health", prefix="")
 
 
 @routes.route("GET", "/healthz", media_type="text/plain")
@@ -16,16 +16,16 @@ async def check_health() -> Response:
 
 
 @routes.route("GET", "/readyz", ErrorCode.UNAVAILABLE, media_type="text/plain")
-async def check_readiness(service: Service) -> Response:
+async def check_readiness(monitor: Monitor) -> Response:
     """Say whether the process can store moves.
 
     It cannot while its database is away or read-only, or once it is shutting down.
     """
-    await service.monitor.check_ready()
+    await monitor.check_ready()
     return PlainTextResponse("ok\n")
 
 
 @routes.route("GET", "/metrics", media_type="text/plain")
-async def get_metrics(service: Service) -> Response:
+async def get_metrics(monitor: Monitor) -> Response:
     """Report the metrics of all of this server's workers, for Prometheus."""
-    return Response(await service.monitor.report(), media_type="text/plain; version=0.0.4")
+    return Response(await monitor.report(), media_type="text/plain; version=0.0.4")

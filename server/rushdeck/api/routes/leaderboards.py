@@ -15,9 +15,11 @@ from rushdeck.protocol import (
 )
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol.leaderboards import BoardChoice
-from rushdeck.service.service import Service
+from rushdeck.service.admission import Admission
+from rushdeck.service.daily import Dailies
+from rushdeck.service.leaderboards import Leaderboards
 
-routes = Routes()
+routes = Routes("Leaderboards")
 
 CSV = "text/csv"
 _PAGING = (E.UNKNOWN_VARIANT, E.BAD_CURSOR, E.NOT_FOUND)
@@ -32,10 +34,10 @@ class _Download(StreamingResponse):
 
 @routes.route("GET", "/daily/{variant}/{day}/leaderboard", *_PAGING, E.BAD_DAY)
 async def get_daily_leaderboard(
-    service: Service, variant: str, day: str, query: BoardQuery
+    leaderboards: Leaderboards, dailies: Dailies, variant: str, day: str, query: BoardQuery
 ) -> Leaderboard:
     """Rank a day's ended attempts, by cards placed and then by time."""
-    return await service.leaderboards.of_day(*await service.dailies.find(variant, day), query)
+    return await leaderboards.of_day(*await dailies.find(variant, day), query)
 
 
 @routes.route(
@@ -47,44 +49,52 @@ async def get_daily_leaderboard(
     media_type=CSV,
 )
 async def download_daily_leaderboard(
-    service: Service, address: str, variant: str, day: str, query: BoardChoice
+    dailies: Dailies,
+    admission: Admission,
+    leaderboards: Leaderboards,
+    address: str,
+    variant: str,
+    day: str,
+    query: BoardChoice,
 ) -> Response:
     """Download a day's whole leaderboard.
 
     A name that a spreadsheet could take for a formula or a number has an apostrophe before it.
     """
-    variant, found = await service.dailies.find(variant, day)
-    service.downloads.spend(address)
-    lines = service.leaderboards.day_as_csv(variant, found, query)
+    variant, found = await dailies.find(variant, day)
+    admission.downloads.spend(address)
+    lines = leaderboards.day_as_csv(variant, found, query)
     saving = {"Content-Disposition": f'attachment; filename="{variant}-{found}.csv"'}
     return _Download(lines, media_type=CSV, headers=saving)
 
 
 @routes.route("GET", "/leaderboards/{variant}/week/{week}", *_PAGING, E.BAD_DAY)
 async def get_week_leaderboard(
-    service: Service, variant: str, week: str, query: BoardQuery
+    leaderboards: Leaderboards, variant: str, week: str, query: BoardQuery
 ) -> PeriodLeaderboard:
     """Rank the summed daily results of an ISO week: `current`, or one such as 2026-W52."""
-    return await service.leaderboards.of_week(variant, week, query)
+    return await leaderboards.of_week(variant, week, query)
 
 
 @routes.route("GET", "/leaderboards/{variant}/month/{month}", *_PAGING, E.BAD_DAY)
 async def get_month_leaderboard(
-    service: Service, variant: str, month: str, query: BoardQuery
+    leaderboards: Leaderboards, variant: str, month: str, query: BoardQuery
 ) -> PeriodLeaderboard:
     """Rank the summed daily results of a month: `current`, or one such as 2026-12."""
-    return await service.leaderboards.of_month(variant, month, query)
+    return await leaderboards.of_month(variant, month, query)
 
 
 @routes.route("GET", "/leaderboards/{variant}/fastest", *_PAGING)
-async def get_fastest_wins(service: Service, variant: str, query: BoardQuery) -> Leaderboard:
+async def get_fastest_wins(
+    leaderboards: Leaderboards, variant: str, query: BoardQuery
+) -> Leaderboard:
     """Rank each player's fastest win in a daily, a rated race or practice on a fresh deal."""
-    return await service.leaderboards.fastest(variant, query)
+    return await leaderboards.fastest(variant, query)
 
 
 @routes.route("GET", "/leaderboards/{variant}/ratings", *_PAGING)
 async def get_rating_leaderboard(
-    service: Service, variant: str, query: BoardQuery
+    leaderboards: Leaderboards, variant: str, query: BoardQuery
 ) -> RatingLeaderboard:
     """Rank the ratings that are no longer provisional."""
-    return await service.leaderboards.ratings(variant, query)
+    return await leaderboards.ratings(variant, query)

@@ -3,15 +3,15 @@
 from rushdeck.api.operations import Routes
 from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, VariantList
 from rushdeck.service import variants
-from rushdeck.service.service import Service
+from rushdeck.service.players import Players
 
-routes = Routes()
+routes = Routes("Players")
 
 
 @routes.route("POST", "/players", ErrorCode.BAD_NAME, ErrorCode.NAME_TAKEN, statuses=(201,))
-async def create_player(service: Service, address: str, body: NewPlayer) -> Credentials:
+async def create_player(players: Players, address: str, body: NewPlayer) -> Credentials:
     """Become a guest player. Keep the token: it is the only way back to this name."""
-    return await service.players.sign_up(body, address)
+    return await players.sign_up(body, address)
 
 
 @routes.route("GET", "/variants", in_play=True)

@@ -4,33 +4,33 @@ from rushdeck.api.operations import Routes
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol import HistoryQuery, PageQuery, Profile, RacePage, RatingHistory
 from rushdeck.service.players import Caller, viewer_of
-from rushdeck.service.service import Service
+from rushdeck.service.profiles import Profiles
 
-routes = Routes()
+routes = Routes("Profiles")
 
 _PAGING = (E.NOT_FOUND, E.UNKNOWN_VARIANT, E.BAD_CURSOR)
 
 
 @routes.route("GET", "/players/{player_id}", E.NOT_FOUND)
-async def get_profile(service: Service, player_id: str) -> Profile:
+async def get_profile(profiles: Profiles, player_id: str) -> Profile:
     """Get a player's wins, best time, streak and rating in each variant."""
-    return await service.profiles.get(player_id)
+    return await profiles.get(player_id)
 
 
 @routes.route("GET", "/players/{player_id}/races", *_PAGING)
 async def get_history(
-    service: Service, caller: Caller | None, player_id: str, query: HistoryQuery
+    profiles: Profiles, caller: Caller | None, player_id: str, query: HistoryQuery
 ) -> RacePage:
     """List a player's races, newest first.
 
     Players see all of their own. Others see those finished that were listed, matchmade or daily.
     """
-    return await service.profiles.history(player_id, viewer_of(caller), query)
+    return await profiles.history(player_id, viewer_of(caller), query)
 
 
 @routes.route("GET", "/players/{player_id}/ratings/{variant}", *_PAGING)
 async def get_rating_history(
-    service: Service, player_id: str, variant: str, query: PageQuery
+    profiles: Profiles, player_id: str, variant: str, query: PageQuery
 ) -> RatingHistory:
     """List a player's rating after each of their rated races, newest first."""
-    return await service.profiles.ratings(player_id, variant, query)
+    return await profiles.ratings(player_id, variant, query)

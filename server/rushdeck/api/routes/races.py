@@ -3,10 +3,12 @@
 from rushdeck.api.operations import Reply, Routes
 from rushdeck.protocol import Ack, BoardAt, NewBot, NewMove, NewRace, Race, RacePage, RaceQuery
 from rushdeck.protocol import ErrorCode as E
+from rushdeck.service.custom_races import CustomRaces
 from rushdeck.service.players import Caller, viewer_of
-from rushdeck.service.service import Service
+from rushdeck.service.races import Races
+from rushdeck.service.seats import Seats
 
-routes = Routes()
+routes = Routes("Races")
 
 _SEATED = (E.NOT_FOUND, E.NOT_SEATED)
 _TAKING_A_SEAT = (E.RACE_FULL, E.RACE_STARTED, E.RACE_CANCELLED, E.FORBIDDEN)
@@ -16,39 +18,39 @@ _REJECTIONS = (E.MALFORMED_MOVE, E.NOT_STARTED, E.GAME_OVER, E.OUT_OF_SEQUENCE, 
 @routes.route(
     "POST", "/races", E.UNKNOWN_VARIANT, E.BAD_SEED, E.NOT_FOUND, E.SEALED, statuses=(201,)
 )
-async def create_race(service: Service, caller: Caller, body: NewRace) -> Race:
+async def create_race(custom_races: CustomRaces, caller: Caller, body: NewRace) -> Race:
     """Open a lobby, with the caller in seat 0. One seat makes it practice."""
-    return await service.races.create(caller.player, body)
+    return await custom_races.create(caller.player, body)
 
 
 @routes.route("GET", "/races", E.BAD_CURSOR)
-async def list_races(service: Service, query: RaceQuery) -> RacePage:
+async def list_races(races: Races, query: RaceQuery) -> RacePage:
     """List the races that are `listed`. Any other is found only by its id."""
-    return await service.races.listed(query)
+    return await races.listed(query)
 
 
 @routes.route("GET", "/races/{race_id}", E.NOT_FOUND, in_play=True)
-async def get_race(service: Service, caller: Caller | None, race_id: str) -> Race:
+async def get_race(races: Races, caller: Caller | None, race_id: str) -> Race:
     """Get a race with its standings."""
-    return await service.races.get(race_id, viewer_of(caller))
+    return await races.get(race_id, viewer_of(caller))
 
 
 @routes.route("POST", "/races/{race_id}/join", E.NOT_FOUND, *_TAKING_A_SEAT)
-async def join_race(service: Service, caller: Caller, race_id: str) -> Race:
+async def join_race(races: Races, caller: Caller, race_id: str) -> Race:
     """Take the lowest free seat. Joining again is harmless."""
-    return await service.races.join(race_id, caller.player)
+    return await races.join(race_id, caller.player)
 
 
 @routes.route("POST", "/races/{race_id}/bots", *_SEATED, *_TAKING_A_SEAT)
-async def add_bot(service: Service, caller: Caller, race_id: str, body: NewBot) -> Race:
+async def add_bot(races: Races, caller: Caller, race_id: str, body: NewBot) -> Race:
     """Seat a bot that the server runs. Only the player in the lowest seat may."""
-    return await service.races.add_bot(race_id, caller.player.id, body.strength)
+    return await races.add_bot(race_id, caller.player.id, body.strength)
 
 
 @routes.route("POST", "/races/{race_id}/ready", *_SEATED, E.RACE_CANCELLED, in_play=True)
-async def get_ready(service: Service, caller: Caller, race_id: str) -> Race:
+async def get_ready(races: Races, caller: Caller, race_id: str) -> Race:
     """Mark the caller ready. The countdown begins when every seat is taken and ready."""
-    return await service.races.ready(race_id, caller.player.id)
+    return await races.ready(race_id, caller.player.id)
 
 
 @routes.route(
@@ -59,21 +61,21 @@ async def get_ready(service: Service, caller: Caller, race_id: str) -> Race:
     E.FORBIDDEN,
     E.NOT_ENOUGH_PLAYERS,
 )
-async def start_race(service: Service, caller: Caller, race_id: str) -> Race:
+async def start_race(races: Races, caller: Caller, race_id: str) -> Race:
     """Begin the countdown with whoever is here. Only the player in the lowest seat may."""
-    return await service.races.start(race_id, caller.player.id)
+    return await races.start(race_id, caller.player.id)
 
 
 @routes.route("POST", "/races/{race_id}/leave", E.NOT_FOUND, E.RACE_STARTED, in_play=True)
-async def leave_race(service: Service, caller: Caller, race_id: str) -> Race:
+async def leave_race(races: Races, caller: Caller, race_id: str) -> Race:
     """Give up a seat before the countdown. The last player to leave cancels the race."""
-    return await service.races.leave(race_id, caller.player.id)
+    return await races.leave(race_id, caller.player.id)
 
 
 @routes.route("POST", "/races/{race_id}/resign", *_SEATED, E.NOT_STARTED, in_play=True)
-async def resign(service: Service, caller: Caller, race_id: str) -> Race:
+async def resign(races: Races, caller: Caller, race_id: str) -> Race:
     """End the caller's game, keeping the cards placed."""
-    return await service.races.resign(race_id, caller.player.id)
+    return await races.resign(race_id, caller.player.id)
 
 
 @routes.route(
@@ -85,19 +87,19 @@ async def resign(service: Service, caller: Caller, race_id: str) -> Race:
     E.RACE_STARTED,
     statuses=(201, 200),
 )
-async def rematch(service: Service, caller: Caller, race_id: str) -> Reply[Race]:
+async def rematch(custom_races: CustomRaces, caller: Caller, race_id: str) -> Reply[Race]:
     """Get ready in an unrated race of the same players on a new deal, making it if need be."""
-    race, is_new = await service.races.rematch(race_id, caller.player)
+    race, is_new = await custom_races.rematch(race_id, caller.player)
     return Reply(race, 201 if is_new else 200)
 
 
 @routes.route("GET", "/races/{race_id}/board", *_SEATED, in_play=True)
-async def get_board(service: Service, caller: Caller, race_id: str) -> BoardAt:
+async def get_board(seats: Seats, caller: Caller, race_id: str) -> BoardAt:
     """Get the caller's board."""
-    return await service.seats.board(race_id, caller.player.id)
+    return await seats.board(race_id, caller.player.id)
 
 
 @routes.route("POST", "/races/{race_id}/moves", *_SEATED, *_REJECTIONS, in_play=True)
-async def make_move(service: Service, caller: Caller, race_id: str, body: NewMove) -> Ack:
+async def make_move(seats: Seats, caller: Caller, race_id: str, body: NewMove) -> Ack:
     """Make a move. Sending a stored move again is safe, and gets its first ack."""
-    return await service.seats.move(race_id, caller.player.id, body)
+    return await seats.move(race_id, caller.player.id, body)

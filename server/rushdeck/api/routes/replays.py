@@ -3,27 +3,27 @@
 from rushdeck.api.operations import Reply, Routes
 from rushdeck.protocol import BoardAt, ErrorCode, Replay
 from rushdeck.service.players import Caller, viewer_of
-from rushdeck.service.service import Service
+from rushdeck.service.replays import Replays
 
-routes = Routes()
+routes = Routes("Replays")
 
 _ERRORS = (ErrorCode.NOT_FOUND, ErrorCode.SEALED)
 
 
 @routes.route("GET", "/races/{race_id}/replay", *_ERRORS, statuses=(200, 304))
 async def get_replay(
-    service: Service, caller: Caller | None, address: str, race_id: str
+    replays: Replays, caller: Caller | None, address: str, race_id: str
 ) -> Reply[Replay]:
     """Get a finished race's seed and every seat's events."""
-    replay = await service.replays.whole(race_id, viewer_of(caller), address)
+    replay = await replays.whole(race_id, viewer_of(caller), address)
     return Reply(replay, cacheable=replay.seed is not None)
 
 
 @routes.route("GET", "/races/{race_id}/replay/{seat}/{n}", *_ERRORS, statuses=(200, 304))
 async def get_replay_board(
-    service: Service, caller: Caller | None, address: str, race_id: str, seat: int, n: int
+    replays: Replays, caller: Caller | None, address: str, race_id: str, seat: int, n: int
 ) -> Reply[BoardAt]:
     """Get a seat's board after `n` events, rebuilt from the log. 0 is the deal."""
     viewer = viewer_of(caller)
-    board, is_public = await service.replays.board_after(race_id, viewer, address, seat, n)
+    board, is_public = await replays.board_after(race_id, viewer, address, seat, n)
     return Reply(board, cacheable=is_public)

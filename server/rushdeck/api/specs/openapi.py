@@ -61,7 +61,7 @@ def openapi_document(operations: Sequence[Operation], root_path: str = "") -> Js
             "license": {"name": "MIT", "identifier": "MIT"},
         },
         "servers": [{"url": root_path or "/"}],
-        "tags": [{"name": tag} for tag in dict.fromkeys(map(_tag, operations))],
+        "tags": [{"name": tag} for tag in dict.fromkeys(o.tag for o in operations)],
         "paths": dict(paths),
         "components": {
             "schemas": components(structs),
@@ -69,11 +69,6 @@ def openapi_document(operations: Sequence[Operation], root_path: str = "") -> Js
         },
         "x-error-codes": error_codes(),
     }
-
-
-def _tag(operation: Operation) -> str:
-    """Routes are grouped as their modules are."""
-    return operation.handler.__module__.rpartition(".")[2].capitalize()
 
 
 def _struct_answered(operation: Operation) -> type | None:
@@ -89,7 +84,7 @@ def _operation(operation: Operation) -> Json:
         description = "\n\n".join(filter(None, (description, *summary_and_description(query))))
     described = {
         "operationId": operation.name,
-        "tags": [_tag(operation)],
+        "tags": [operation.tag],
         "summary": summary,
         "description": description,
         "parameters": list(_parameters(operation)),

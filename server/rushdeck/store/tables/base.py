@@ -1,6 +1,11 @@
 """What the tables share."""
 
+from typing import TypeAlias
+
 from sqlalchemy import BigInteger, Integer, MetaData, Text
+
+Schema: TypeAlias = MetaData
+"""`metadata`, once every feature's tables have been imported into it."""
 
 metadata = MetaData(
     naming_convention={
