@@ -1,19 +1,24 @@
-"""`python -m tests.store.database_fixture`: keep a database of today's schema, and its answers."""
+"""Keeps an SQLite and a PostgreSQL database of today's schema, each with the server's answers.
+
+Run it as `python -m tests.store.database_fixture`. It never replaces one that is kept.
+"""
 
 import asyncio
 import contextlib
 import gzip
 import json
 import sqlite3
-import sys
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
+
+from sqlalchemy import text
 
 from rushdeck.service.service import create_admin
 from tests.support import competition
 from tests.support.api import Guest
 from tests.support.competition import BOARDS, DAILY, DAY_S, VARIANT, attempt
+from tests.support.postgresql import Postgresql
 from tests.support.scenes import PASSWORD
 from tests.support.server import running_server
 from tests.support.vectors import DATA, line_ending_in
@@ -82,35 +87,52 @@ async def _fill(server):
     }
 
 
-def _paths(database):
+def _paths(conn):
     yield from ("/me", "/me/tokens", "/races", DAILY, *(f"{DAILY}/{day}" for day in DAYS))
     for choice in ("", "?flagged=false", "?bots=true"):
         yield from (path + choice for path in BOARD_PATHS)
-    for race_id, status in database.execute("SELECT id, status FROM races"):
+    for race_id, status in conn.execute(text("SELECT id, status FROM races")):
         yield f"/races/{race_id}{'/replay' if status == 'finished' else ''}"
-    for (race_id,) in database.execute("SELECT race_id FROM analyses"):
+    for race_id in conn.scalars(text("SELECT race_id FROM analyses")):
         yield f"/races/{race_id}/analysis"
-    for (player_id,) in database.execute("SELECT id FROM players WHERE name IN ('Ada', 'Zoë 王')"):
+    for player_id in conn.scalars(text("SELECT id FROM players WHERE name IN ('Ada', 'Zoë 王')")):
         yield from (f"/players/{player_id}{part}" for part in ("", "/races", f"/ratings/{VARIANT}"))
 
 
-async def _make(path):
-    async with running_server(f"sqlite:///{path}") as server:
-        with contextlib.closing(sqlite3.connect(path)) as database:
-            [(schema,)] = database.execute("SELECT version_num FROM alembic_version")
-            if (FOLDER / f"{schema}.db.gz").exists():
-                sys.exit(f"Schema {schema} has its database already.")
-            record = await _fill(server)
-            ada = Guest(**record["player"])
-            paths = [*_paths(database), f"/races/{record['running_race']}/board"]
-            record["answers"] = {path: await server.get(path, ada) for path in paths}
-            database.execute("VACUUM INTO ?", [f"{path}.kept"])
-    contents = {"db": Path(f"{path}.kept").read_bytes(), "json": json.dumps(record).encode()}
-    for kind, content in contents.items():
-        (FOLDER / f"{schema}.{kind}.gz").write_bytes(gzip.compress(content, mtime=0))
-    print(f"Kept schema {schema}, with {len(paths)} answers, in {FOLDER}")
+async def _keep(url, database_suffix, answers_suffix, copy_database):
+    """The database is copied while the server runs, as a backup would be."""
+    async with running_server(url) as server:
+        query = text("SELECT version_num FROM alembic_version")
+        schema = await server.db.read(lambda conn: conn.scalar(query))
+        database, answers = (FOLDER / f"{schema}.{s}.gz" for s in (database_suffix, answers_suffix))
+        if database.exists():
+            print(f"{database.name} is kept already.")
+            return
+        record = await _fill(server)
+        ada = Guest(**record["player"])
+        paths = await server.db.read(lambda conn: list(_paths(conn)))
+        paths.append(f"/races/{record['running_race']}/board")
+        record["answers"] = {path: await server.get(path, ada) for path in paths}
+        content = await asyncio.to_thread(copy_database)
+    answers.write_bytes(gzip.compress(json.dumps(record).encode(), mtime=0))
+    database.write_bytes(gzip.compress(content, mtime=0))
+    print(f"Kept {database.name}, with {len(paths)} answers, in {FOLDER}")
+
+
+def _copy_sqlite(path):
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("VACUUM INTO ?", [f"{path}.kept"])
+    return Path(f"{path}.kept").read_bytes()
+
+
+async def _keep_both():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rushdeck.db")
+        await _keep(f"sqlite:///{path}", "db", "json", lambda: _copy_sqlite(path))
+    with Postgresql() as postgresql:
+        url = await postgresql.create_database()
+        await _keep(url, "postgresql.sql", "postgresql.json", lambda: postgresql.dump(url))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(_make(Path(folder, "rushdeck.db")))
+    asyncio.run(_keep_both())

@@ -37,6 +37,10 @@ def rows_in(path):
     return rows
 
 
+def empty_tables(conn):
+    return [table.name for table in tables_of(conn) if not conn.execute(select(table)).first()]
+
+
 def load_into_postgresql(conn, rows):
     for table in tables_of(conn):
         conn.execute(delete(table))
@@ -55,6 +59,17 @@ def only_what_was_in(then, now):
     return now
 
 
+async def check_answers_and_play_on(start_server, url, record):
+    server = await start_server(url, clock=ManualClock(to_datetime(record["now_ms"])))
+    player = Guest(**record["player"])
+    for path, then in record["answers"].items():
+        assert only_what_was_in(then, await server.get(path, player)) == then, path
+
+    await server.post("/tokens", name=player.name, password=record["password"])
+    await server.post(f"/races/{record['running_race']}/moves", player, n=3, move="d")
+    await server.race([player, await server.sign_up()])
+
+
 @pytest.mark.parametrize("schema", SCHEMAS)
 async def test_a_kept_database_is_upgraded_gives_the_same_answers_and_plays_on(
     schema, blank_database_url, tmp_path, start_server
@@ -64,16 +79,19 @@ async def test_a_kept_database_is_upgraded_gives_the_same_answers_and_plays_on(
     if url.get_backend_name() == "postgresql":
         await migrate(url, schema)
         await with_schema_locked(url, lambda conn: load_into_postgresql(conn, rows_in(file)))
-    server = await start_server(
-        blank_database_url, clock=ManualClock(to_datetime(record["now_ms"]))
-    )
-    player = Guest(**record["player"])
-    for path, then in record["answers"].items():
-        assert only_what_was_in(then, await server.get(path, player)) == then, path
+    await check_answers_and_play_on(start_server, blank_database_url, record)
 
-    await server.post("/tokens", name=player.name, password=record["password"])
-    await server.post(f"/races/{record['running_race']}/moves", player, n=3, move="d")
-    await server.race([player, await server.sign_up()])
+
+@pytest.mark.parametrize("schema", SCHEMAS)
+async def test_a_kept_postgresql_dump_is_upgraded_gives_the_same_answers_and_plays_on(
+    schema, postgresql, start_server
+):
+    """Unlike copied rows, a dump has the column types, indexes and sequences of its release."""
+    url = await postgresql.create_database()
+    postgresql.restore(url, unpacked(f"{schema}.postgresql.sql"))
+    assert await with_schema_locked(parse_url(url), empty_tables) == []
+    record = json.loads(unpacked(f"{schema}.postgresql.json"))
+    await check_answers_and_play_on(start_server, url, record)
 
 
 def test_a_database_is_kept_and_each_has_rows_in_every_table(tmp_path):

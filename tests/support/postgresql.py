@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -59,6 +60,20 @@ class Postgresql:
 
     async def drop_database(self, url):
         await self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    def dump(self, url):
+        """The database as plain SQL."""
+        sql = self._run_client("pg_dump", "--no-owner", "--no-privileges", url)
+        # Only recent versions of psql know these two commands.
+        return re.sub(rb"(?m)^\\(un)?restrict \w+\n", b"", sql)
+
+    def restore(self, url, sql):
+        self._run_client("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", url, stdin=sql)
+
+    def _run_client(self, program, *arguments, stdin=None):
+        done = subprocess.run([self._bin / program, *arguments], input=stdin, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout
 
     async def _execute(self, statement):
         conn = await asyncpg.connect(self.url("postgres"), ssl=False)
