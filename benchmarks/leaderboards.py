@@ -24,8 +24,9 @@ from rushdeck.store.connect import open_database
 from rushdeck.store.races import RACE_COLUMNS
 from rushdeck.store.results import add_results
 from rushdeck.store.tables.boards import board_rows
+from rushdeck.store.tables.deals import dailies
 from rushdeck.store.tables.players import players
-from rushdeck.store.tables.races import dailies, races
+from rushdeck.store.tables.races import races
 
 TARGET_MS = 25
 VARIANT, DAY = "double-gold-rush", date(2024, 1, 10)

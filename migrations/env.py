@@ -8,12 +8,12 @@ from alembic.util import CommandError
 from sqlalchemy import Connection
 
 from rushdeck.store.migrate import with_schema_locked
-from rushdeck.store.tables import metadata
+from rushdeck.store.tables import SCHEMA
 from rushdeck.store.url import DEFAULT_URL, DatabaseError, parse_url
 
 
 def run(conn: Connection) -> None:
-    context.configure(connection=conn, target_metadata=metadata, render_as_batch=True)
+    context.configure(connection=conn, target_metadata=SCHEMA, render_as_batch=True)
     context.run_migrations()
 
 

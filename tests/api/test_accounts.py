@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from rushdeck.service.limits import Limits
 from rushdeck.store import accounts
-from rushdeck.store.tables import metadata
+from rushdeck.store.tables import SCHEMA
 from tests.support.competition import DAILY, attempt, duel, names, seek, stock
 from tests.support.server import running_server
 
@@ -201,7 +201,7 @@ async def test_deleting_an_account_erases_it_and_leaves_rivals_races_whole(serve
     assert await refused_sign_in(server, "Lovelace") == (401, "wrong_password")
 
     stored = await server.db.read(
-        lambda conn: str([conn.execute(select(table)).all() for table in metadata.sorted_tables])
+        lambda conn: str([conn.execute(select(table)).all() for table in SCHEMA.sorted_tables])
     )
     assert bob.name in stored
     assert "lovelace" not in stored.lower()

@@ -14,7 +14,7 @@ from sqlalchemy import update
 
 from rushdeck.api.routes import OPERATIONS
 from rushdeck.protocol import ClientMessage
-from rushdeck.store.tables.base import metadata
+from rushdeck.store.tables import SCHEMA
 from rushdeck.store.tables.players import players
 from tests.support.limits import turned_away
 from tests.support.scenes import BODIES, Scene
@@ -195,7 +195,7 @@ def set_ban(conn, player_id, banned_at):
 def dump(conn):
     """Each row, after whose it is."""
     rows = set()
-    for name in metadata.tables.keys() - KEPT_BY_THE_SERVER:
+    for name in SCHEMA.tables.keys() - KEPT_BY_THE_SERVER:
         for row in conn.exec_driver_sql(f"SELECT * FROM {name}").mappings():
             whose = row["id"] if name == "players" else row.get("player_id")
             rows.add((whose, name, *(value for key, value in row.items() if key != "seen_at")))

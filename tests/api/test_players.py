@@ -2,7 +2,7 @@ import asyncio
 
 from sqlalchemy import select
 
-from rushdeck.store.tables import metadata
+from rushdeck.store.tables import SCHEMA
 
 
 async def test_a_name_is_trimmed_and_unique_however_it_is_spelled(server):
@@ -19,7 +19,7 @@ async def test_of_many_who_want_one_name_at_once_one_gets_it(server):
 async def test_a_token_is_stored_only_as_a_hash(server):
     guest = await server.sign_up()
     stored = await server.db.read(
-        lambda conn: str([conn.execute(select(t)).all() for t in metadata.tables.values()])
+        lambda conn: str([conn.execute(select(t)).all() for t in SCHEMA.tables.values()])
     )
     assert guest.id in stored
     assert guest.token[8:] not in stored

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from rushdeck.store import prune as pruning
-from rushdeck.store.tables import metadata
+from rushdeck.store.tables import SCHEMA
 from tests.support.cluster import VARIANT
 from tests.support.deals import stock_pool
 from tests.support.operating import invoke, one_line
@@ -73,9 +73,9 @@ async def test_a_race_whose_rematch_was_pruned_can_have_another(server, database
 async def test_a_guest_who_sits_down_just_before_being_deleted_is_kept(server):
     guest = await server.sign_up()
     before = server.clock.now() + 1
-    found = await server.db.read(pruning.idle_guests, before, "", metadata)
+    found = await server.db.read(pruning.idle_guests, before, "", SCHEMA)
     await server.lobby([guest])
-    assert (found, await server.db.write(pruning.delete_guests, found, before, metadata)) == (
+    assert (found, await server.db.write(pruning.delete_guests, found, before, SCHEMA)) == (
         [guest.id],
         0,
     )

@@ -4,7 +4,7 @@ import pytest
 
 from rushdeck.domain import days
 from rushdeck.domain.times import to_unix_ms
-from rushdeck.protocol import Refusal, Streak
+from rushdeck.protocol import Refusal
 
 TODAY = date(2028, 3, 1)
 
@@ -49,17 +49,3 @@ def test_a_bad_date_is_refused_with_its_cause(parse, typed, code, cause):
     with pytest.raises(Refusal, match=cause) as refused:
         parse(typed, TODAY)
     assert refused.value.code == code
-
-
-@pytest.mark.parametrize(
-    ("days_ago", "streak"),
-    [
-        ([], Streak(0, 0)),
-        ([2, 1, 0], Streak(3, 3)),
-        ([2, 1], Streak(2, 2)),
-        ([3, 2], Streak(0, 2)),
-        ([5, 4, 3, 0], Streak(1, 3)),
-    ],
-)
-def test_a_streak_lasts_until_a_whole_day_is_missed(days_ago, streak):
-    assert days.streak([TODAY - days.ONE_DAY * ago for ago in days_ago], TODAY) == streak

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from rushdeck import protocol
 from rushdeck.domain import views
 from rushdeck.domain.daily_views import daily_view
+from rushdeck.domain.deal import Deal
 from rushdeck.domain.game import Game
-from rushdeck.domain.race import Deal, Race, Seat, SeatEvent
+from rushdeck.domain.race import Race, Seat, SeatEvent
 from rushdeck.domain.seal import SharedDeal
 from rushdeck.protocol import ErrorCode, Player, Refusal
 from rushdeck.rules import VARIANTS, commitment

@@ -5,8 +5,9 @@ from sqlalchemy import delete, select, update
 
 from rushdeck.domain import ratings
 from rushdeck.service.service import create_admin
-from rushdeck.store.tables.boards import board_rows, board_tallies, rating_steps, results
+from rushdeck.store.tables.boards import board_rows, board_tallies, results
 from rushdeck.store.tables.races import events, seats
+from rushdeck.store.tables.ratings import rating_steps
 from tests.support.competition import (
     BOARDS,
     DAILY,

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from rushdeck.domain.race import Deal
+from rushdeck.domain.deal import Deal
 from rushdeck.rules import VARIANTS, deal, parse_move
 from rushdeck.service import worker
 from rushdeck.store.deals import RESERVE, add_deal, count_deals, take_deal

@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from rushdeck.store.migrate import migrate, with_schema_locked
-from rushdeck.store.tables import metadata
+from rushdeck.store.tables import SCHEMA
 from rushdeck.store.url import parse_url
 from tests.support.process import RUSHDECK, clean_environment
 
@@ -16,7 +16,7 @@ CHECKOUT = Path(__file__).parents[2]
 
 def differences(conn):
     context = MigrationContext.configure(conn, opts={"compare_server_default": True})
-    return compare_metadata(context, metadata)
+    return compare_metadata(context, SCHEMA)
 
 
 async def test_the_migrations_make_exactly_the_tables_that_the_code_defines(blank_database_url):

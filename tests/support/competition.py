@@ -14,8 +14,8 @@ from rushdeck.store.dailies import attempt_today, make_daily
 from rushdeck.store.editing import RaceEditor
 from rushdeck.store.outcomes import END_STEPS
 from rushdeck.store.players import NewToken, add_player
-from rushdeck.store.tables.boards import rating_steps
 from rushdeck.store.tables.races import races
+from rushdeck.store.tables.ratings import rating_steps
 from tests.support.deals import stock_pool
 
 VARIANT = "double-gold-rush"

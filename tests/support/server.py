@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 
 from sqlalchemy import update
 
-from rushdeck.api.server import HttpSettings, Server
+from rushdeck.api.app import create_server
+from rushdeck.api.server import HttpSettings
 from rushdeck.domain.times import to_unix_ms
 from rushdeck.service.clock import Clock
 from rushdeck.service.service import Services
@@ -63,7 +64,7 @@ async def running_server(
     """`options` are the service's."""
     async with contextlib.aclosing(await open_database(database_url)) as db:
         services = Services(db, clock=clock or ManualClock(), pool_size=pool_size, **options)
-        server = Server(services, settings or HttpSettings())
+        server = create_server(services, settings or HttpSettings())
         server.capture_signals = contextlib.nullcontext
         listener = socket.create_server(("127.0.0.1", port), backlog=2048)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -1,5 +1,6 @@
-"""The ASGI application."""
+"""The ASGI application, and the server that runs it."""
 
+import logging
 from collections import defaultdict
 
 from starlette.applications import Starlette
@@ -17,8 +18,19 @@ from rushdeck.api.operations import Operation
 from rushdeck.api.origins import Origins
 from rushdeck.api.responses import refusal_response
 from rushdeck.api.routes import OPERATIONS
+from rushdeck.api.server import HttpSettings, Server
 from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.service.service import Services
+
+log = logging.getLogger(__name__)
+
+
+def create_server(services: Services, settings: HttpSettings) -> Server:
+    async def drain() -> None:
+        log.info("Shutting down.", extra={"sockets": len(services.sessions)})
+        await services.drain()
+
+    return Server(create_app(services, settings.origins), settings, services.limits, drain)
 
 
 def create_app(services: Services, origins: Origins) -> ASGIApp:

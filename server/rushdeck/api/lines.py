@@ -1,5 +1,6 @@
-"""A streamed download in NDJSON."""
+"""Streamed downloads. One that fails midway breaks its connection, so it never looks whole."""
 
+import contextlib
 from collections.abc import AsyncIterator, Sequence
 from typing import Generic, TypeVar
 
@@ -7,9 +8,14 @@ import msgspec
 from starlette.responses import StreamingResponse
 from starlette.types import Send
 
-from rushdeck.protocol import ErrorBody, ErrorDetail, Refusal
+from rushdeck.protocol import (
+    ErrorBody,
+    ErrorDetail,
+    Refusal,
+)
 
 NDJSON = "application/x-ndjson"
+CSV = "text/csv"
 
 T = TypeVar("T")
 
@@ -22,7 +28,7 @@ class Lines(StreamingResponse, Generic[T]):
     def __init__(self, batches: AsyncIterator[Sequence[T]], file_name: str) -> None:
         super().__init__(
             (_encode_lines(batch) async for batch in batches),
-            headers={"Content-Disposition": f'attachment; filename="{file_name}"'},
+            headers=_saving_as(file_name),
             media_type=NDJSON,
         )
 
@@ -30,7 +36,19 @@ class Lines(StreamingResponse, Generic[T]):
         try:
             await super().stream_response(send)
         except Refusal as refusal:
-            # The status has gone. So that a part never passes for the whole, the last line is
-            # the error, and the response is left unfinished, which breaks the connection.
+            # The status has been sent, so the error goes in the last line.
             line = _encode_lines([ErrorBody(ErrorDetail(refusal.code, refusal.message))])
             await send({"type": "http.response.body", "body": line, "more_body": True})
+
+
+class Csv(StreamingResponse):
+    def __init__(self, pieces: AsyncIterator[str], file_name: str) -> None:
+        super().__init__(pieces, headers=_saving_as(file_name), media_type=CSV)
+
+    async def stream_response(self, send: Send) -> None:
+        with contextlib.suppress(Refusal):
+            await super().stream_response(send)
+
+
+def _saving_as(file_name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{file_name}"'}

@@ -13,7 +13,7 @@ from rushdeck.api.responses import refusal_response
 from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.service import metrics
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("rushdeck.api.request_log")  # Documented, so operators filter by it.
 
 _HEADER = b"x-request-id"
 _REQUEST_ID = re.compile(rb"[A-Za-z0-9_.-]{1,64}")

@@ -1,24 +1,21 @@
-"""uvicorn, set up to serve one service."""
+"""uvicorn, set up with our own protocol classes and shutdown."""
 
 import contextlib
-import logging
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from ipaddress import ip_network
 
 import uvicorn
+from starlette.types import ASGIApp
 
-from rushdeck.api.app import create_app
 from rushdeck.api.connection import HttpConnection
 from rushdeck.api.origins import Origins
 from rushdeck.api.request_log import RequestLog
 from rushdeck.api.wire import SocketWire
-from rushdeck.service.service import Services
-
-log = logging.getLogger(__name__)
+from rushdeck.service.limits import Limits
 
 GRACEFUL_SHUTDOWN_S = 3
 # Longer than clients and proxies keep an idle connection, so that it is never we who close first.
@@ -65,13 +62,18 @@ def raise_open_file_limit() -> None:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, services: Services, settings: HttpSettings) -> None:
-        self._services = services
-        limits = services.limits
+    def __init__(
+        self,
+        app: ASGIApp,
+        settings: HttpSettings,
+        limits: Limits,
+        drain: Callable[[], Awaitable[None]],
+    ) -> None:
+        self._drain = drain
         http = partial(HttpConnection, request_timeout_s=limits.request_timeout_s)
         super().__init__(
             uvicorn.Config(
-                RequestLog(create_app(services, settings.origins)),
+                RequestLog(app),
                 interface="asgi3",
                 http=http,  # type: ignore[arg-type]
                 ws=SocketWire,
@@ -95,8 +97,7 @@ class Server(uvicorn.Server):
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        log.info("Shutting down.", extra={"sockets": len(self._services.sessions)})
         for server in self.servers:
             server.close()
-        await self._services.drain()  # uvicorn would close the sockets before their last acks.
+        await self._drain()  # uvicorn would close the sockets before their last acks.
         await super().shutdown(sockets)

@@ -6,7 +6,7 @@ from rich.progress import MofNCompleteColumn, Progress, TaskID
 
 from rushdeck.cli.database import run
 from rushdeck.store import copying
-from rushdeck.store.tables import metadata
+from rushdeck.store.tables import SCHEMA
 from rushdeck.store.tables.players import players
 from rushdeck.store.url import describe, parse_url
 
@@ -44,9 +44,7 @@ def copy_database(source: str, target: str) -> None:
     async def copy() -> str:
         source_url = parse_url(source if "://" in source else f"sqlite:///{source}")
         target_url = parse_url(target)
-        counts = await copying.copy_database(
-            source_url, target_url, metadata, players, display.show
-        )
+        counts = await copying.copy_database(source_url, target_url, SCHEMA, players, display.show)
         lines = [f"{count:>13,}  {table}" for table, count in sorted(counts.items()) if count]
         lines += [f"Copied {describe(source_url)} to {describe(target_url)}. Every row matches."]
         return "\n".join(lines)

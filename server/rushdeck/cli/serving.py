@@ -7,7 +7,8 @@ import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rushdeck.api.server import HttpSettings, Server, raise_open_file_limit
+from rushdeck.api.app import create_server
+from rushdeck.api.server import HttpSettings, raise_open_file_limit
 from rushdeck.service.broker import ValkeyBroker
 from rushdeck.service.broker_url import BrokerUrl
 from rushdeck.service.limits import Limits
@@ -43,7 +44,7 @@ async def serve_until_stopped(
         db = await open_database(settings.database_url)
         stack.push_async_callback(db.aclose)
         services = Services(db, limits=settings.limits, broker=broker, pool_size=settings.pool_size)
-        server = Server(services, settings.http)
+        server = create_server(services, settings.http)
         for number in STOP_SIGNALS:
             signal.signal(number, server.handle_exit)
         await stack.enter_async_context(services.running())

@@ -2,15 +2,13 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from rushdeck.domain.times import to_datetime
-from rushdeck.protocol import ErrorCode, Refusal, Streak
+from rushdeck.protocol import ErrorCode, Refusal
 
 DAY_MS = 86_400_000
-ONE_DAY = timedelta(days=1)
 
 _EPOCH = date(1970, 1, 1)
 _DAY = re.compile(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})")
@@ -86,15 +84,6 @@ def parse_month(typed: str, today: date) -> Period:
         return month_of(_begun(date(year, month, 1), today, "month"))
     except ValueError:
         raise _not_in_calendar(f"month {text}") from None
-
-
-def streak(days: Sequence[date], today: date) -> Streak:
-    """`days` are in order. Today is not missed until it is over."""
-    best = run = 0
-    for index, day in enumerate(days):
-        run = run + 1 if index and day - days[index - 1] == ONE_DAY else 1
-        best = max(best, run)
-    return Streak(run if days and days[-1] >= today - ONE_DAY else 0, best)
 
 
 def _numbers(shape: re.Pattern[str], text: str, advice: str) -> list[int]:

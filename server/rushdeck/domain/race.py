@@ -19,13 +19,6 @@ from rushdeck.protocol import (
 from rushdeck.rules import DEAL_VERSION
 
 
-class Deal(NamedTuple):
-    seed: str
-    solution: str | None = None
-    """A winning line, its moves joined by spaces."""
-    difficulty: Difficulty | None = None
-
-
 class SeatEvent(NamedTuple):
     """A committed event, with the progress that it left."""
 

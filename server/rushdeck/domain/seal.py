@@ -6,7 +6,8 @@ daily's, is unsealed when it has closed to new races and the last of them has en
 
 from typing import NamedTuple
 
-from rushdeck.domain.race import Deal, Race
+from rushdeck.domain.deal import Deal
+from rushdeck.domain.race import Race
 from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.rules import VARIANTS, commitment
 

@@ -24,6 +24,7 @@ from rushdeck.service.races import Races
 from rushdeck.service.rates import RateLimiter
 from rushdeck.store import accounts
 from rushdeck.store.database import Database
+from rushdeck.store.players import holder_named, holder_of
 
 
 class Accounts:
@@ -41,7 +42,7 @@ class Accounts:
         )
 
     async def get(self, caller: Caller) -> Account:
-        return (await self._db.read(accounts.holder_of, caller.player.id)).account
+        return (await self._db.read(holder_of, caller.player.id)).account
 
     async def change(self, caller: Caller, change: AccountChange) -> Account:
         name = None if change.name is None else clean_name(change.name)
@@ -50,7 +51,7 @@ class Accounts:
     async def set_password(self, caller: Caller, new: NewPassword, address: str) -> Account:
         check_new_password(new.password)
         self._checks.spend(address)
-        holder = await self._db.read(accounts.holder_of, caller.player.id)
+        holder = await self._db.read(holder_of, caller.player.id)
         if holder.password_hash is not None:
             if new.current_password is None:
                 message = "Changing a password needs the old one, as current_password."
@@ -67,7 +68,7 @@ class Accounts:
     async def sign_in(self, given: SignIn, address: str) -> Credentials:
         name, label = clean_name(given.name), clean_label(given.label)
         self._checks.spend(address)
-        holder = await self._db.read(accounts.holder_named, name)
+        holder = await self._db.read(holder_named, name)
         stored = holder.password_hash if holder else None
         if (
             not await self._is_right(f"name {name_key(name)}", stored, given.password)

@@ -5,9 +5,9 @@ import contextlib
 from collections.abc import Mapping
 from itertools import zip_longest
 
-from rushdeck.domain.race import Deal
+from rushdeck.domain.deal import Deal
 from rushdeck.protocol import Analysis, Divergence, ErrorCode, Event, Refusal
-from rushdeck.service.chores import analyse_seat
+from rushdeck.service.analysis_jobs import analyse_seat
 from rushdeck.service.clock import Clock
 from rushdeck.service.limits import Limits
 from rushdeck.service.tasks import Scheduler

@@ -1,32 +1,12 @@
-"""What the worker process is asked to do. Each gives the same answer in any process."""
+"""What the CPU worker does for a bot. It gives the same answer in any process."""
 
 from functools import lru_cache
 
 from rushdeck.bots import Bot, think_time_s
 from rushdeck.domain import views
-from rushdeck.domain.game import ENDINGS, RESIGN, opening
-from rushdeck.domain.race import Deal
-from rushdeck.protocol import Event, SeatAnalysis, Strength
-from rushdeck.rules import VARIANTS, parse_move
-from rushdeck.solver.analysis import analyse
-from rushdeck.solver.proving import first_proven
-
-
-def prove_one(variant: str, seeds: list[str]) -> Deal | None:
-    proven = first_proven(VARIANTS[variant], seeds)
-    if proven is None:
-        return None
-    return Deal(proven.seed, " ".join(move.text for move in proven.solution), proven.difficulty)
-
-
-def analyse_seat(
-    variant: str, deal: Deal, seat: int, events: list[Event], max_positions: int
-) -> SeatAnalysis:
-    moves = [parse_move(event.move) for event in events if event.move not in ENDINGS]
-    known_win = [parse_move(text) for text in deal.solution.split()] if deal.solution else None
-    found = analyse(opening(variant, deal.seed).position, moves, known_win, max_positions)
-    line = None if found.line is None else [move.text for move in found.line]
-    return SeatAnalysis(seat, found.verdict, found.last_winnable_n, line, found.proved_lost_n)
+from rushdeck.domain.game import RESIGN, opening
+from rushdeck.protocol import Event, Strength
+from rushdeck.rules import VARIANTS
 
 
 def bot_script(

@@ -1,6 +1,7 @@
 """The daily challenge."""
 
 import contextlib
+from collections.abc import AsyncIterator
 from datetime import date
 from random import Random
 
@@ -8,15 +9,16 @@ from rushdeck import protocol
 from rushdeck.domain import views
 from rushdeck.domain.days import day_of, parse_day
 from rushdeck.domain.identifiers import new_id
-from rushdeck.protocol import Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal
+from rushdeck.protocol import Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal, Replay
 from rushdeck.service.clock import Clock
+from rushdeck.service.exports import stream_batches
 from rushdeck.service.pool import Pool
 from rushdeck.service.reserve import Reserve
 from rushdeck.service.tasks import Scheduler
 from rushdeck.service.variants import variant_id
 from rushdeck.store import dailies
 from rushdeck.store.database import Database
-from rushdeck.store.reserve import ReserveEmpty
+from rushdeck.store.deals import ReserveEmpty
 from rushdeck.store.shared_deals import daily_deals
 
 MAKE_AHEAD_MS = 600_000
@@ -60,6 +62,11 @@ class Dailies:
                 race, is_new = made
                 return views.summary(race, player.id), is_new
             await self._make(variant, self._today())
+
+    async def export(self, variant: str, day: date) -> AsyncIterator[list[Replay]]:
+        """`variant` and `day` are as `find` gives them."""
+        read = self._db.read
+        return await stream_batches(lambda after: read(dailies.day_batch, variant, day, after))
 
     def _today(self) -> date:
         return day_of(self._clock.now())

@@ -1,11 +1,10 @@
 """Unsealed games in bulk."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from datetime import date
 
 from rushdeck.protocol import Replay
 from rushdeck.store.database import Database
-from rushdeck.store.exports import Batch, day_batch, player_batch
+from rushdeck.store.exports import Batch, player_batch
 
 
 class Exports:
@@ -13,13 +12,14 @@ class Exports:
         self._db = db
 
     async def of_player(self, player_id: str, viewer: str | None) -> AsyncIterator[list[Replay]]:
-        return await _begin(lambda after: self._db.read(player_batch, player_id, viewer, after))
+        return await stream_batches(
+            lambda after: self._db.read(player_batch, player_id, viewer, after)
+        )
 
-    async def of_day(self, variant: str, day: date) -> AsyncIterator[list[Replay]]:
-        return await _begin(lambda after: self._db.read(day_batch, variant, day, after))
 
-
-async def _begin(read_after: Callable[[object], Awaitable[Batch]]) -> AsyncIterator[list[Replay]]:
+async def stream_batches(
+    read_after: Callable[[object], Awaitable[Batch]],
+) -> AsyncIterator[list[Replay]]:
     """The first batch is read at once, so that a refusal comes before the download begins."""
 
     async def going_on_from(batch: Batch) -> AsyncIterator[list[Replay]]:

@@ -13,8 +13,8 @@ from rushdeck.domain.game import Game, opening
 from rushdeck.domain.race import Race, Seat, SeatEvent
 from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal
 from rushdeck.service.admission import Admission
+from rushdeck.service.folding import fold_in_turns
 from rushdeck.service.race_events import News
-from rushdeck.service.replays import fold_in_turns
 from rushdeck.service.tasks import Scheduler
 from rushdeck.service.wire import encode
 from rushdeck.store.database import Database, Unavailable

@@ -8,8 +8,9 @@ from rushdeck.protocol.own_data import AccountLine, OwnLine, RaceLine, RatingLin
 from rushdeck.rules import VARIANTS
 from rushdeck.service.clock import Clock
 from rushdeck.service.players import Caller
-from rushdeck.store.accounts import holder_of, list_tokens
+from rushdeck.store.accounts import list_tokens
 from rushdeck.store.database import Database
+from rushdeck.store.players import holder_of
 from rushdeck.store.profiles import read_history, read_profile, read_rating_history
 from rushdeck.store.replays import read_replay
 

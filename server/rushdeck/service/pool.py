@@ -6,10 +6,10 @@ from collections import Counter
 from math import ceil
 from random import Random
 
+from rushdeck.domain.deal import Deal
 from rushdeck.domain.identifiers import new_seed
-from rushdeck.domain.race import Deal
 from rushdeck.rules import VARIANTS
-from rushdeck.service.chores import prove_one
+from rushdeck.service.deal_jobs import prove_one
 from rushdeck.service.tasks import Scheduler
 from rushdeck.service.worker import Worker, WorkerUnavailable
 from rushdeck.store.database import Database, Unavailable

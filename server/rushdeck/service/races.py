@@ -9,8 +9,7 @@ from rushdeck.protocol import Player, RacePage, RaceQuery, Strength
 from rushdeck.service.clock import Clock
 from rushdeck.store.database import Database
 from rushdeck.store.editing import RaceEditor
-from rushdeck.store.profiles import live_race_ids
-from rushdeck.store.races import listed_races, load_race
+from rushdeck.store.races import listed_races, live_race_ids, load_race
 
 
 class Races:

@@ -1,16 +1,11 @@
 """Finished races, rebuilt from the log alone."""
 
-import asyncio
-
 from rushdeck.domain import seal, views
-from rushdeck.domain.game import Game, fold, opening
-from rushdeck.domain.race import Race
-from rushdeck.protocol import BoardAt, ErrorCode, Event, Refusal, Replay
+from rushdeck.protocol import BoardAt, ErrorCode, Refusal, Replay
 from rushdeck.service.admission import Admission
+from rushdeck.service.folding import fold_in_turns
 from rushdeck.store.database import Database
 from rushdeck.store.replays import read_replay, read_seat_replay
-
-EVENTS_A_TURN = 250
 
 
 class Replays:
@@ -31,12 +26,3 @@ class Replays:
         if n > len(events):
             raise Refusal(ErrorCode.NOT_FOUND, f"Seat {seat} has only {len(events)} events.")
         return views.board_at(await fold_in_turns(race, events[:n])), seal.is_unsealed(race)
-
-
-async def fold_in_turns(race: Race, events: list[Event]) -> Game:
-    """A seat's game from the deal on, without holding up live moves however long it was."""
-    game = opening(race.variant, race.seed)
-    for start in range(0, len(events), EVENTS_A_TURN):
-        game = fold(game, events[start : start + EVENTS_A_TURN])
-        await asyncio.sleep(0)
-    return game

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.service.pool import Pool
-from rushdeck.store.reserve import ReserveEmpty
+from rushdeck.store.deals import ReserveEmpty
 
 T = TypeVar("T")
 

@@ -12,8 +12,8 @@ from rushdeck.service.race_events import RaceTopic
 from rushdeck.service.races import Races
 from rushdeck.service.tasks import Scheduler
 from rushdeck.service.writer import Writer
+from rushdeck.store.append import claim_seat
 from rushdeck.store.database import Database
-from rushdeck.store.editing import claim_seat
 from rushdeck.store.races import seat_id_of
 
 KEEP_UNUSED_S = 30

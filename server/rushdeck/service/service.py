@@ -40,7 +40,7 @@ from rushdeck.service.writer import Writer
 from rushdeck.store.database import Database
 from rushdeck.store.editing import RaceEditor
 from rushdeck.store.outcomes import END_STEPS
-from rushdeck.store.tables import metadata
+from rushdeck.store.tables import SCHEMA
 
 DRAIN_S = 3
 
@@ -129,4 +129,4 @@ class Services:
 def create_admin(db: Database, clock: Clock) -> Admin:
     """For the shell's commands, which end races too but run no server."""
     editor = RaceEditor(END_STEPS)
-    return Admin(db, editor, clock, Races(db, clock, editor), metadata)
+    return Admin(db, editor, clock, Races(db, clock, editor), SCHEMA)

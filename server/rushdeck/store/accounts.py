@@ -1,52 +1,23 @@
 """Accounts: passwords, tokens, names and deletion."""
 
-from typing import NamedTuple
-
 from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
 
 from rushdeck.domain.identifiers import is_id
 from rushdeck.domain.names import DELETED_NAME, name_key
 from rushdeck.domain.times import to_datetime
-from rushdeck.protocol import Account, ErrorCode, Player, Refusal, TokenInfo
+from rushdeck.protocol import Account, ErrorCode, Refusal, TokenInfo
 from rushdeck.store.placings import place_everywhere
-from rushdeck.store.players import NewToken, add_token, lock_player, name_taken
+from rushdeck.store.players import (
+    Holder,
+    NewToken,
+    add_token,
+    holder_of,
+    locked_holder,
+    name_taken,
+)
 from rushdeck.store.tables.players import players, tokens
 
 MAX_TOKENS = 50
-
-
-class Holder(NamedTuple):
-    """An account that has not been deleted, as the server knows it."""
-
-    player: Player
-    password_hash: str | None
-    created_at: int
-    banned: bool
-
-    @property
-    def account(self) -> Account:
-        return Account(self.player, self.password_hash is not None, to_datetime(self.created_at))
-
-
-def holder_of(conn: Connection, player_id: str) -> Holder:
-    holder = holder_with_id(conn, player_id)
-    if holder is None:
-        raise Refusal(ErrorCode.NOT_FOUND, "There is no player with that id.")
-    return holder
-
-
-def holder_with_id(conn: Connection, player_id: str) -> Holder | None:
-    return _find(conn, players.c.id == player_id) if is_id(player_id) else None
-
-
-def holder_named(conn: Connection, name: str) -> Holder | None:
-    return _find(conn, players.c.name_key == name_key(name))
-
-
-def locked_holder(conn: Connection, player_id: str) -> Holder:
-    """Whatever is written next cannot land on an account that was deleted meanwhile."""
-    lock_player(conn, player_id)
-    return holder_of(conn, player_id)
 
 
 def change_account(conn: Connection, player_id: str, name: str | None, bot: bool | None) -> Account:
@@ -118,11 +89,3 @@ def set_columns(conn: Connection, player_id: str, **values: object) -> None:
 def _require_same_password(conn: Connection, checked: Holder) -> None:
     if locked_holder(conn, checked.player.id).password_hash != checked.password_hash:
         raise Refusal(ErrorCode.WRONG_PASSWORD, "The password has just been changed.")
-
-
-def _find(conn: Connection, which: ColumnElement[bool]) -> Holder | None:
-    row = conn.execute(select(players).where(which, players.c.deleted_at.is_(None))).first()
-    if row is None:
-        return None
-    player = Player(row.id, row.name, row.bot)
-    return Holder(player, row.password_hash, row.created_at, row.banned_at is not None)

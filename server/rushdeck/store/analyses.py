@@ -9,7 +9,7 @@ from rushdeck.protocol import Analysis, Event
 from rushdeck.store.dialects import upsert
 from rushdeck.store.log import read_logs
 from rushdeck.store.races import load_race
-from rushdeck.store.tables.deals import analyses
+from rushdeck.store.tables.analyses import analyses
 
 
 def read_analysis(conn: Connection, race_id: str, now: int) -> tuple[Analysis | None, bool]:

@@ -7,11 +7,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import Connection, or_, select, update
 
 from rushdeck.domain.race import SeatEvent
-from rushdeck.store.database import Database
+from rushdeck.store.database import Database, notify
 from rushdeck.store.editing import RaceEditor
+from rushdeck.store.races import RaceEdited
 from rushdeck.store.sqlite import driver_connection
 from rushdeck.store.tables.races import races, seats
 
@@ -120,3 +121,11 @@ def _event_rows(runs: Sequence[Run]) -> list[tuple[int, int, int, int, str]]:
         for run in runs
         for _, n, at_ms, move, foundation, _ in run.events
     ]
+
+
+def claim_seat(conn: Connection, race_id: str, seat_id: int) -> int:
+    """Number a new socket for the seat. Each process closes those of its own with lower numbers."""
+    claim = update(seats).where(seats.c.id == seat_id)
+    claim = claim.values(socket_number=seats.c.socket_number + 1)
+    notify(conn, RaceEdited(race_id))
+    return conn.scalar(claim.returning(seats.c.socket_number)) or 0

@@ -12,16 +12,25 @@ from rushdeck.domain.daily_views import daily_view
 from rushdeck.domain.days import day_of, one_day
 from rushdeck.domain.race import Race
 from rushdeck.domain.seal import SharedDeal
-from rushdeck.protocol import BoardQuery, Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal
+from rushdeck.protocol import (
+    BoardQuery,
+    Daily,
+    DailyPage,
+    ErrorCode,
+    PageQuery,
+    Player,
+    Refusal,
+)
 from rushdeck.store import tallies
+from rushdeck.store.deals import take_reserved_deal
 from rushdeck.store.editing import add_race
+from rushdeck.store.exports import Batch, read_batch
 from rushdeck.store.leaderboards import game_board
 from rushdeck.store.locks import lock_name
 from rushdeck.store.races import load_race, load_races
-from rushdeck.store.reserve import take_reserved_deal
 from rushdeck.store.shared_deals import daily_deals, shared_deal_of
-from rushdeck.store.tables.boards import attempts
-from rushdeck.store.tables.races import dailies
+from rushdeck.store.tables.attempts import attempts
+from rushdeck.store.tables.deals import dailies
 
 _ATTEMPTS = select(attempts.c.race_id).where(
     attempts.c.player_id == bindparam("player_id"),
@@ -125,3 +134,15 @@ def _describe(
 
 def _attempt_ids(conn: Connection, variant: str, days: list[date], player_id: str) -> list[str]:
     return list(conn.scalars(_ATTEMPTS, {"player_id": player_id, "variant": variant, "days": days}))
+
+
+def day_batch(conn: Connection, variant: str, day: date, after: object) -> Batch:
+    page = select(attempts.c.race_id.label("place"), attempts.c.race_id).where(
+        attempts.c.variant == variant, attempts.c.day == day
+    )
+    if after is not None:
+        page = page.where(attempts.c.race_id > after)
+    elif not (shared := daily_deals.find(conn, variant, day)) or not shared.unsealed:
+        message = "A day's games are sealed until it has closed and its last attempt has ended."
+        raise Refusal(ErrorCode.SEALED, message)
+    return read_batch(conn, page.order_by(attempts.c.race_id))

@@ -5,7 +5,7 @@ from typing import get_args
 
 from sqlalchemy import Connection, case, delete, func, insert, select
 
-from rushdeck.domain.race import Deal
+from rushdeck.domain.deal import Deal
 from rushdeck.protocol import Difficulty
 from rushdeck.store.tables.deals import deal_pool
 
@@ -50,3 +50,14 @@ def count_deals(conn: Connection) -> dict[str, Counter[str | None]]:
     for variant, difficulty, count in conn.execute(_COUNTS):
         counts.setdefault(variant, Counter())[difficulty] = count
     return counts
+
+
+class ReserveEmpty(Exception):
+    """The transaction is worth another try once a deal has been proven."""
+
+
+def take_reserved_deal(conn: Connection, variant: str) -> Deal:
+    deal = take_deal(conn, variant, reserve=True)
+    if deal is None:
+        raise ReserveEmpty
+    return deal

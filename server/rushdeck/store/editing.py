@@ -110,14 +110,6 @@ def add_race(conn: Connection, race: Race, now: int) -> None:
     notify(conn, RaceEdited(race.id, due_at))
 
 
-def claim_seat(conn: Connection, race_id: str, seat_id: int) -> int:
-    """Number a new socket for the seat. Each process closes those of its own with lower numbers."""
-    claim = update(seats).where(seats.c.id == seat_id)
-    claim = claim.values(socket_number=seats.c.socket_number + 1)
-    notify(conn, RaceEdited(race_id))
-    return conn.scalar(claim.returning(seats.c.socket_number)) or 0
-
-
 def _save(conn: Connection, before: Race, race: Race) -> None:
     due_at = lifecycle.due_at(race)
     changes = _changes(before, race, RACE_COLUMNS)

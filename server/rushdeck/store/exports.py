@@ -1,17 +1,14 @@
 """Unsealed games, a bounded batch at a time, so that no export holds a transaction open."""
 
-from datetime import date
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Select, select
 
 from rushdeck.domain import seal, views
-from rushdeck.protocol import ErrorCode, Refusal, Replay
-from rushdeck.store.accounts import holder_of
+from rushdeck.protocol import Replay
 from rushdeck.store.log import read_logs
+from rushdeck.store.players import holder_of
 from rushdeck.store.races import IS_PUBLIC, load_races
-from rushdeck.store.shared_deals import daily_deals
-from rushdeck.store.tables.boards import attempts
 from rushdeck.store.tables.races import races, seats
 
 BATCH_RACES = 25
@@ -39,22 +36,10 @@ def player_batch(conn: Connection, player_id: str, viewer: str | None, after: ob
         holder_of(conn, player_id)
     else:
         page = page.where(seats.c.id > after)
-    return _batch(conn, page.order_by(seats.c.id))
+    return read_batch(conn, page.order_by(seats.c.id))
 
 
-def day_batch(conn: Connection, variant: str, day: date, after: object) -> Batch:
-    page = select(attempts.c.race_id.label("place"), attempts.c.race_id).where(
-        attempts.c.variant == variant, attempts.c.day == day
-    )
-    if after is not None:
-        page = page.where(attempts.c.race_id > after)
-    elif not (shared := daily_deals.find(conn, variant, day)) or not shared.unsealed:
-        message = "A day's games are sealed until it has closed and its last attempt has ended."
-        raise Refusal(ErrorCode.SEALED, message)
-    return _batch(conn, page.order_by(attempts.c.race_id))
-
-
-def _batch(conn: Connection, page: Select[object, str]) -> Batch:
+def read_batch(conn: Connection, page: Select[object, str]) -> Batch:
     """`page` selects each race's place in the order, and its id."""
     places = {race_id: place for place, race_id in conn.execute(page.limit(BATCH_RACES))}
     replays, events, last = [], 0, None

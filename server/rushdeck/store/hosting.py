@@ -2,17 +2,26 @@
 
 from dataclasses import replace
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, select
 
 from rushdeck.domain import lobby, seal
 from rushdeck.domain.days import day_of
-from rushdeck.domain.race import Deal, Race, Seat
-from rushdeck.protocol import ErrorCode, GhostSource, NewRace, Player, Refusal
+from rushdeck.domain.deal import Deal
+from rushdeck.domain.policy import kinds_where
+from rushdeck.domain.race import Race, Seat
+from rushdeck.protocol import (
+    ErrorCode,
+    GhostSource,
+    NewRace,
+    Player,
+    Refusal,
+)
 from rushdeck.store.deals import take_deal
 from rushdeck.store.editing import RaceEditor, add_race
 from rushdeck.store.players import able_to_play, lock_player
-from rushdeck.store.races import count_live_races, load_race
+from rushdeck.store.races import load_race
 from rushdeck.store.shared_deals import daily_deals
+from rushdeck.store.tables.races import races
 
 Allowance = dict[str, int]
 """How many races that a player made may be `waiting`, and how many `running`."""
@@ -106,7 +115,7 @@ def _dealt(draft: Race, deal: Deal) -> Race:
 def _check_allowance(conn: Connection, host_id: str, allowance: Allowance) -> None:
     lock_player(conn, host_id)
     for status, most in allowance.items():
-        if count_live_races(conn, host_id, status) >= most:
+        if _count_live_races(conn, host_id, status) >= most:
             message = f"You already have {most} races {status}. Finish or leave one first."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=60)
 
@@ -129,3 +138,9 @@ def _past_daily(conn: Connection, draft: Race) -> Deal:
     if shared or draft.day == day_of(draft.created_at):
         raise Refusal(ErrorCode.SEALED, f"The challenge of {draft.day} is still sealed.")
     raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {draft.day}.")
+
+
+def _count_live_races(conn: Connection, creator_id: str, status: str) -> int:
+    is_joinable = races.c.kind.in_(kinds_where(lambda policy: policy.joinable))
+    mine = (races.c.creator_id == creator_id, races.c.status == status, is_joinable)
+    return conn.execute(select(func.count()).where(*mine)).scalar_one()

@@ -11,15 +11,16 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, delete, 
 
 from rushdeck.domain import lifecycle, lobby
 from rushdeck.domain.days import day_of
+from rushdeck.domain.deal import Deal
 from rushdeck.domain.pairing import Queue, Waiting, choices, next_merger
-from rushdeck.domain.race import Deal, Race
+from rushdeck.domain.race import Race
 from rushdeck.protocol import Player
+from rushdeck.store.deals import take_reserved_deal
 from rushdeck.store.editing import RaceEditor, add_race
 from rushdeck.store.locks import lock_name
 from rushdeck.store.races import load_race
 from rushdeck.store.ratings import pair_may_be_rated, skill_of
-from rushdeck.store.reserve import take_reserved_deal
-from rushdeck.store.tables.boards import queue as queued
+from rushdeck.store.tables.queue import queue as queued
 from rushdeck.store.tables.races import races, seats
 
 

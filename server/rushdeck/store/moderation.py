@@ -8,13 +8,14 @@ from rushdeck.protocol import ErrorCode, Player, Refusal
 from rushdeck.store import accounts
 from rushdeck.store.editing import RaceEditor
 from rushdeck.store.placings import place_everywhere
+from rushdeck.store.players import holder_named, holder_with_id, locked_holder
 from rushdeck.store.rebuild import recount
 
 
 def find_player(conn: Connection, name_or_id: str) -> Player:
     """An id comes first, or a player could shield another by taking their id for a name."""
     typed = name_or_id.strip()
-    holder = accounts.holder_with_id(conn, typed) or accounts.holder_named(conn, clean_name(typed))
+    holder = holder_with_id(conn, typed) or holder_named(conn, clean_name(typed))
     if holder is None:
         raise Refusal(ErrorCode.NOT_FOUND, f"No player has the name or id {typed}.")
     return holder.player
@@ -26,7 +27,7 @@ def set_banned(conn: Connection, player_id: str, banned: bool, now: int) -> None
 
 
 def reset_password(conn: Connection, player_id: str, new_hash: str, now: int) -> None:
-    accounts.locked_holder(conn, player_id)
+    locked_holder(conn, player_id)
     accounts.set_columns(conn, player_id, password_hash=new_hash)
     accounts.revoke_tokens(conn, player_id, now)
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select
 
+from rushdeck.domain.identifiers import is_id
 from rushdeck.domain.names import name_key
-from rushdeck.protocol import ErrorCode, Player, Refusal
+from rushdeck.domain.times import to_datetime
+from rushdeck.protocol import Account, ErrorCode, Player, Refusal
 from rushdeck.store.dialects import upsert
 from rushdeck.store.tables.players import players, tokens
 
@@ -102,3 +104,45 @@ def lock_entrants(conn: Connection, player_ids: Iterable[str | None]) -> dict[st
         id_: Entrant(id_, bot, on_boards=banned_at is None and deleted_at is None)
         for id_, bot, banned_at, deleted_at in rows
     }
+
+
+class Holder(NamedTuple):
+    """An account that has not been deleted, as the server knows it."""
+
+    player: Player
+    password_hash: str | None
+    created_at: int
+    banned: bool
+
+    @property
+    def account(self) -> Account:
+        return Account(self.player, self.password_hash is not None, to_datetime(self.created_at))
+
+
+def holder_of(conn: Connection, player_id: str) -> Holder:
+    holder = holder_with_id(conn, player_id)
+    if holder is None:
+        raise Refusal(ErrorCode.NOT_FOUND, "There is no player with that id.")
+    return holder
+
+
+def holder_with_id(conn: Connection, player_id: str) -> Holder | None:
+    return _find(conn, players.c.id == player_id) if is_id(player_id) else None
+
+
+def holder_named(conn: Connection, name: str) -> Holder | None:
+    return _find(conn, players.c.name_key == name_key(name))
+
+
+def locked_holder(conn: Connection, player_id: str) -> Holder:
+    """Whatever is written next cannot land on an account that was deleted meanwhile."""
+    lock_player(conn, player_id)
+    return holder_of(conn, player_id)
+
+
+def _find(conn: Connection, which: ColumnElement[bool]) -> Holder | None:
+    row = conn.execute(select(players).where(which, players.c.deleted_at.is_(None))).first()
+    if row is None:
+        return None
+    player = Player(row.id, row.name, row.bot)
+    return Holder(player, row.password_hash, row.created_at, row.banned_at is not None)

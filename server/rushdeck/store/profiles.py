@@ -1,10 +1,11 @@
 """What a player has done: their totals, their races and their rating over time."""
 
-from sqlalchemy import ColumnElement, Connection, Select, case, func, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from rushdeck.domain.cursors import Int64, decode_cursor, encode_cursor
-from rushdeck.domain.days import day_of, streak
+from rushdeck.domain.days import day_of
 from rushdeck.domain.race import Race
+from rushdeck.domain.streaks import streak
 from rushdeck.domain.times import to_datetime
 from rushdeck.protocol import (
     BestTime,
@@ -17,11 +18,11 @@ from rushdeck.protocol import (
     VariantProfile,
 )
 from rushdeck.rules import VARIANTS
-from rushdeck.store.accounts import holder_of
-from rushdeck.store.races import IS_PUBLIC, load_races
+from rushdeck.store.players import holder_of
+from rushdeck.store.races import IS_PUBLIC, load_races, seats_of_player
 from rushdeck.store.ratings import LAST_TURN, latest_steps, skill_of
 from rushdeck.store.results import fastest_wins
-from rushdeck.store.tables.boards import attempts
+from rushdeck.store.tables.attempts import attempts
 from rushdeck.store.tables.races import races, seats
 
 
@@ -60,7 +61,7 @@ def read_history(
     An unlisted race's id is its invitation, so only the player sees those.
     """
     holder_of(conn, player_id)
-    page = _their_seats(player_id)
+    page = seats_of_player(player_id)
     if viewer != player_id:
         page = page.where(races.c.status == "finished", IS_PUBLIC)
     if query.variant is not None:
@@ -70,11 +71,6 @@ def read_history(
     rows = conn.execute(page.order_by(seats.c.id.desc()).limit(query.limit + 1)).all()
     found = load_races(conn, [row.race_id for row in rows[: query.limit]])
     return found, encode_cursor(rows[-2].id) if len(rows) > query.limit else None
-
-
-def live_race_ids(conn: Connection, player_id: str) -> list[str]:
-    live = seats.c.status.in_(("waiting", "playing")), races.c.status != "cancelled"
-    return [row.race_id for row in conn.execute(_their_seats(player_id).where(*live))]
 
 
 def read_rating_history(
@@ -88,11 +84,6 @@ def read_rating_history(
     return RatingHistory(points[: query.limit], encode_cursor(steps[-2].turn) if more else None)
 
 
-def _their_seats(player_id: str) -> Select[int, str]:
-    theirs = seats.c.player_id == player_id, seats.c.kind == "player"
-    return select(seats.c.id, seats.c.race_id).join_from(seats, races).where(*theirs)
-
-
 def _totals(conn: Connection, player_id: str) -> dict[str, tuple[int, int, int]]:
     """By variant: games, wins and first places, in races that have finished."""
 
@@ -101,7 +92,7 @@ def _totals(conn: Connection, player_id: str) -> dict[str, tuple[int, int, int]]
 
     first = (seats.c.rank == 1) & (races.c.capacity > 1)
     query = (
-        _their_seats(player_id)
+        seats_of_player(player_id)
         .with_only_columns(
             races.c.variant, func.count(), count(seats.c.status == "won"), count(first)
         )

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, bindparam, func, or_, select, tuple_
+from sqlalchemy import Connection, Select, and_, bindparam, func, or_, select, tuple_
 
 from rushdeck.domain.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.domain.identifiers import is_id
 from rushdeck.domain.policy import kinds_where
 from rushdeck.domain.race import Race, Seat, no_such_race, not_seated
-from rushdeck.protocol import Player, RaceQuery
+from rushdeck.protocol import (
+    Player,
+    RaceQuery,
+)
 from rushdeck.store.shared_deals import daily_deals
 from rushdeck.store.tables.players import players
 from rushdeck.store.tables.races import races, seats
@@ -112,12 +115,6 @@ def seat_id_of(conn: Connection, race_id: str, player_id: str) -> int:
     return int(row.id)
 
 
-def count_live_races(conn: Connection, creator_id: str, status: str) -> int:
-    is_joinable = races.c.kind.in_(kinds_where(lambda policy: policy.joinable))
-    mine = (races.c.creator_id == creator_id, races.c.status == status, is_joinable)
-    return conn.execute(select(func.count()).where(*mine)).scalar_one()
-
-
 def soonest_due(conn: Connection, limit: int) -> list[tuple[str, int]]:
     """Ids of live races with the times at which they are due, earliest first."""
     query = select(races.c.id, races.c.due_at).where(races.c.due_at.is_not(None))
@@ -142,3 +139,13 @@ def _assemble(rows: Sequence[Sequence[Any]], seat_rows: Sequence[Sequence[Any]])
     for race in found.values():
         race.seats.sort(key=lambda seat: seat.number)
     return list(found.values())
+
+
+def live_race_ids(conn: Connection, player_id: str) -> list[str]:
+    live = seats.c.status.in_(("waiting", "playing")), races.c.status != "cancelled"
+    return [row.race_id for row in conn.execute(seats_of_player(player_id).where(*live))]
+
+
+def seats_of_player(player_id: str) -> Select[int, str]:
+    theirs = seats.c.player_id == player_id, seats.c.kind == "player"
+    return select(seats.c.id, seats.c.race_id).join_from(seats, races).where(*theirs)

@@ -9,7 +9,7 @@ from rushdeck.domain.days import day_of
 from rushdeck.domain.race import Race
 from rushdeck.domain.ratings import RATED_RACES_A_PAIR_A_DAY, Skill, after_race
 from rushdeck.store.players import lock_entrants
-from rushdeck.store.tables.boards import rated_races, rating_steps
+from rushdeck.store.tables.ratings import rated_races, rating_steps
 
 LAST_TURN = 2**62
 

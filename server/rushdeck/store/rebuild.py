@@ -17,9 +17,10 @@ from rushdeck.store.players import lock_entrants
 from rushdeck.store.races import RaceEdited, load_race
 from rushdeck.store.ratings import RatedRace, rate
 from rushdeck.store.results import add_results, remove_results, results_of_race
-from rushdeck.store.tables.boards import board_rows, rating_steps, results
+from rushdeck.store.tables.boards import board_rows, results
 from rushdeck.store.tables.players import players
 from rushdeck.store.tables.races import races, seats
+from rushdeck.store.tables.ratings import rating_steps
 
 IDS_A_READ = 500
 

@@ -4,10 +4,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Table, and_, bindparam, select, update
 
-from rushdeck.domain.race import Deal
+from rushdeck.domain.deal import Deal
 from rushdeck.domain.seal import SharedDeal
 from rushdeck.protocol import RaceKind
-from rushdeck.store.tables.races import dailies, races
+from rushdeck.store.tables.deals import dailies
+from rushdeck.store.tables.races import races
 
 
 class SharedDeals:

@@ -5,13 +5,10 @@ from rushdeck.api.operations import Routes
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol import Replay
 from rushdeck.service.admission import Admission
-from rushdeck.service.daily import Dailies
 from rushdeck.service.exports import Exports
 from rushdeck.service.players import Caller, viewer_of
 
 routes = Routes("Exports")
-
-_OF_A_DAY = (E.UNKNOWN_VARIANT, E.BAD_DAY, E.NOT_FOUND, E.SEALED)
 
 
 @routes.route("GET", "/players/{player_id}/export", E.NOT_FOUND, media_type=NDJSON)
@@ -25,13 +22,3 @@ async def export_player(
     admission.downloads.spend(address)
     games = await exports.of_player(player_id, viewer_of(caller))
     return Lines(games, f"games-{player_id}.ndjson")
-
-
-@routes.route("GET", "/daily/{variant}/{day}/export", *_OF_A_DAY, media_type=NDJSON)
-async def export_day(
-    dailies: Dailies, admission: Admission, exports: Exports, address: str, variant: str, day: str
-) -> Lines[Replay]:
-    """Download every attempt at an unsealed day's challenge, one replay a line."""
-    variant, found = await dailies.find(variant, day)
-    admission.downloads.spend(address)
-    return Lines(await exports.of_day(variant, found), f"{variant}-{found}.ndjson")

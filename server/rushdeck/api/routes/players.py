@@ -1,8 +1,7 @@
-"""What a newcomer asks first."""
+"""Signing up."""
 
 from rushdeck.api.operations import Routes
-from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, VariantList
-from rushdeck.service import variants
+from rushdeck.protocol import Credentials, ErrorCode, NewPlayer
 from rushdeck.service.players import Players
 
 routes = Routes("Players")
@@ -12,9 +11,3 @@ routes = Routes("Players")
 async def create_player(players: Players, address: str, body: NewPlayer) -> Credentials:
     """Become a guest player. Keep the token: it is the only way back to this name."""
     return await players.sign_up(body, address)
-
-
-@routes.route("GET", "/variants", in_play=True)
-async def list_variants() -> VariantList:
-    """List the games, with their rules as data."""
-    return variants.list_variants()

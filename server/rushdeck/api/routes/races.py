@@ -1,26 +1,15 @@
-"""Races and play."""
+"""Finding a race, its lobby, and resigning."""
 
-from rushdeck.api.operations import Reply, Routes
-from rushdeck.protocol import Ack, BoardAt, NewBot, NewMove, NewRace, Race, RacePage, RaceQuery
+from rushdeck.api.operations import Routes
 from rushdeck.protocol import ErrorCode as E
-from rushdeck.service.custom_races import CustomRaces
+from rushdeck.protocol import NewBot, Race, RacePage, RaceQuery
 from rushdeck.service.players import Caller, viewer_of
 from rushdeck.service.races import Races
-from rushdeck.service.seats import Seats
 
 routes = Routes("Races")
 
 _SEATED = (E.NOT_FOUND, E.NOT_SEATED)
 _TAKING_A_SEAT = (E.RACE_FULL, E.RACE_STARTED, E.RACE_CANCELLED, E.FORBIDDEN)
-_REJECTIONS = (E.MALFORMED_MOVE, E.NOT_STARTED, E.GAME_OVER, E.OUT_OF_SEQUENCE, E.ILLEGAL_MOVE)
-
-
-@routes.route(
-    "POST", "/races", E.UNKNOWN_VARIANT, E.BAD_SEED, E.NOT_FOUND, E.SEALED, statuses=(201,)
-)
-async def create_race(custom_races: CustomRaces, caller: Caller, body: NewRace) -> Race:
-    """Open a lobby, with the caller in seat 0. One seat makes it practice."""
-    return await custom_races.create(caller.player, body)
 
 
 @routes.route("GET", "/races", E.BAD_CURSOR)
@@ -76,30 +65,3 @@ async def leave_race(races: Races, caller: Caller, race_id: str) -> Race:
 async def resign(races: Races, caller: Caller, race_id: str) -> Race:
     """End the caller's game, keeping the cards placed."""
     return await races.resign(race_id, caller.player.id)
-
-
-@routes.route(
-    "POST",
-    "/races/{race_id}/rematch",
-    *_SEATED,
-    E.NOT_FINISHED,
-    E.RACE_FULL,
-    E.RACE_STARTED,
-    statuses=(201, 200),
-)
-async def rematch(custom_races: CustomRaces, caller: Caller, race_id: str) -> Reply[Race]:
-    """Get ready in an unrated race of the same players on a new deal, making it if need be."""
-    race, is_new = await custom_races.rematch(race_id, caller.player)
-    return Reply(race, 201 if is_new else 200)
-
-
-@routes.route("GET", "/races/{race_id}/board", *_SEATED, in_play=True)
-async def get_board(seats: Seats, caller: Caller, race_id: str) -> BoardAt:
-    """Get the caller's board."""
-    return await seats.board(race_id, caller.player.id)
-
-
-@routes.route("POST", "/races/{race_id}/moves", *_SEATED, *_REJECTIONS, in_play=True)
-async def make_move(seats: Seats, caller: Caller, race_id: str, body: NewMove) -> Ack:
-    """Make a move. Sending a stored move again is safe, and gets its first ack."""
-    return await seats.move(race_id, caller.player.id, body)

@@ -1,15 +1,10 @@
-"""Competition: attempts, the queue, ratings and leaderboards.
-
-`attempts`, `queue` and `rated_races` record what happened. The rest is derived, and
-`rushdeck admin rebuild` works it out again.
-"""
+"""Results and leaderboards. All are derived: `rushdeck admin rebuild` makes them again."""
 
 from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
     Date,
-    Double,
     ForeignKey,
     Index,
     Integer,
@@ -17,55 +12,6 @@ from sqlalchemy import (
 )
 
 from rushdeck.store.tables.base import Key, Serial, metadata
-
-attempts = Table(
-    "attempts",
-    metadata,
-    Column("player_id", Key, ForeignKey("players.id"), primary_key=True),
-    Column("variant", Key, primary_key=True),
-    Column("day", Date, primary_key=True),
-    Column("race_id", Key, ForeignKey("races.id"), nullable=False, unique=True),
-    Index("ix_attempts_day", "variant", "day", "race_id"),
-)
-
-# Matchmaking's lobbies. A cancelled one stays until the next lobby takes over its unseen deal.
-queue = Table(
-    "queue",
-    metadata,
-    Column("race_id", Key, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
-    Column("variant", Key, nullable=False),
-    Column("seats", Integer, nullable=False),
-    Column("bots", Boolean, nullable=False),
-    Column("rating", Integer, nullable=False),
-    Column("since", BigInteger, nullable=False),
-)
-
-# The order in which races were rated, which their times alone would not give.
-rated_races = Table(
-    "rated_races",
-    metadata,
-    Column("id", Serial, primary_key=True),
-    Column("race_id", Key, ForeignKey("races.id"), nullable=False, unique=True),
-    # Both players' ids, in order.
-    Column("pair", Key, nullable=False),
-    Column("day", Date, nullable=False),
-    Index("ix_rated_races_pair", "pair", "day"),
-)
-
-# A player's skill after each rated race. Their last step is their rating.
-rating_steps = Table(
-    "rating_steps",
-    metadata,
-    Column("player_id", Key, ForeignKey("players.id"), primary_key=True),
-    Column("variant", Key, primary_key=True),
-    # The race's id in `rated_races`.
-    Column("turn", BigInteger, primary_key=True, autoincrement=False),
-    Column("race_id", Key, nullable=False),
-    Column("at", BigInteger, nullable=False),
-    Column("mu", Double, nullable=False),
-    Column("sigma", Double, nullable=False),
-    Column("races", Integer, nullable=False),
-)
 
 # `domain.boards` explains the columns of these two.
 results = Table(

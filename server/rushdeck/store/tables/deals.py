@@ -1,6 +1,13 @@
-"""What the solver has worked out."""
+"""Proven deals: the pool, and those that dailies have taken from it."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Index, Table, Text
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Date,
+    Index,
+    Table,
+    Text,
+)
 
 from rushdeck.store.tables.base import Key, Serial, metadata
 
@@ -16,11 +23,14 @@ deal_pool = Table(
     Index("ix_deal_pool_variant", "variant", "difficulty"),
 )
 
-analyses = Table(
-    "analyses",
+
+dailies = Table(
+    "dailies",
     metadata,
-    Column("race_id", Key, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
-    # The answer's JSON. While it is null, other processes leave the race be until `claimed_until`.
-    Column("result", Text),
-    Column("claimed_until", BigInteger, nullable=False),
+    Column("variant", Key, primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("seed", Text, nullable=False),
+    Column("solution", Text, nullable=False),
+    Column("difficulty", Text),
+    Column("unsealed", Boolean, nullable=False),
 )

@@ -107,16 +107,6 @@ events = Table(
     sqlite_with_rowid=False,
 )
 
-dailies = Table(
-    "dailies",
-    metadata,
-    Column("variant", Key, primary_key=True),
-    Column("day", Date, primary_key=True),
-    Column("seed", Text, nullable=False),
-    Column("solution", Text, nullable=False),
-    Column("difficulty", Text),
-    Column("unsealed", Boolean, nullable=False),
-)
 
 # One row: when some process was last able to commit.
 pulse = Table(
