@@ -14,7 +14,7 @@ from benchmarks.scenarios import IDLE, SCENARIOS
 from benchmarks.servers import TITLES, check_installed
 from benchmarks.tables import scenario_table, targets_table
 from rushdeck.client import ClientError
-from rushdeck.client.load.process import allow_open_files, run_fast
+from rushdeck.loadtest.process_setup import allow_open_files, run_fast
 
 OPEN_FILES = IDLE.races * IDLE.seats + 1000
 

@@ -18,10 +18,10 @@ import uvloop
 from benchmarks.flood_clients import CUT_OFF, HABITS, Habit, Target, keep_visiting
 from benchmarks.inspected import MIB, Inspected, inspected, pass_verdict
 from benchmarks.processes import CannotMeasure, split_cores
-from rushdeck.client.load.crowd import Crowd, Plan
-from rushdeck.client.load.process import allow_open_files
-from rushdeck.client.load.tally import Report
-from rushdeck.client.load.venue import RushdeckVenue
+from rushdeck.loadtest.metrics import Report
+from rushdeck.loadtest.process_setup import allow_open_files
+from rushdeck.loadtest.run import Crowd, Plan
+from rushdeck.loadtest.target_server import RushdeckVenue
 
 TARGET_MS = 100
 MOST_GROWTH = 0.05

@@ -16,7 +16,7 @@ from websockets.frames import Frame, Opcode
 from rushdeck.client import Client
 from rushdeck.client.address import Address
 from rushdeck.client.errors import Unreachable
-from rushdeck.client.load.wire import Wire
+from rushdeck.loadtest.websocket import Wire
 from rushdeck.protocol import Hello, MakeMove
 
 VARIANT = "thieves-rush"

@@ -14,8 +14,8 @@ from benchmarks.loads import Figures, Settings, play_measured
 from benchmarks.servers import Rushdeck, unlaunched
 from benchmarks.stored_games import Stored, fill
 from rushdeck.client import Client
-from rushdeck.client.load.crowd import Crowd, Plan
 from rushdeck.domain.verify import verify_replay
+from rushdeck.loadtest.run import Crowd, Plan
 
 EVENTS = {"small": 1_000_000, "large": 10_000_000}
 QUICK_EVENTS = {"small": 2000, "large": 20_000}

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from benchmarks.servers import Server
-from rushdeck.client.load.crowd import Crowd, Plan
+from rushdeck.loadtest.run import Crowd, Plan
 
 Figures = dict[str, float]
 

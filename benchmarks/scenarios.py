@@ -14,9 +14,9 @@ from benchmarks.processes import CannotMeasure
 from benchmarks.servers import DATABASES, TITLES, running, rushdeck
 from rushdeck.client import ClientError
 from rushdeck.client.backoff import Backoff
-from rushdeck.client.load.crowd import Crowd, Plan
-from rushdeck.client.load.member import Member
-from rushdeck.client.load.venue import WRONG_STATE
+from rushdeck.loadtest.run import Crowd, Plan
+from rushdeck.loadtest.simulated_client import Member
+from rushdeck.loadtest.target_server import WRONG_STATE
 
 # The head start gets the games past their first, small boards, and warms up Node's compiler.
 PACED = Plan(races=150, seconds=6, warm_up_s=1, head_start=30)

@@ -16,8 +16,8 @@ from benchmarks.peers.boardgame import BoardgameVenue
 from benchmarks.peers.colyseus import ColyseusVenue
 from benchmarks.peers.relay import RelayVenue
 from benchmarks.processes import START_TIMEOUT_S, CannotMeasure, Process, free_port
-from rushdeck.client.load.venue import RushdeckVenue, Venue
 from rushdeck.client.transport import http_client
+from rushdeck.loadtest.target_server import RushdeckVenue, Venue
 
 PEERS_FOLDER = Path(__file__).parent / "peers"
 NODE_VERSION = 22

@@ -17,11 +17,11 @@ from redis.asyncio import Redis
 
 from benchmarks.inspected import Inspected, inspected, pass_verdict
 from benchmarks.processes import CannotMeasure, Process, free_port, split_cores
-from rushdeck.client.load.batches import each
-from rushdeck.client.load.lines import Script, scripts_for
-from rushdeck.client.load.process import run_fast
-from rushdeck.client.load.tally import Tally
-from rushdeck.client.load.venue import RushdeckVenue
+from rushdeck.loadtest.concurrency import each
+from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.move_scripts import Script, scripts_for
+from rushdeck.loadtest.process_setup import run_fast
+from rushdeck.loadtest.target_server import RushdeckVenue
 from rushdeck.rules import VARIANTS
 from rushdeck.service.seats import KEEP_UNUSED_S
 from rushdeck.solver.proving import first_proven

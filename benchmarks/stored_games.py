@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Connection, bindparam, insert, select, text
 
-from rushdeck.client.load.lines import Script, scripts_for
 from rushdeck.domain import lifecycle
 from rushdeck.domain.game import RESIGN, Game, opening
 from rushdeck.domain.identifiers import new_id, new_token, token_hash
 from rushdeck.domain.race import Race, Seat
+from rushdeck.loadtest.move_scripts import Script, scripts_for
 from rushdeck.protocol import Event, Player
 from rushdeck.store.connect import open_database
 from rushdeck.store.outcomes import END_STEPS

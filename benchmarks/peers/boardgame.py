@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import httpx
 import msgspec
 
-from rushdeck.client.load.lines import Script
-from rushdeck.client.load.member import Member
-from rushdeck.client.load.tally import Tally
-from rushdeck.client.load.venue import Venue
-from rushdeck.client.load.wire import Wire
+from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.move_scripts import Script
+from rushdeck.loadtest.simulated_client import Member
+from rushdeck.loadtest.target_server import Venue
+from rushdeck.loadtest.websocket import Wire
 
 PING, PONG = b"2", b"3"
 CONNECT, EVENT = b"40/race,", b"42/race,"

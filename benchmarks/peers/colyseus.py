@@ -6,11 +6,11 @@ import httpx
 import msgspec
 from websockets.frames import Opcode
 
-from rushdeck.client.load.lines import Script
-from rushdeck.client.load.member import Member
-from rushdeck.client.load.tally import Tally
-from rushdeck.client.load.venue import Venue
-from rushdeck.client.load.wire import Wire
+from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.move_scripts import Script
+from rushdeck.loadtest.simulated_client import Member
+from rushdeck.loadtest.target_server import Venue
+from rushdeck.loadtest.websocket import Wire
 
 JOIN_ROOM = b"\x0a"
 ROOM_DATA = b"\x0d"

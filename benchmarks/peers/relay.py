@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import count
 
-from rushdeck.client.load.lines import Script
-from rushdeck.client.load.member import Member
-from rushdeck.client.load.tally import Tally
-from rushdeck.client.load.venue import RushdeckMember, Venue
+from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.move_scripts import Script
+from rushdeck.loadtest.simulated_client import Member
+from rushdeck.loadtest.target_server import RushdeckMember, Venue
 
 
 class RelayVenue(Venue):

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.flood import Flood, flood
 from benchmarks.flood_clients import HABITS
-from rushdeck.client.load.crowd import Plan
-from rushdeck.client.load.tally import Latency, Report
+from rushdeck.loadtest.metrics import Latency, Report
+from rushdeck.loadtest.run import Plan
 
 GOOD = Flood(
     honest=Report(4, 1, 0, 1, 1, 4, 4, Latency(1, 99, 200, 4), None, {}, 0.1),

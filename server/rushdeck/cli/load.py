@@ -13,11 +13,11 @@ from rich.table import Table
 
 from rushdeck.cli.terminal import counted, inert, plain_console
 from rushdeck.client import ApiError, ClientError
-from rushdeck.client.load.crowd import Crowd, Plan
-from rushdeck.client.load.lines import LONGEST_LINE
-from rushdeck.client.load.process import allow_open_files, run_fast
-from rushdeck.client.load.tally import Report
-from rushdeck.client.load.venue import RushdeckVenue
+from rushdeck.loadtest.metrics import Report
+from rushdeck.loadtest.move_scripts import LONGEST_LINE
+from rushdeck.loadtest.process_setup import allow_open_files, run_fast
+from rushdeck.loadtest.run import Crowd, Plan
+from rushdeck.loadtest.target_server import RushdeckVenue
 from rushdeck.protocol import ErrorCode
 
 MAX_SOCKETS = 20_000

@@ -1,7 +1,7 @@
 import pytest
 
-from rushdeck.client.load.lines import LONGEST_LINE, scripts_for
 from rushdeck.domain.game import opening
+from rushdeck.loadtest.move_scripts import LONGEST_LINE, scripts_for
 from rushdeck.rules import VARIANTS, parse_move
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rushdeck.client.load.tally import Histogram
+from rushdeck.loadtest.metrics import Histogram
 
 
 def test_percentiles_are_never_too_low_and_at_most_a_hundredth_too_high():

@@ -11,11 +11,11 @@ from time import perf_counter, process_time
 from typing import Self
 
 from rushdeck.client.errors import Unreachable
-from rushdeck.client.load.batches import each
-from rushdeck.client.load.lines import LONGEST_LINE, Script, scripts_for
-from rushdeck.client.load.member import Member
-from rushdeck.client.load.tally import Report, Tally
-from rushdeck.client.load.venue import Venue
+from rushdeck.loadtest.concurrency import each
+from rushdeck.loadtest.metrics import Report, Tally
+from rushdeck.loadtest.move_scripts import LONGEST_LINE, Script, scripts_for
+from rushdeck.loadtest.simulated_client import Member
+from rushdeck.loadtest.target_server import Venue
 
 ADMISSION_TIMEOUT_S = 60
 POLL_S = 0.02

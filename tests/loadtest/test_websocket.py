@@ -6,7 +6,7 @@ from websockets.asyncio.server import serve
 from websockets.frames import Frame, Opcode
 
 from rushdeck.client import Unreachable
-from rushdeck.client.load.wire import MAX_MESSAGE_BYTES, Wire
+from rushdeck.loadtest.websocket import MAX_MESSAGE_BYTES, Wire
 
 MESSAGES = [b"x" * size for size in (0, 1, 125, 126, 65_535, 65_536)]
 

@@ -8,8 +8,8 @@ from time import perf_counter
 from typing import Self
 
 from rushdeck.client.errors import ClientError, Disconnected
-from rushdeck.client.load.tally import Tally
-from rushdeck.client.load.wire import Wire
+from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.websocket import Wire
 
 
 class Member(ABC):

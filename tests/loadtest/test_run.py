@@ -4,10 +4,10 @@ import time
 import pytest
 
 from rushdeck.client import Client
-from rushdeck.client.load.crowd import Crowd, Plan
-from rushdeck.client.load.member import Member
-from rushdeck.client.load.venue import RushdeckVenue, Venue
 from rushdeck.domain.verify import verify_replay
+from rushdeck.loadtest.run import Crowd, Plan
+from rushdeck.loadtest.simulated_client import Member
+from rushdeck.loadtest.target_server import RushdeckVenue, Venue
 
 
 class Scripted(Member):

@@ -12,11 +12,11 @@ from msgspec import Struct
 from rushdeck.client.address import Address
 from rushdeck.client.client import Client
 from rushdeck.client.errors import ApiError
-from rushdeck.client.load.batches import each
-from rushdeck.client.load.lines import Script
-from rushdeck.client.load.member import Member
-from rushdeck.client.load.tally import Tally
-from rushdeck.client.load.wire import Wire
+from rushdeck.loadtest.concurrency import each
+from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.move_scripts import Script
+from rushdeck.loadtest.simulated_client import Member
+from rushdeck.loadtest.websocket import Wire
 from rushdeck.protocol import Hello, MakeMove, Ready
 
 TIME_LIMIT_S = 7200
