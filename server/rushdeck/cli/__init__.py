@@ -8,7 +8,7 @@ import click
 _MODULES = {
     "serve": "serve",
     "demo": "demo",
-    "play": "play",
+    "play": "terminal_game.play",
     "bot": "bot",
     "verify": "verify",
     "deal": "solve",

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from rushdeck.cli.seating import STRENGTH, Seating, seating_options
+from rushdeck.cli.join_race import STRENGTH, Seating, seating_options
 from rushdeck.cli.terminal import live_standings, plain_console, run, standings
 from rushdeck.client import play_bot
 from rushdeck.protocol import Strength

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import click
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from rushdeck.cli.sources import read_chunks
+from rushdeck.cli.file_or_url import read_chunks
 from rushdeck.cli.terminal import counted, inert, plain_console, run, standings
 from rushdeck.client import Client, ClientError
 from rushdeck.client.address import Address

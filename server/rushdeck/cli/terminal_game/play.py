@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from rushdeck.cli.keyboard import Keyboard, can_read_keys
-from rushdeck.cli.screens import Screen, Transcript
-from rushdeck.cli.seating import Seating, leave_lobby, race_link, seating_options
+from rushdeck.cli.join_race import Seating, leave_lobby, race_link, seating_options
 from rushdeck.cli.terminal import inert, plain_console, run, standings
-from rushdeck.cli.typed_moves import expand, split_moves
+from rushdeck.cli.terminal_game.keyboard import Keyboard, can_read_keys
+from rushdeck.cli.terminal_game.screens import Screen, Transcript
+from rushdeck.cli.terminal_game.typed_moves import expand, split_moves
 from rushdeck.client import ApiError, Client, Connection
 from rushdeck.protocol import ErrorCode
 from rushdeck.rules import MalformedMove

@@ -10,9 +10,9 @@ from rich.live import Live
 from rich.segment import SegmentLines
 from rich.text import Text
 
-from rushdeck.cli.board_picture import board_picture
-from rushdeck.cli.keyboard import key_by_key
 from rushdeck.cli.terminal import inert, standings
+from rushdeck.cli.terminal_game.board_picture import board_picture
+from rushdeck.cli.terminal_game.keyboard import key_by_key
 from rushdeck.client import Connection
 from rushdeck.rules import find_variant
 

@@ -1,0 +1,1 @@
+"""The terminal game: `rushdeck play`, and the modules that only it uses."""
