@@ -83,11 +83,13 @@ def main(
 
 
 async def _run(name: str, servers: list[str], rounds: int, settings: Settings) -> Result:
-    """The servers take turns, so that a slow spell of the machine falls on them all."""
+    """Run a scenario. Servers alternate in each round, so a slow period affects them all."""
     result = Result(current_setting(), settings.quick, {server: [] for server in servers})
-    for turn in range(1, rounds + 1):
+    for round_number in range(1, rounds + 1):
         for server in servers:
-            click.echo(f"{name}, round {turn} of {rounds}: {TITLES[server]}", nl=False, err=True)
+            click.echo(
+                f"{name}, round {round_number} of {rounds}: {TITLES[server]}", nl=False, err=True
+            )
             began = perf_counter()
             figures = await SCENARIOS[name].measure(server, settings)
             result.rounds[server].append({key: round(value, 3) for key, value in figures.items()})

@@ -1,6 +1,6 @@
-"""`python -m benchmarks.census PORT ARGUMENTS`: `rushdeck ARGUMENTS`, telling PORT what it holds.
+"""`python -m benchmarks.census PORT ARGUMENTS`: run `rushdeck`, serving object counts on PORT.
 
-Objects are counted on the heap, so one that is forgotten but still referred to counts too.
+Objects are counted on the heap, so one that has leaked counts too.
 """
 
 import gc
@@ -26,8 +26,8 @@ def take_census() -> dict[str, int]:
 
 def answer(listener: socket.socket) -> None:
     while True:
-        with listener.accept()[0] as asker:
-            asker.sendall(json.dumps(take_census()).encode())
+        with listener.accept()[0] as connection:
+            connection.sendall(json.dumps(take_census()).encode())
 
 
 if __name__ == "__main__":

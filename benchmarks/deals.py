@@ -1,4 +1,4 @@
-"""What the deal pool's worker spends on a proven deal, which no load on chosen seeds shows."""
+"""The deal pool's CPU per proven deal. Other scenarios choose their seeds, so they miss it."""
 
 import asyncio
 from contextlib import aclosing
@@ -13,11 +13,11 @@ from rushdeck.store.database import Database
 from rushdeck.store.deals import count_deals
 
 DEALS = 100
-PATIENCE_S = 150
+TIMEOUT_S = 150
 
 
 async def deals(database: str, settings: Settings) -> Figures:
-    """The pool takes the variants in turn, so this is the mean of them."""
+    """Measure the mean over the variants, since the pool alternates between them."""
     async with unlaunched(database, settings.cores) as server:
         await server.launch(DEFAULT_POOL_SIZE)
         async with aclosing(await open_database(server.database_url)) as db:
@@ -29,10 +29,10 @@ async def deals(database: str, settings: Settings) -> Figures:
 
 
 async def _wait_for_deals(db: Database, wanted: int) -> int:
-    deadline = perf_counter() + PATIENCE_S
+    deadline = perf_counter() + TIMEOUT_S
     while perf_counter() < deadline:
         held = sum(counts.total() for counts in (await db.read(count_deals)).values())
         if held >= wanted:
             return held
         await asyncio.sleep(0.05)
-    raise CannotMeasure(f"The pool did not reach {wanted} deals in {PATIENCE_S} s.")
+    raise CannotMeasure(f"The pool did not reach {wanted} deals in {TIMEOUT_S} s.")

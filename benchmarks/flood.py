@@ -15,17 +15,17 @@ from typing import Any
 import click
 import uvloop
 
-from benchmarks.flood_clients import CUT_OFF, HABITS, Habit, Target, keep_visiting
+from benchmarks.flood_clients import CUT_OFF, HABITS, Habit, TargetRace, keep_visiting
 from benchmarks.inspected import MIB, Inspected, inspected, pass_verdict
 from benchmarks.processes import CannotMeasure, split_cores
 from rushdeck.loadtest.metrics import Report
 from rushdeck.loadtest.process_setup import allow_open_files
-from rushdeck.loadtest.run import Crowd, Plan
-from rushdeck.loadtest.target_server import RushdeckVenue
+from rushdeck.loadtest.run import LoadRun, Plan
+from rushdeck.loadtest.target_server import RushdeckTarget
 
 TARGET_MS = 100
-MOST_GROWTH = 0.05
-"""Of the peak of memory, from the middle third of the run to the last."""
+MAX_GROWTH = 0.05
+"""How much peak memory may grow, from the middle third of the run to the last."""
 SAMPLES = 30
 SEATS = 4
 
@@ -34,7 +34,7 @@ _own_address: ContextVar[str] = ContextVar("own_address")
 
 
 class _ManyHosts(uvloop.Loop):
-    """A connection comes from its task's own address, or else from a new one."""
+    """An event loop that binds each connection to its task's loopback address, or a new one."""
 
     async def create_connection(self, *arguments: Any, **options: Any) -> Any:
         options["local_addr"] = _own_address.get(None) or next(_addresses), 0
@@ -57,7 +57,7 @@ class Flood:
             found.append(f"The ack p99 is not under {TARGET_MS} ms.")
         if self.honest.errors:
             found.append(f"Honest players met errors: {self.honest.errors}.")
-        if self.resident_mib[2] > self.resident_mib[1] * (1 + MOST_GROWTH):
+        if self.resident_mib[2] > self.resident_mib[1] * (1 + MAX_GROWTH):
             found.append("Memory did not level off.")
         for habit, endings in self.endings.items():
             if not endings.keys() - {CUT_OFF}:
@@ -78,14 +78,14 @@ async def _flood(
     endings = {habit: Counter[str]() for habit in habits}
     random, cpu_s = Random(0), list[float]()
 
-    async def misbehave(habit: Habit, target: Target) -> None:
+    async def misbehave(habit: Habit, target: TargetRace) -> None:
         _own_address.set(next(_addresses))
         await asyncio.sleep(random.uniform(0, plan.warm_up_s))
         await keep_visiting(habit, target, pause_s, endings[habit])
 
-    async with inspected(cores) as server, Crowd(RushdeckVenue(server.url), plan) as crowd:
-        targets = cycle(await Target.for_each_seat(server.url))
-        await crowd.gather()
+    async with inspected(cores) as server, LoadRun(RushdeckTarget(server.url), plan) as load_run:
+        targets = cycle(await TargetRace.for_each_seat(server.url))
+        await load_run.set_up()
         async with asyncio.TaskGroup() as group:
             hostile = [
                 group.create_task(misbehave(habit, next(targets)))
@@ -93,7 +93,7 @@ async def _flood(
                 for _ in range(clients)
             ]
             peaks = group.create_task(_peaks_of_memory(server, plan))
-            report = await crowd.play(lambda: cpu_s.append(server.cpu_s()))
+            report = await load_run.play(lambda: cpu_s.append(server.cpu_s()))
             for client in hostile:
                 client.cancel()
         return Flood(

@@ -1,6 +1,6 @@
 """Clients that flood, stall their reading, never say hello and send garbage.
 
-Each habit is one visit, and returns how that ended.
+A habit is a function that misbehaves for one connection (a visit), and returns how it ended.
 """
 
 import asyncio
@@ -16,15 +16,15 @@ from websockets.frames import Frame, Opcode
 from rushdeck.client import Client
 from rushdeck.client.address import Address
 from rushdeck.client.errors import Unreachable
-from rushdeck.loadtest.websocket import Wire
+from rushdeck.loadtest.websocket import WebSocket
 from rushdeck.protocol import Hello, MakeMove
 
 VARIANT = "thieves-rush"
-SHOW_SEATS = 20
-FRAMES_A_WRITE = 100
+TARGET_SEATS = 20
+FRAMES_PER_WRITE = 100
 CUT_OFF = "cut off"
 STALLED_HELLOS_PER_S = 15
-"""Within the rate, so that only the outbox's bound can end it."""
+"""Under the rate limit, so that only a full outbox can close the socket."""
 
 
 def _frame(message: object, opcode: Opcode = Opcode.TEXT) -> bytes:
@@ -37,7 +37,7 @@ NONSENSE = _frame(b"{?") + _frame(b"[" * 40) + _frame(b"\0\xff", Opcode.BINARY)
 
 
 @dataclass(frozen=True)
-class Target:
+class TargetRace:
     """An open race with many seats, so that each `state` is large and costly."""
 
     server: str
@@ -45,16 +45,16 @@ class Target:
     token: str
 
     @classmethod
-    async def for_each_seat(cls, server: str) -> list["Target"]:
+    async def for_each_seat(cls, server: str) -> list["TargetRace"]:
         tokens = []
         async with Client(server) as client:
-            for seat in range(SHOW_SEATS):
+            for seat in range(TARGET_SEATS):
                 client.token = None
                 await client.sign_up(f"Vandal {seat}")
                 tokens.append(client.token or "")
                 if seat == 0:
                     race = await client.create_race(
-                        VARIANT, seats=SHOW_SEATS, open=True, countdown_s=0
+                        VARIANT, seats=TARGET_SEATS, open=True, countdown_s=0
                     )
                 await client.join(race.id)
                 await client.ready(race.id)
@@ -64,8 +64,8 @@ class Target:
         return await asyncio.open_connection("127.0.0.1", int(self.server.rpartition(":")[2]))
 
 
-class _RudeWire(Wire):
-    def __init__(self, target: Target) -> None:
+class _HostileSocket(WebSocket):
+    def __init__(self, target: TargetRace) -> None:
         self._close_code: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         url = Address.parse(target.server).socket_url(target.race_id)
         super().__init__(url, lambda message: None, self._close_code.set_result)
@@ -84,21 +84,23 @@ class _RudeWire(Wire):
             return f"close {self._close_code.result()}"
 
 
-async def floods_moves(target: Target) -> str:
+async def floods_moves(target: TargetRace) -> str:
     move = _frame(MakeMove(1, "d"))
-    return await _RudeWire(target).say(_frame(Hello(target.token)), move * FRAMES_A_WRITE, 0.001)
+    return await _HostileSocket(target).say(
+        _frame(Hello(target.token)), move * FRAMES_PER_WRITE, 0.001
+    )
 
 
-async def floods_hellos(target: Target) -> str:
-    return await _RudeWire(target).say(HELLO, HELLO * FRAMES_A_WRITE, 0.001)
+async def floods_hellos(target: TargetRace) -> str:
+    return await _HostileSocket(target).say(HELLO, HELLO * FRAMES_PER_WRITE, 0.001)
 
 
-async def floods_nonsense(target: Target) -> str:
-    return await _RudeWire(target).say(HELLO, NONSENSE * FRAMES_A_WRITE, 0.001)
+async def floods_nonsense(target: TargetRace) -> str:
+    return await _HostileSocket(target).say(HELLO, NONSENSE * FRAMES_PER_WRITE, 0.001)
 
 
-async def floods_requests(target: Target) -> str:
-    """A thousand, each as soon as the last is answered. The ending is the last one's status."""
+async def floods_requests(target: TargetRace) -> str:
+    """Send 1,000 requests, each as soon as the last is answered. Returns the last status."""
     reader, writer = await target.connect()
     with closing(writer):
         for _ in range(1000):
@@ -108,26 +110,26 @@ async def floods_requests(target: Target) -> str:
     return f"status {head.split()[1].decode()}"
 
 
-async def stalls_reading(target: Target) -> str:
-    return await _RudeWire(target).say(HELLO, HELLO, 1 / STALLED_HELLOS_PER_S, reads=False)
+async def stalls_reading(target: TargetRace) -> str:
+    return await _HostileSocket(target).say(HELLO, HELLO, 1 / STALLED_HELLOS_PER_S, reads=False)
 
 
-async def never_says_hello(target: Target) -> str:
-    return await _RudeWire(target).say(b"", b"", 60)
+async def never_says_hello(target: TargetRace) -> str:
+    return await _HostileSocket(target).say(b"", b"", 60)
 
 
-async def sends_broken_frames(target: Target) -> str:
-    return await _RudeWire(target).say(HELLO, os.urandom(8192), 0.01)
+async def sends_broken_frames(target: TargetRace) -> str:
+    return await _HostileSocket(target).say(HELLO, os.urandom(8192), 0.01)
 
 
-async def sends_random_bytes(target: Target) -> str:
+async def sends_random_bytes(target: TargetRace) -> str:
     reader, writer = await target.connect()
     with closing(writer):
         writer.write(os.urandom(8192))
         return f"status {(await reader.readline())[9:12].decode()}"
 
 
-Habit = Callable[[Target], Awaitable[str]]
+Habit = Callable[[TargetRace], Awaitable[str]]
 HABITS: dict[Habit, int] = {
     floods_moves: 4,
     floods_hellos: 2,
@@ -138,11 +140,11 @@ HABITS: dict[Habit, int] = {
     sends_broken_frames: 10,
     sends_random_bytes: 10,
 }
-"""And how many clients have each."""
+"""How many clients have each habit."""
 
 
 async def keep_visiting(
-    habit: Habit, target: Target, pause_s: float, endings: Counter[str]
+    habit: Habit, target: TargetRace, pause_s: float, endings: Counter[str]
 ) -> None:
     while True:
         ending = CUT_OFF

@@ -15,17 +15,17 @@ from benchmarks.servers import Rushdeck, unlaunched
 from benchmarks.stored_games import Stored, fill
 from rushdeck.client import Client
 from rushdeck.domain.verify import verify_replay
-from rushdeck.loadtest.run import Crowd, Plan
+from rushdeck.loadtest.run import LoadRun, Plan
 
 EVENTS = {"small": 1_000_000, "large": 10_000_000}
 QUICK_EVENTS = {"small": 2000, "large": 20_000}
 PLAYERS = 400
 MOVES = Plan(races=75, seconds=8, warm_up_s=1, head_start=10)
 # Few enough that the page is full for nearly every player of the small database as well.
-RACES_ON_A_PROFILE = 10
-TURNS = 3
-# CPU time is read in steps of 10 ms, so a turn must use a good many of those.
-READS_PER_TURN = 250
+RACES_PER_PROFILE = 10
+BATCHES = 3
+# CPU time is read in steps of 10 ms, so a batch must last many steps.
+READS_PER_BATCH = 250
 
 Read = Callable[[Client, Stored, Random], Awaitable[None]]
 
@@ -36,16 +36,16 @@ async def history(database: str, settings: Settings) -> Figures:
     async with AsyncExitStack() as stack:
         for size, events in (QUICK_EVENTS if settings.quick else EVENTS).items():
             servers[size] = await stack.enter_async_context(unlaunched(database, settings.cores))
-            stored[size] = await _stock_and_launch(
+            stored[size] = await _fill_and_launch(
                 servers[size], events, 8 if settings.quick else PLAYERS
             )
         figures = await _cost_of_moves(servers, settings.sized(MOVES))
-        reads, turns = (10, 1) if settings.quick else (READS_PER_TURN, TURNS)
+        reads, batches = (10, 1) if settings.quick else (READS_PER_BATCH, BATCHES)
         for name, read in (("replay", _replay), ("profile", _profile)):
             costs: dict[str, list[float]] = {size: [] for size in servers}
-            for turn in range(turns):
+            for batch in range(batches):
                 for size, server in servers.items():
-                    costs[size].append(await _cost(read, server, stored[size], reads, turn))
+                    costs[size].append(await _cost(read, server, stored[size], reads, batch))
             figures |= {f"{name}_us_{size}": median(costs[size]) for size in servers}
     for name in ("move", "replay", "profile"):
         if small := figures[f"{name}_us_small"]:
@@ -53,7 +53,7 @@ async def history(database: str, settings: Settings) -> Figures:
     return figures
 
 
-async def _stock_and_launch(server: Rushdeck, events: int, players: int) -> Stored:
+async def _fill_and_launch(server: Rushdeck, events: int, players: int) -> Stored:
     stored = await fill(server.database_url, events, players)
     if server.database_url.startswith("postgresql"):
         await postgresql.settle(server.database_url)
@@ -65,12 +65,14 @@ async def _stock_and_launch(server: Rushdeck, events: int, players: int) -> Stor
 
 
 async def _cost_of_moves(servers: dict[str, Rushdeck], plan: Plan) -> Figures:
-    """Both at once, so that whatever disturbs one disturbs the other."""
+    """Measure both servers at once, so that any noise affects them equally."""
     async with AsyncExitStack() as stack:
-        crowds = [await stack.enter_async_context(Crowd(s.venue(), plan)) for s in servers.values()]
-        for crowd in crowds:
-            await crowd.gather()
-        runs = await asyncio.gather(*map(play_measured, servers.values(), crowds))
+        load_runs = [
+            await stack.enter_async_context(LoadRun(s.target(), plan)) for s in servers.values()
+        ]
+        for load_run in load_runs:
+            await load_run.set_up()
+        runs = await asyncio.gather(*map(play_measured, servers.values(), load_runs))
     costs = {
         f"move_us_{size}": run.get("cpu_us_per_move", 0)
         for size, run in zip(servers, runs, strict=True)
@@ -96,4 +98,4 @@ async def _replay(client: Client, stored: Stored, random: Random) -> None:
 async def _profile(client: Client, stored: Stored, random: Random) -> None:
     player_id = random.choice(stored.player_ids)
     await client.profile(player_id)
-    await client.history(player_id, limit=RACES_ON_A_PROFILE)
+    await client.history(player_id, limit=RACES_PER_PROFILE)

@@ -1,4 +1,4 @@
-"""A server on SQLite whose heap, log and metrics can be looked into, for the flood and the soak."""
+"""A server on SQLite whose heap, log and metrics can be inspected, for the flood and the soak."""
 
 import asyncio
 import json
@@ -32,7 +32,7 @@ class Inspected(Process):
         return counts | {"resident MiB": self.resident_bytes() // MIB}
 
     async def faults(self) -> list[str]:
-        """Signs that the server went wrong, as against turning a client away."""
+        """Server errors: 5xx responses and logged tracebacks. Refusing a client is not one."""
         faults = [
             f"{sample.value:.0f} requests were answered {sample.labels['status']}."
             for family in text_string_to_metric_families(await self.metrics())

@@ -33,7 +33,7 @@ VARIANT, DAY = "double-gold-rush", date(2024, 1, 10)
 DAY_BOARD = f"/daily/{VARIANT}/{DAY}/leaderboard"
 WEEK_BOARD = f"/leaderboards/{VARIANT}/week/2024-W02"
 MONTH_BOARD = f"/leaderboards/{VARIANT}/month/2024-01"
-RESULTS_A_COMMIT = 5000
+RESULTS_PER_COMMIT = 5000
 WARM_UP = 20
 
 
@@ -86,15 +86,15 @@ async def fill(database_url: str, results: list[Result]) -> None:
     changes = tallies.Changes()
     async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
         await db.write(lambda conn: conn.execute(daily).close())
-        for start in range(0, len(results), RESULTS_A_COMMIT):
-            await db.write(store, results[start : start + RESULTS_A_COMMIT], changes)
+        for start in range(0, len(results), RESULTS_PER_COMMIT):
+            await db.write(store, results[start : start + RESULTS_PER_COMMIT], changes)
         await db.write(tallies.adjust, changes.listed())
 
 
 async def time_requests(
     http: httpx.AsyncClient, path: str, queries: list[dict[str, str]], results: list[Result]
 ) -> list[float]:
-    """Milliseconds for each. An answer counts only if its total and every rank are right."""
+    """Time each request, in milliseconds. Raises if an answer's total or any rank is wrong."""
     shown = [r for r in results if not (r.flagged and "flagged" in queries[0])]
     true_ranks = dict(zip((r.player_id for r in shown), ranks(shown), strict=True))
     times_ms = []

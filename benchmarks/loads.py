@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from benchmarks.servers import Server
-from rushdeck.loadtest.run import Crowd, Plan
+from rushdeck.loadtest.run import LoadRun, Plan
 
 Figures = dict[str, float]
 
@@ -28,20 +28,20 @@ class Settings:
                 seconds=0.4,
                 warm_up_s=0.1,
                 head_start=min(plan.head_start, 5),
-                most_moves=500,
+                max_moves=500,
             )
         return replace(plan, seconds=self.seconds or plan.seconds)
 
 
 async def measure_load(server: Server, plan: Plan) -> Figures:
-    async with Crowd(server.venue(), plan) as crowd:
-        await crowd.gather()
-        return await play_measured(server, crowd)
+    async with LoadRun(server.target(), plan) as load_run:
+        await load_run.set_up()
+        return await play_measured(server, load_run)
 
 
-async def play_measured(server: Server, crowd: Crowd) -> Figures:
+async def play_measured(server: Server, load_run: LoadRun) -> Figures:
     readings: list[tuple[float, float]] = []
-    report = await crowd.play(lambda: readings.append((server.cpu_s(), time.perf_counter())))
+    report = await load_run.play(lambda: readings.append((server.cpu_s(), time.perf_counter())))
     (cpu_before_s, began), (cpu_after_s, ended) = readings
     server_cpu = (cpu_after_s - cpu_before_s) / (ended - began)
     figures: Figures = {

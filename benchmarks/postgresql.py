@@ -46,7 +46,7 @@ async def postgresql(cores: set[int] | None) -> AsyncIterator[tuple[str, Process
 
 
 async def settle(url: str) -> None:
-    """Do now what a bulk load would otherwise set off in the middle of a measurement."""
+    """Vacuum and checkpoint now, so that a bulk load does not trigger them during a measurement."""
     conn = await asyncpg.connect(url, ssl=False)
     try:
         await conn.execute("VACUUM ANALYZE")

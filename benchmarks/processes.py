@@ -18,7 +18,7 @@ STOP_TIMEOUT_S = 30
 
 
 class CannotMeasure(Exception):
-    """A program is missing, or a server did not do its part."""
+    """A program is missing, or a server failed."""
 
 
 def free_port() -> int:
@@ -29,7 +29,7 @@ def free_port() -> int:
 
 
 def split_cores() -> set[int] | None:
-    """Move this process off one core and return that, if the system lets us."""
+    """Reserve a core for the server by moving this process off it. None if that is impossible."""
     if not hasattr(os, "sched_setaffinity") or len(cores := os.sched_getaffinity(0)) < 2:
         return None
     os.sched_setaffinity(0, cores - {max(cores)})
@@ -50,7 +50,7 @@ def _running_on(cores: set[int] | None) -> Iterator[None]:
 
 
 class Process:
-    """A program that listens on a loopback port, with all that it starts."""
+    """A program that listens on a loopback port, with its child processes."""
 
     def __init__(
         self,
@@ -94,12 +94,12 @@ class Process:
 
     def stop(self, *, kill: bool = False) -> None:
         if self._child.poll() is None:
-            family = self._family()
+            processes = self._process_tree()
             if not kill:
                 self._child.send_signal(self._stop_signal)
                 with suppress(subprocess.TimeoutExpired):
                     self._child.wait(STOP_TIMEOUT_S)
-            for process in family:
+            for process in processes:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
             self._child.wait()
@@ -108,7 +108,7 @@ class Process:
     def cpu_s(self) -> float:
         """User and system time so far, that of children which have ended included."""
         total = 0.0
-        for process in self._family():
+        for process in self._process_tree():
             with suppress(psutil.NoSuchProcess):
                 used = process.cpu_times()
                 total += used.user + used.system + used.children_user + used.children_system
@@ -116,12 +116,12 @@ class Process:
 
     def resident_bytes(self) -> int:
         total = 0
-        for process in self._family():
+        for process in self._process_tree():
             with suppress(psutil.NoSuchProcess):
                 total += process.memory_info().rss
         return total
 
-    def _family(self) -> list[psutil.Process]:
+    def _process_tree(self) -> list[psutil.Process]:
         if self._child.poll() is not None:
             raise CannotMeasure(f"A server has died:\n{self.output()}")
         parent = psutil.Process(self._child.pid)

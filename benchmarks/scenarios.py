@@ -14,8 +14,8 @@ from benchmarks.processes import CannotMeasure
 from benchmarks.servers import DATABASES, TITLES, running, rushdeck
 from rushdeck.client import ClientError
 from rushdeck.client.backoff import Backoff
-from rushdeck.loadtest.run import Crowd, Plan
-from rushdeck.loadtest.simulated_client import Member
+from rushdeck.loadtest.run import LoadRun, Plan
+from rushdeck.loadtest.simulated_client import SimulatedClient
 from rushdeck.loadtest.target_server import WRONG_STATE
 
 # The head start gets the games past their first, small boards, and warms up Node's compiler.
@@ -26,7 +26,7 @@ AUDIENCE = Plan(races=1, seats=100, spectators=1000, seconds=10, head_start=30)
 IDLE = Plan(races=2500, pace=1, seconds=0, warm_up_s=0, head_start=1)
 RESTART = Plan(races=500, pace=1, seconds=1, warm_up_s=0, head_start=200)
 
-RESTART_PATIENCE_S = 120
+RESTART_TIMEOUT_S = 120
 
 
 async def under_load(plan: Plan, name: str, settings: Settings) -> Figures:
@@ -35,58 +35,58 @@ async def under_load(plan: Plan, name: str, settings: Settings) -> Figures:
 
 
 async def idle(database: str, settings: Settings) -> Figures:
-    """The server's growth, its races and positions included. Each seat has made a move."""
+    """The server's memory per idle socket, with its race and position. Each seat has moved once."""
     async with rushdeck(database, settings.cores) as server:
-        async with Crowd(server.venue(), replace(IDLE, races=1)) as first:
-            await first.gather()  # What is loaded on first use belongs to no socket.
+        async with LoadRun(server.target(), replace(IDLE, races=1)) as first:
+            await first.set_up()  # Keep one-off loading out of the figure.
         before = server.resident_bytes()
-        async with Crowd(server.venue(), settings.sized(IDLE)) as crowd:
-            await crowd.gather()
+        async with LoadRun(server.target(), settings.sized(IDLE)) as load_run:
+            await load_run.set_up()
             grown = server.resident_bytes() - before
             cpu_s, began = server.cpu_s(), perf_counter()
             await asyncio.sleep(0.1 if settings.quick else 3)
             return {
-                "players": len(crowd.players),
-                "kib_per_socket": grown / 1024 / len(crowd.players),
+                "players": len(load_run.players),
+                "kib_per_socket": grown / 1024 / len(load_run.players),
                 "server_cpu": (server.cpu_s() - cpu_s) / (perf_counter() - began),
-                "errors": crowd.tally.errors.total(),
+                "errors": load_run.metrics.errors.total(),
             }
 
 
 async def restart(database: str, settings: Settings) -> Figures:
-    """From launching a killed server again until every player has a further move acked."""
+    """The time from relaunching a killed server until every player has another move acked."""
 
     async with (
         rushdeck(database, settings.cores) as server,
-        Crowd(server.venue(), settings.sized(RESTART)) as crowd,
+        LoadRun(server.target(), settings.sized(RESTART)) as load_run,
     ):
-        await crowd.gather()
-        tally = crowd.tally
-        errors = tally.errors.total()
+        await load_run.set_up()
+        metrics = load_run.metrics
+        errors = metrics.errors.total()
         server.kill()
-        crowd.disconnect()
+        load_run.disconnect()
         began = perf_counter()
         await server.launch()
         up_s = perf_counter() - began
         try:
-            async with asyncio.timeout(RESTART_PATIENCE_S):
-                retries = await asyncio.gather(*map(_resume, crowd.players))
-                while tally.unanswered:
+            async with asyncio.timeout(RESTART_TIMEOUT_S):
+                retries = await asyncio.gather(*map(_resume, load_run.players))
+                while metrics.unanswered:
                     await asyncio.sleep(0.01)
         except TimeoutError:
-            raise CannotMeasure(f"Not all played again within {RESTART_PATIENCE_S} s.") from None
+            raise CannotMeasure(f"Not all played again within {RESTART_TIMEOUT_S} s.") from None
         return {
-            "players": len(crowd.players),
+            "players": len(load_run.players),
             "server_up_s": up_s,
             "all_playing_s": perf_counter() - began,
             "retries": sum(retries),
-            "errors": errors + tally.rejected + tally.errors[WRONG_STATE],
+            "errors": errors + metrics.rejected + metrics.errors[WRONG_STATE],
         }
 
 
-async def _resume(player: Member) -> int:
-    """Turned away, a player comes back as the Python client would. Returns how often."""
-    backoff, retries = Backoff(RESTART_PATIENCE_S), 0
+async def _resume(player: SimulatedClient) -> int:
+    """Reconnect with the Python client's backoff, and move. Returns the number of retries."""
+    backoff, retries = Backoff(RESTART_TIMEOUT_S), 0
     while True:
         try:
             await player.connect()

@@ -12,12 +12,12 @@ from typing import Protocol
 import httpx
 
 from benchmarks import postgresql
-from benchmarks.peers.boardgame import BoardgameVenue
-from benchmarks.peers.colyseus import ColyseusVenue
-from benchmarks.peers.relay import RelayVenue
+from benchmarks.peers.boardgame import BoardgameTarget
+from benchmarks.peers.colyseus import ColyseusTarget
+from benchmarks.peers.relay import RelayTarget
 from benchmarks.processes import START_TIMEOUT_S, CannotMeasure, Process, free_port
 from rushdeck.client.transport import http_client
-from rushdeck.loadtest.target_server import RushdeckVenue, Venue
+from rushdeck.loadtest.target_server import RushdeckTarget, TargetServer
 
 PEERS_FOLDER = Path(__file__).parent / "peers"
 NODE_VERSION = 22
@@ -30,21 +30,21 @@ TITLES = {
     "boardgame": "boardgame.io",
 }
 DATABASES = ("sqlite", "postgresql")
-_PEER_VENUES: dict[str, Callable[[int], Venue]] = {
-    "relay": RelayVenue,
-    "colyseus": ColyseusVenue,
-    "boardgame": BoardgameVenue,
+_PEER_TARGETS: dict[str, Callable[[int], TargetServer]] = {
+    "relay": RelayTarget,
+    "colyseus": ColyseusTarget,
+    "boardgame": BoardgameTarget,
 }
 
 
 class Server(Protocol):
-    def venue(self) -> Venue: ...
+    def target(self) -> TargetServer: ...
 
     def cpu_s(self) -> float: ...
 
 
 def check_installed(name: str) -> None:
-    """So that a missing program is found now, and not minutes into a run."""
+    """Raise if the server needs a program that is missing, before a long run starts."""
     if name == "postgresql":
         postgresql.programs()
     elif name in ("colyseus", "boardgame"):
@@ -74,8 +74,8 @@ class Peer:
         env = {"NODE_ENV": "production"}
         self.process = Process([*command, str(self._port)], self._port, cores, env=env)
 
-    def venue(self) -> Venue:
-        return _PEER_VENUES[self._name](self._port)
+    def target(self) -> TargetServer:
+        return _PEER_TARGETS[self._name](self._port)
 
     def cpu_s(self) -> float:
         return self.process.cpu_s()
@@ -105,7 +105,7 @@ class Rushdeck:
         self.url = f"http://127.0.0.1:{self._port}"
 
     async def launch(self, pool_size: int = 0) -> None:
-        """The port is open before the database is, so only an answer shows that it is up."""
+        """Start the server and wait for `/healthz`, since the port opens before the database."""
         command = [sys.executable, "-m", "rushdeck", "serve", "--no-rate-limits"]
         command += ["--port", str(self._port), "--database-url", self.database_url]
         self._process = Process([*command, "--pool-size", str(pool_size)], self._port, self._cores)
@@ -120,20 +120,20 @@ class Rushdeck:
         if self._process:
             self._process.stop(kill=True)
 
-    def venue(self) -> Venue:
-        return RushdeckVenue(self.url)
+    def target(self) -> TargetServer:
+        return RushdeckTarget(self.url)
 
     def cpu_s(self) -> float:
         return sum(process.cpu_s() for process in (self._process, self._database) if process)
 
     def resident_bytes(self) -> int:
-        """Without PostgreSQL's, which holds nothing for a socket."""
+        """The server's memory, without PostgreSQL's, which does not grow with sockets."""
         return self._process.resident_bytes() if self._process else 0
 
 
 @asynccontextmanager
 async def unlaunched(database: str, cores: set[int] | None) -> AsyncIterator[Rushdeck]:
-    """With an empty database of its own, which may be filled before the launch."""
+    """A server that is not started yet, with an empty database that can be filled first."""
     async with AsyncExitStack() as stack:
         if database == "postgresql":
             url, process = await stack.enter_async_context(postgresql.postgresql(cores))

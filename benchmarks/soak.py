@@ -17,11 +17,11 @@ from redis.asyncio import Redis
 
 from benchmarks.inspected import Inspected, inspected, pass_verdict
 from benchmarks.processes import CannotMeasure, Process, free_port, split_cores
-from rushdeck.loadtest.concurrency import each
-from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.concurrency import run_concurrently
+from rushdeck.loadtest.metrics import Metrics
 from rushdeck.loadtest.move_scripts import Script, scripts_for
 from rushdeck.loadtest.process_setup import run_fast
-from rushdeck.loadtest.target_server import RushdeckVenue
+from rushdeck.loadtest.target_server import RushdeckTarget
 from rushdeck.rules import VARIANTS
 from rushdeck.service.seats import KEEP_UNUSED_S
 from rushdeck.solver.proving import first_proven
@@ -32,7 +32,7 @@ DEALS = 500
 """More than the server caches."""
 RACES_AT_ONCE = 32
 WARM_UP_SHARE = 0.02
-PATIENCE_S = 60
+TIMEOUT_S = 60
 SETTLE_S = KEEP_UNUSED_S + 15
 
 ALLOWED_GROWTH = {
@@ -41,8 +41,8 @@ ALLOWED_GROWTH = {
     "feeds": 0,
     "broker subscriptions": 0,
     "cached seats": 0,
-    "heap blocks": 25_000,  # Five a race, of 5,000. A race that was kept would hold more.
-    "resident MiB": 40,  # SQLite's caches, of 16 MiB a connection, fill as the file grows.
+    "heap blocks": 25_000,  # Five per race, for 5,000 races. A leaked race would hold more.
+    "resident MiB": 40,  # SQLite's caches, of 16 MiB per connection, fill as the file grows.
 }
 MEMORY = ("heap blocks", "resident MiB")
 
@@ -59,7 +59,9 @@ class Soak:
     faults: list[str]
 
     def shortfalls(self) -> list[str]:
-        found = [f"Not back near the start: {what}." for what in _held(self.before, self.after)]
+        found = [
+            f"Not back near the start: {what}." for what in _over_allowance(self.before, self.after)
+        ]
         if self.finished != self.races:
             found.append(f"Only {self.finished} of {self.races} races finished.")
         return found + self.faults
@@ -81,14 +83,14 @@ async def soak(races: int, settle_s: float, cores: set[int] | None) -> Soak:
         before |= {what: size for what, size in (await census()).items() if what in MEMORY}
         await _play(server, scripts[warm_up:])
         give_up_at = perf_counter() + settle_s
-        while _held(before, after := await census()) and perf_counter() < give_up_at:
+        while _over_allowance(before, after := await census()) and perf_counter() < give_up_at:
             await asyncio.sleep(settle_s / 9)
         with closing(sqlite3.connect(server.database)) as database:
             [(finished,)] = database.execute("SELECT count(*) FROM races WHERE status = 'finished'")
         return Soak(races, finished, before, after, await server.faults())
 
 
-def _held(before: Census, after: Census) -> list[str]:
+def _over_allowance(before: Census, after: Census) -> list[str]:
     return [what for what, most in ALLOWED_GROWTH.items() if after[what] - before[what] > most]
 
 
@@ -105,24 +107,24 @@ def _scripts(races: int) -> list[Script]:
 
 async def _play(server: Inspected, scripts: list[Script]) -> None:
     async def play_race(number: int) -> None:
-        tally = Tally()
-        players = await venue.seat(tally, scripts[number], SEATS)
+        metrics = Metrics()
+        players = await target.seat(metrics, scripts[number], SEATS)
         present = [*players] if number % ONE_SPECTATOR_IN else [*players, players[0].spectator()]
-        async with asyncio.timeout(PATIENCE_S):
-            await each(lambda member: member.connect(), present)
+        async with asyncio.timeout(TIMEOUT_S):
+            await run_concurrently(lambda client: client.connect(), present)
             for player in players:
                 for _ in player.line:
                     player.move(perf_counter())
-            while tally.unanswered and not tally.errors:
+            while metrics.unanswered and not metrics.errors:
                 await asyncio.sleep(0.02)
-        if tally.errors:
-            raise CannotMeasure(f"A race met errors: {dict(tally.errors)}")
-        await venue.end_races([players])
-        for member in present:
-            member.disconnect()
+        if metrics.errors:
+            raise CannotMeasure(f"A race met errors: {dict(metrics.errors)}")
+        await target.end_races([players])
+        for client in present:
+            client.disconnect()
 
-    async with aclosing(RushdeckVenue(server.url)) as venue:
-        await each(play_race, range(len(scripts)), RACES_AT_ONCE)
+    async with aclosing(RushdeckTarget(server.url)) as target:
+        await run_concurrently(play_race, range(len(scripts)), RACES_AT_ONCE)
 
 
 @asynccontextmanager

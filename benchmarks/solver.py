@@ -17,24 +17,24 @@ from rushdeck.solver.proving import prove
 from rushdeck.solver.solve import solve_within
 
 SOLVE_S = 2.0
-LEAST_SOLVED = {"double-gold-rush": 0.97, "thieves-rush": 0.40}
-MOST_PROVING_S = {"double-gold-rush": 0.05, "thieves-rush": 0.15}
-LEAST_BOT_WINS = {"double-gold-rush": 0.50, "thieves-rush": 0.03}
+MIN_SOLVED = {"double-gold-rush": 0.97, "thieves-rush": 0.40}
+MAX_PROVING_S = {"double-gold-rush": 0.05, "thieves-rush": 0.15}
+MIN_BOT_WINS = {"double-gold-rush": 0.50, "thieves-rush": 0.03}
 
 
 def solving(variant: Variant, seeds: list[str]) -> bool:
     results = [_result_in_time(variant, seed) for seed in seeds]
-    share, target = results.count("won") / len(seeds), LEAST_SOLVED[variant.id]
+    share, target = results.count("won") / len(seeds), MIN_SOLVED[variant.id]
     click.echo(f"  proved unwinnable: {results.count('unwinnable')}")
     return judge(f"solved within {SOLVE_S:g} s: {share:.0%}", f"{target:.0%}", share >= target)
 
 
 def proving(variant: Variant, seeds: list[str]) -> bool:
-    """The cost includes dealing, the shuffles given up on, checking the line and grading."""
+    """Measure CPU per proven deal, including dealing, failed shuffles, checking and grading."""
     began = time.process_time()
     proven = [found for seed in seeds if (found := prove(variant, seed))]
     each_s = (time.process_time() - began) / len(proven) if proven else float("inf")
-    target = MOST_PROVING_S[variant.id]
+    target = MAX_PROVING_S[variant.id]
     figure = f"CPU per proven deal: {each_s:.3f} s, keeping {len(proven)} of {len(seeds)}"
     return judge(figure, f"{target} s", each_s <= target)
 
@@ -47,7 +47,7 @@ def bots(variant: Variant, seeds: list[str]) -> bool:
         each_s = (time.process_time() - began) / len(seeds)
         wins[strength] = placed.count(DECK_SIZE) / len(seeds)
         click.echo(f"  {strength} bot: {_record(placed)}, {each_s:.3f} s a game")
-    share, target = wins["hard"], LEAST_BOT_WINS[variant.id]
+    share, target = wins["hard"], MIN_BOT_WINS[variant.id]
     return judge(f"wins by the strongest bot: {share:.0%}", f"{target:.0%}", share >= target)
 
 

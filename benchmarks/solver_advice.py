@@ -14,10 +14,10 @@ from rushdeck.rules import VARIANTS, Position, Variant, deal, parse_move, play
 from rushdeck.solver.advice import finishing_moves, is_stuck
 from tests.support.vectors import games
 
-MOST_MEAN_US = 10
-MOST_WORST_US = 1000
+MAX_MEAN_US = 10
+MAX_WORST_US = 1000
 TRIES = 3
-"""A position's cost is its least, since any one reading may include an interruption."""
+"""A position's cost is the lowest of this many readings, since any one may be interrupted."""
 
 
 def vector_positions(variant: Variant) -> Iterator[Position]:
@@ -45,8 +45,8 @@ def measure(title: str, positions: list[Position]) -> bool:
     costs = [min(cost_us(position) for _ in range(TRIES)) for position in positions]
     mean_us, worst_us = sum(costs) / len(costs), max(costs)
     click.echo(f"{title}, {len(costs):,} positions")
-    mean_met = judge(f"mean: {mean_us:.1f} µs", f"{MOST_MEAN_US} µs", mean_us <= MOST_MEAN_US)
-    worst_met = judge(f"worst: {worst_us:.0f} µs", f"{MOST_WORST_US} µs", worst_us <= MOST_WORST_US)
+    mean_met = judge(f"mean: {mean_us:.1f} µs", f"{MAX_MEAN_US} µs", mean_us <= MAX_MEAN_US)
+    worst_met = judge(f"worst: {worst_us:.0f} µs", f"{MAX_WORST_US} µs", worst_us <= MAX_WORST_US)
     return mean_met and worst_met
 
 

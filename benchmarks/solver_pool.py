@@ -1,7 +1,7 @@
 """How soon a new server has proven deals: `python -m benchmarks.solver_pool`.
 
 The clock starts before `rushdeck serve` does, on a SQLite database that does not yet exist.
-The worker gives way to everything else, so this needs a quiet machine.
+The worker runs at low priority, so this needs a quiet machine.
 """
 
 import asyncio
@@ -20,8 +20,8 @@ from rushdeck.store.database import Database
 from rushdeck.store.deals import count_deals
 
 FIRST_DEALS = 3
-MOST_S = 10
-PATIENCE_S = 120
+TARGET_S = 10
+TIMEOUT_S = 120
 
 
 async def first_deals_s() -> float:
@@ -29,7 +29,7 @@ async def first_deals_s() -> float:
         began = perf_counter()
         await server.launch(DEFAULT_POOL_SIZE)
         async with aclosing(await open_database(server.database_url)) as db:
-            while await _fewest(db) < FIRST_DEALS and perf_counter() < began + PATIENCE_S:
+            while await _fewest(db) < FIRST_DEALS and perf_counter() < began + TIMEOUT_S:
                 await asyncio.sleep(0.1)
             took_s = perf_counter() - began
             click.echo(f"  {took_s:.1f} s, with {server.cpu_s():.1f} s of CPU")
@@ -46,7 +46,7 @@ async def _fewest(db: Database) -> int:
 def main(rounds: int) -> None:
     click.echo(f"Until a new database has {FIRST_DEALS} deals of each variant")
     slowest_s = max(asyncio.run(first_deals_s()) for _ in range(rounds))
-    met = judge(f"slowest of {rounds}: {slowest_s:.1f} s", f"{MOST_S} s", slowest_s <= MOST_S)
+    met = judge(f"slowest of {rounds}: {slowest_s:.1f} s", f"{TARGET_S} s", slowest_s <= TARGET_S)
     raise SystemExit(0 if met else 1)
 
 

@@ -19,8 +19,8 @@ from rushdeck.solver.weights import Weights, blind_weights, solving_weights
 MAX_POSITIONS = 5000
 BLIND_WIDTH = 12
 NUDGE = 0.25
-"""Of a weight's size, with a floor so that one near zero can still move."""
-LEAST_SIZE = 0.5
+"""As a share of a weight's size, which has a floor so that a weight near zero can still move."""
+MIN_SIZE = 0.5
 LEARNING_RATE = 0.01
 
 
@@ -46,7 +46,7 @@ def main(variant_id: str, blind: bool, minutes: float) -> None:
     variant, random = VARIANTS[variant_id], Random()
     reward = blind_reward if blind else solving_reward
     weights = blind_weights(variant) if blind else solving_weights(variant)
-    sizes = [NUDGE * max(abs(weight), LEAST_SIZE) for weight in weights]
+    sizes = [NUDGE * max(abs(weight), MIN_SIZE) for weight in weights]
     began, rounds, squares = time.process_time(), 0, 1e-4
     while (done := (time.process_time() - began) / (60 * minutes)) < 1:
         start = deal(variant, f"tuning-{random.getrandbits(64)}")

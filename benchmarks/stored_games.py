@@ -44,7 +44,7 @@ class Stored(NamedTuple):
 
 
 class _Model:
-    """A game that many seats have played alike."""
+    """One played game, whose log is copied to many seats."""
 
     def __init__(self, script: Script, seat: int, random: Random) -> None:
         self.game: Game = opening(script.variant, script.seed)
@@ -58,7 +58,7 @@ class _Model:
 
 
 async def fill(database_url: str, event_count: int, player_count: int) -> Stored:
-    """The database must hold none of these players yet."""
+    """Store players and finished races. The database must not have been filled before."""
     random = Random(0)
     players = [Player(new_id(random), f"Player {number}") for number in range(player_count)]
     scripts = scripts_for(DEALS, SEATS, EVENTS_PER_SEAT - 1)

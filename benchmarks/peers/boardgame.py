@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import httpx
 import msgspec
 
-from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.metrics import Metrics
 from rushdeck.loadtest.move_scripts import Script
-from rushdeck.loadtest.simulated_client import Member
-from rushdeck.loadtest.target_server import Venue
-from rushdeck.loadtest.websocket import Wire
+from rushdeck.loadtest.simulated_client import SimulatedClient
+from rushdeck.loadtest.target_server import TargetServer
+from rushdeck.loadtest.websocket import WebSocket
 
 PING, PONG = b"2", b"3"
 CONNECT, EVENT = b"40/race,", b"42/race,"
@@ -29,24 +29,24 @@ class LogEntry(msgspec.Struct, gc=False):
     action: Action
 
 
-# The event's name, the match, the whole state, and what the log has gained.
+# The event's name, the match, the whole state, and the new log entries.
 decode_update = msgspec.json.Decoder(
     tuple[str, str, msgspec.Raw, list[LogEntry]], strict=False
 ).decode
 
 
-class BoardgameMember(Member):
+class BoardgameClient(SimulatedClient):
     seat = 0
     match_id = credentials = ""
 
-    def greet(self, wire: Wire) -> None:
-        wire.send(CONNECT)
+    def greet(self, socket: WebSocket) -> None:
+        socket.send(CONNECT)
 
-    def send_move(self, wire: Wire, n: int, move: str) -> None:
+    def send_move(self, socket: WebSocket, n: int, move: str) -> None:
         seat = str(self.seat)
         call = {"type": "play", "args": (n, move), "playerID": seat}
         action = {"type": "MAKE_MOVE", "payload": {**call, "credentials": self.credentials}}
-        wire.send(EVENT + msgspec.json.encode(("update", action, 0, self.match_id, seat)))
+        socket.send(EVENT + msgspec.json.encode(("update", action, 0, self.match_id, seat)))
 
     def read(self, message: bytes) -> None:
         if message.startswith(UPDATE):
@@ -55,26 +55,29 @@ class BoardgameMember(Member):
                 if seat == self.seat:
                     self.acked(n)
                 else:
-                    self.heard(seat, n)
+                    self.saw_move(seat, n)
         elif message.startswith(SYNC):
             self.admitted()
-        elif message.startswith(CONNECT) and self.wire:
+        elif message.startswith(CONNECT) and self.socket:
             sync = ("sync", self.match_id, str(self.seat), self.credentials)
-            self.wire.send(EVENT + msgspec.json.encode(sync))
-        elif message == PING and self.wire:
-            self.wire.send(PONG)
+            self.socket.send(EVENT + msgspec.json.encode(sync))
+        elif message == PING and self.socket:
+            self.socket.send(PONG)
 
 
-class BoardgameVenue(Venue):
+class BoardgameTarget(TargetServer):
     def __init__(self, port: int) -> None:
         self._url = f"ws://127.0.0.1:{port}/socket.io/?EIO=4&transport=websocket"
         lobby = f"http://127.0.0.1:{port}/games/race"
         self._http = httpx.AsyncClient(base_url=lobby, trust_env=False)
 
-    async def seat(self, tally: Tally, script: Script, seats: int) -> Sequence[Member]:
-        match_id, players = await self._post("create", "matchID", numPlayers=seats), list[Member]()
+    async def seat(self, metrics: Metrics, script: Script, seats: int) -> Sequence[SimulatedClient]:
+        match_id, players = (
+            await self._post("create", "matchID", numPlayers=seats),
+            list[SimulatedClient](),
+        )
         for seat in range(seats):
-            player = BoardgameMember(tally, players, self._url, script.line(seat))
+            player = BoardgameClient(metrics, players, self._url, script.line(seat))
             player.seat, player.match_id = seat, match_id
             player.credentials = await self._post(
                 f"{match_id}/join", "playerCredentials", playerID=str(seat), playerName=f"P{seat}"

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from itertools import count
 
-from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.metrics import Metrics
 from rushdeck.loadtest.move_scripts import Script
-from rushdeck.loadtest.simulated_client import Member
-from rushdeck.loadtest.target_server import RushdeckMember, Venue
+from rushdeck.loadtest.simulated_client import SimulatedClient
+from rushdeck.loadtest.target_server import RushdeckClient, TargetServer
 
 
-class RelayVenue(Venue):
+class RelayTarget(TargetServer):
     def __init__(self, port: int) -> None:
         self._rooms = (f"ws://127.0.0.1:{port}/{number}" for number in count())
 
-    async def seat(self, tally: Tally, script: Script, seats: int) -> Sequence[Member]:
-        room, players = next(self._rooms), list[Member]()
+    async def seat(self, metrics: Metrics, script: Script, seats: int) -> Sequence[SimulatedClient]:
+        room, players = next(self._rooms), list[SimulatedClient]()
         for seat in range(seats):
-            players.append(RushdeckMember(tally, players, f"{room}/{seat}", script.line(seat)))
+            players.append(RushdeckClient(metrics, players, f"{room}/{seat}", script.line(seat)))
         return players

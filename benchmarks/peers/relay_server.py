@@ -1,4 +1,4 @@
-"""The floor: Starlette passing messages on. It checks nothing and stores nothing."""
+"""The baseline: Starlette passing messages on. It checks nothing and stores nothing."""
 
 import sys
 import time

@@ -21,7 +21,7 @@ from rushdeck.protocol import Race, Strength
 BOTS: dict[str, Strength] = {"Ada": "hard", "Bo": "medium", "Cleo": "easy", "Dev": "easy"}
 SPEED = 100
 TIME_LIMIT_S = 10
-"""The least that a race may have. It keeps the demo short on the slowest machine."""
+"""The shortest limit that a race may have. It keeps the demo short on the slowest machine."""
 START_TIMEOUT_S = 30
 STOP_TIMEOUT_S = 5
 
@@ -72,7 +72,7 @@ async def _race(console: Console, games: list[Connection]) -> Race:
 
 @contextlib.asynccontextmanager
 async def _throwaway_server() -> AsyncIterator[str]:
-    # None of the user's settings: they may name a real database or a broker.
+    # Drop the user's settings: they may name a real database or a broker.
     env = {name: value for name, value in os.environ.items() if not name.startswith("RUSHDECK_")}
     with tempfile.TemporaryDirectory(prefix="rushdeck-demo-") as folder:
         log = Path(folder, "server.log")
@@ -86,16 +86,16 @@ async def _throwaway_server() -> AsyncIterator[str]:
                 stderr=errors,
             )
         try:
-            url = await _address_printed(server)
+            url = await _read_server_url(server)
             if url is None:
-                said = log.read_text(errors="replace").strip()
-                raise click.ClickException(f"The server did not start. {said}")
+                output = log.read_text(errors="replace").strip()
+                raise click.ClickException(f"The server did not start. {output}")
             yield url
         finally:
             await _stop(server)
 
 
-async def _address_printed(server: asyncio.subprocess.Process) -> str | None:
+async def _read_server_url(server: asyncio.subprocess.Process) -> str | None:
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(START_TIMEOUT_S):
             while server.stdout and (line := await server.stdout.readline()):

@@ -1,4 +1,4 @@
-"""The bytes of a file, of standard input or of a URL, a piece at a time."""
+"""Reading a file, standard input or a URL in chunks."""
 
 import re
 import sys
@@ -36,7 +36,7 @@ def _download(typed: str) -> Iterator[bytes]:
         verify=tls_context(),
         timeout=TIMEOUT_S,
         follow_redirects=True,
-        # Unpacked, a few kilobytes can fill the memory before any limit is looked at.
+        # No compression: a few kilobytes could expand to fill memory before any limit is checked.
         headers={"Accept-Encoding": "identity"},
     )
     try:

@@ -14,7 +14,7 @@ from rich.console import Console
 
 from rushdeck.bots import STRENGTHS
 from rushdeck.cli.saved_players import SavedPlayers
-from rushdeck.cli.terminal import inert
+from rushdeck.cli.terminal import sanitize
 from rushdeck.client import DEFAULT_SERVER, ApiError, Client, ClientError, Connection, Unreachable
 from rushdeck.client.address import Address
 from rushdeck.client.links import RaceLink, parse_link
@@ -52,14 +52,16 @@ _OPTIONS = (
 )
 
 
-def seating_options(command: Command) -> Command:
+def join_options(command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
 @dataclass
-class Seating:
+class JoinOptions:
+    """The options that choose a player and a race."""
+
     race: str | None
     server: str
     name: str | None
@@ -89,7 +91,7 @@ class Seating:
             if not isinstance(link, RaceLink):
                 raise click.UsageError("RACE is a race's id, or a link to a race.")
             if self.token is not None and Address.parse(link.server) != Address.parse(self.server):
-                # The token may lie forgotten in the environment, and anybody can send a link.
+                # The token may come from the environment, and a link can name any server.
                 raise click.UsageError(
                     f"The link is to another server than {self.server}, so your token was not "
                     "sent. If the token is for the link's server, give that as --server."
@@ -97,17 +99,19 @@ class Seating:
             self.server, self.race = link
 
     @asynccontextmanager
-    async def seated(
+    async def join(
         self, console: Console, *, bot: bool
     ) -> AsyncIterator[tuple[Client, Connection]]:
         async with Client(self.server) as client:
             try:
-                player = await self._become_player(client, bot=bot)
+                player = await self._authenticate(client, bot=bot)
             except Unreachable as error:
                 advice = "Start a server with rushdeck serve, or name one with --server."
                 raise Unreachable(f"{error} {advice}") from error
             race = await self._take_seat(client)
-            console.print(inert(f"{player.name} is in {race_link(client, race)}"), soft_wrap=True)
+            console.print(
+                sanitize(f"{player.name} is in {race_link(client, race)}"), soft_wrap=True
+            )
             async with client.connect(race.id) as game:
                 try:
                     yield client, game
@@ -115,7 +119,7 @@ class Seating:
                     await leave_lobby(client, game.race)
                     raise
 
-    async def _become_player(self, client: Client, *, bot: bool) -> Player:
+    async def _authenticate(self, client: Client, *, bot: bool) -> Player:
         if self.token is not None:
             client.token = self.token
             holder = (await client.account()).player
@@ -128,13 +132,13 @@ class Seating:
         prefix = "Bot" if bot else "Guest"
         if bot and self.name is None:
             # Not saved: several nameless bots must be several players, or they would share a seat.
-            return (await client.sign_up(_made_up_name(prefix), bot=True)).player
+            return (await client.sign_up(_random_name(prefix), bot=True)).player
         players = SavedPlayers(self.config_dir, client.address.base_url)
         saved = players.find(self.name, bot=bot)
-        if saved is not None and (player := await _holder(client, saved.token)):
+        if saved is not None and (player := await _player_for_token(client, saved.token)):
             saved.player = player
         else:
-            name = self.name or (saved.player.name if saved else _made_up_name(prefix))
+            name = self.name or (saved.player.name if saved else _random_name(prefix))
             saved = await _sign_up(client, name, bot=bot)
         players.save(saved)
         return saved.player
@@ -156,9 +160,9 @@ class Seating:
 
 
 async def leave_lobby(client: Client, race: Race) -> None:
-    """A seat that is ready would otherwise start the race without its player."""
+    """Leave a race that is still a lobby, or a ready seat would let it start without its player."""
     if race.status == "waiting" and race.starts_at is None:
-        # The countdown may just have begun, and nobody who is leaving wants to wait.
+        # Best effort: the countdown may just have begun, and exiting should be quick.
         with suppress(ClientError, TimeoutError):
             await asyncio.wait_for(client.leave(race.id), LEAVE_TIMEOUT_S)
 
@@ -168,7 +172,7 @@ def race_link(client: Client, race: Race) -> str:
     return f"{client.address.base_url}/#/race/{race.id}"
 
 
-async def _holder(client: Client, token: str) -> Player | None:
+async def _player_for_token(client: Client, token: str) -> Player | None:
     client.token = token
     try:
         return (await client.account()).player
@@ -192,5 +196,5 @@ async def _sign_up(client: Client, name: str, *, bot: bool) -> Credentials:
     return await client.sign_in(name, password, label="rushdeck play")
 
 
-def _made_up_name(prefix: str) -> str:
+def _random_name(prefix: str) -> str:
     return f"{prefix} {secrets.token_hex(3)}"

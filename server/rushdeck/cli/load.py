@@ -11,13 +11,13 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
-from rushdeck.cli.terminal import counted, inert, plain_console
+from rushdeck.cli.terminal import counted, plain_console, sanitize
 from rushdeck.client import ApiError, ClientError
 from rushdeck.loadtest.metrics import Report
 from rushdeck.loadtest.move_scripts import LONGEST_LINE
 from rushdeck.loadtest.process_setup import allow_open_files, run_fast
-from rushdeck.loadtest.run import Crowd, Plan
-from rushdeck.loadtest.target_server import RushdeckVenue
+from rushdeck.loadtest.run import LoadRun, Plan
+from rushdeck.loadtest.target_server import RushdeckTarget
 from rushdeck.protocol import ErrorCode
 
 MAX_SOCKETS = 20_000
@@ -26,12 +26,12 @@ BUSY_GENERATOR = 0.9
 _LIMITS_ADVICE = "For a load test, start the server with --no-rate-limits."
 
 
-class _Number(click.FloatRange):
+class _NonNanRange(click.FloatRange):
     def convert(
         self, value: float, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
         number: float = super().convert(value, param, ctx)
-        if math.isnan(number):  # It passes every test of a range.
+        if math.isnan(number):  # NaN passes every range check.
             self.fail(f"{value} is not a number.", param, ctx)
         return number
 
@@ -41,10 +41,16 @@ class _Number(click.FloatRange):
 @click.option("--races", type=click.IntRange(1, MAX_SOCKETS), default=25, help="Races at once.")
 @click.option("--seats", type=click.IntRange(1, 100), default=4, help="Players in each race.")
 @click.option("--spectators", type=click.IntRange(0, 2000), default=0, help="Of each race.")
-@click.option("--pace", type=_Number(0.01, 100), default=2, help="Moves a second of each player.")
+@click.option(
+    "--pace", type=_NonNanRange(0.01, 100), default=2, help="Moves a second of each player."
+)
 @click.option("--flat-out", is_flag=True, help="Send each move as soon as the last is acked.")
-@click.option("--seconds", type=_Number(0.1, 3600), default=10, help="How long to measure for.")
-@click.option("--warm-up", type=_Number(0, 600), default=2, help="Seconds of play before that.")
+@click.option(
+    "--seconds", type=_NonNanRange(0.1, 3600), default=10, help="How long to measure for."
+)
+@click.option(
+    "--warm-up", type=_NonNanRange(0, 600), default=2, help="Seconds of play before that."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def load(
     server: str,
@@ -69,7 +75,7 @@ def load(
     except ClientError as error:
         limited = isinstance(error, ApiError) and error.code == ErrorCode.RATE_LIMITED
         advice = f" {_LIMITS_ADVICE}" if limited else ""
-        raise click.ClickException(inert(f"{error}{advice}")) from error
+        raise click.ClickException(sanitize(f"{error}{advice}")) from error
     if report.errors:
         raise SystemExit(1)
 
@@ -92,44 +98,46 @@ def _check(plan: Plan) -> None:
 
 async def _run(server: str, plan: Plan, as_json: bool) -> Report:
     notes = plain_console(stderr=True)
-    venue = RushdeckVenue(server)
-    async with Crowd(venue, plan) as crowd:
-        showing = asyncio.create_task(_show_progress(notes, crowd))
+    target = RushdeckTarget(server)
+    async with LoadRun(target, plan) as load_run:
+        progress_task = asyncio.create_task(_show_progress(notes, load_run))
         try:
-            await crowd.gather()
-            report = await crowd.play()
+            await load_run.set_up()
+            report = await load_run.play()
         finally:
-            showing.cancel()
-            await asyncio.wait([showing])
+            progress_task.cancel()
+            await asyncio.wait([progress_task])
         if as_json:
             click.echo(msgspec.json.format(msgspec.json.encode(report)))
         else:
             _print_table(plain_console(), report)
         for warning in _warnings(plan, report):
             notes.print(warning, soft_wrap=True)
-        crowd.disconnect()
+        load_run.disconnect()
         try:
-            await venue.end_races(crowd.races)
+            await target.end_races(load_run.races)
         except ClientError as error:
-            notes.print(inert(f"Some races were left to time out. {error}"), soft_wrap=True)
+            notes.print(sanitize(f"Some races were left to time out. {error}"), soft_wrap=True)
     return report
 
 
-async def _show_progress(console: Console, crowd: Crowd) -> None:
+async def _show_progress(console: Console, load_run: LoadRun) -> None:
     if not console.is_terminal:
         return
-    plan, tally = crowd.plan, crowd.tally
+    plan, metrics = load_run.plan, load_run.metrics
     columns = TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[detail]}")
     with Progress(*columns, console=console, transient=True, auto_refresh=False) as progress:
         task = progress.add_task("", detail="")
         while True:
-            steady_s = perf_counter() - tally.steady_from
+            steady_s = perf_counter() - metrics.steady_from
             if math.isinf(steady_s):
-                stage, done = "Seating", len(crowd.races) / plan.races
-                detail = counted(len(crowd.players), "player")
+                stage, done = "Seating", len(load_run.races) / plan.races
+                detail = counted(len(load_run.players), "player")
             else:
                 stage, done = "Measuring" if steady_s > 0 else "Warming up", steady_s / plan.seconds
-                detail = f"{counted(tally.acked, 'move')}, {counted(tally.errors.total(), 'error')}"
+                detail = (
+                    f"{counted(metrics.acked, 'move')}, {counted(metrics.errors.total(), 'error')}"
+                )
             percent = 100 * max(0, done)
             progress.update(task, description=stage, completed=percent, detail=detail, refresh=True)
             await asyncio.sleep(0.5)
@@ -154,7 +162,7 @@ def _print_table(console: Console, report: Report) -> None:
             table.add_row(name, *(f"{ms:,.1f}" for ms in times), f"{latency.count:,}")
     console.print(table)
     errors = ", ".join(f"{count:,} {kind}" for kind, count in sorted(report.errors.items()))
-    console.print("\nErrors:", inert(errors or "none"))
+    console.print("\nErrors:", sanitize(errors or "none"))
 
 
 def _warnings(plan: Plan, report: Report) -> list[str]:

@@ -12,7 +12,7 @@ from rushdeck.protocol import Credentials
 
 
 class SavedPlayers:
-    """One server's players, a file each, so that commands run side by side lose nothing."""
+    """One server's saved players. Each has a file, so concurrent commands overwrite nothing."""
 
     def __init__(self, config_dir: Path, server_url: str) -> None:
         self._folder = config_dir / "players" / _file_name(server_url)

@@ -11,7 +11,7 @@ from rushdeck.rules import BadSeed, Position, UnknownVariant
 from rushdeck.solver.solve import solve_within
 
 MAX_SECONDS = 3600
-_STOCK_CARDS_A_LINE = 16
+_STOCK_CARDS_PER_LINE = 16
 
 
 @click.command(short_help="Print a seed's deal.")
@@ -41,8 +41,8 @@ def deal(variant: str, seed: str, as_json: bool) -> None:
         hidden = f"[{' '.join(down)}] " if down else ""
         click.echo(f"t{number:<5}{hidden}{' '.join(up)}")
     click.echo()
-    for first in range(0, len(start.stock), _STOCK_CARDS_A_LINE):
-        cards = start.stock[first : first + _STOCK_CARDS_A_LINE]
+    for first in range(0, len(start.stock), _STOCK_CARDS_PER_LINE):
+        cards = start.stock[first : first + _STOCK_CARDS_PER_LINE]
         click.echo(f"{'' if first else 'stock':<6}{' '.join(cards)}")
 
 

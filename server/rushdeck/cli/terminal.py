@@ -24,8 +24,8 @@ _UNSAFE_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _JOINERS = "\u200c\u200d"
 
 
-def inert(text: str) -> str:
-    """Text from a server or a file, with nothing left that could steer a terminal."""
+def sanitize(text: str) -> str:
+    """Replace the control characters in untrusted text, so that it is safe to print."""
     return "".join(
         "\ufffd" if unicodedata.category(c) in _UNSAFE_CATEGORIES and c not in _JOINERS else c
         for c in text
@@ -33,7 +33,7 @@ def inert(text: str) -> str:
 
 
 def plain_console(*, stderr: bool = False) -> Console:
-    """One that takes `[b]` and `:cat:` in a name as they stand."""
+    """A console that prints markup such as `[b]` and `:cat:` literally."""
     console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if hasattr(console.file, "reconfigure"):
         console.file.reconfigure(errors="replace")
@@ -44,7 +44,7 @@ def run(command: Coroutine[Any, Any, T]) -> T:
     try:
         return asyncio.run(command)
     except ClientError as error:
-        raise click.ClickException(inert(str(error))) from error
+        raise click.ClickException(sanitize(str(error))) from error
 
 
 def counted(count: int, noun: str) -> str:
@@ -56,8 +56,8 @@ def clock(time_ms: int) -> str:
     return f"{minutes}:{rest_ms // 1000:02}.{rest_ms % 1000:03}"
 
 
-def standings(race: Race, *, own_seat: int | None = None, most: int | None = None) -> Table:
-    """The best `most` seats, and one's own wherever it stands."""
+def standings(race: Race, *, own_seat: int | None = None, limit: int | None = None) -> Table:
+    """A table of the top `limit` seats, plus the player's own."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     table.add_column("Rank", justify="right")
     table.add_column("Player", no_wrap=True)
@@ -68,10 +68,10 @@ def standings(race: Race, *, own_seat: int | None = None, most: int | None = Non
     ordered = sorted(race.seats, key=lambda seat: (-seat.foundation, seat.time_ms, seat.seat))
     for place, seat in enumerate(ordered):
         is_own = seat.seat == own_seat
-        if most is None or place < most or is_own:
+        if limit is None or place < limit or is_own:
             table.add_row(
                 str(seat.rank) if race.status == "finished" else "",
-                Text(inert(seat.player.name)),
+                Text(sanitize(seat.player.name)),
                 str(seat.foundation),
                 ProgressBar(DECK_SIZE, seat.foundation, width=20),
                 clock(seat.time_ms),
@@ -82,12 +82,12 @@ def standings(race: Race, *, own_seat: int | None = None, most: int | None = Non
 
 
 def live_standings(console: Console, game: Connection) -> AbstractContextManager[object]:
-    """Keeps the standings up to date on a terminal, and leaves nothing behind."""
+    """Show live standings on a terminal, and erase them on exit."""
     if not console.is_terminal:
         return nullcontext()
 
     def picture() -> Table:
-        table = standings(game.race, own_seat=game.seat, most=10)
+        table = standings(game.race, own_seat=game.seat, limit=10)
         table.caption = None if game.connected else "Reconnecting"
         return table
 

@@ -7,7 +7,7 @@ import click
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from rushdeck.cli.file_or_url import read_chunks
-from rushdeck.cli.terminal import counted, inert, plain_console, run, standings
+from rushdeck.cli.terminal import counted, plain_console, run, sanitize, standings
 from rushdeck.client import Client, ClientError
 from rushdeck.client.address import Address
 from rushdeck.client.links import DayLink, RaceLink, parse_link
@@ -37,12 +37,12 @@ def verify(source: str) -> None:
         else:
             _verify_replays(_replay_of(link) if link else read_replays(read_chunks(source)))
     except (Fault, UnreadableReplay, ClientError) as error:
-        raise click.ClickException(inert(str(error))) from error
+        raise click.ClickException(sanitize(str(error))) from error
 
 
 def verdict(replay: Replay) -> str:
     events = sum(len(seat.events) for seat in replay.seats)
-    return inert(
+    return sanitize(
         f"Verified race {replay.race.id}: {replay.variant}, "
         f"{counted(len(replay.seats), 'seat')}, {counted(events, 'event')}."
     )
@@ -71,7 +71,7 @@ def _verify_replays(replays: Iterable[Replay]) -> None:
     console = plain_console()
     if count == 1:
         console.print(standings(replay.race))
-        console.print(inert(f"Commitment {replay.commitment}"), soft_wrap=True)
+        console.print(sanitize(f"Commitment {replay.commitment}"), soft_wrap=True)
     console.print(verdict(replay) if count == 1 else f"Verified {count:,} races.", soft_wrap=True)
 
 
@@ -80,7 +80,10 @@ async def _verify_day(link: DayLink) -> None:
         daily = await client.daily(link.variant, link.day)
         audit = DayAudit(daily)
         with _progress() as progress:
-            boards = [await _board(client, daily, progress, bots=bots) for bots in (False, True)]
+            boards = [
+                await _fetch_leaderboard(client, daily, progress, bots=bots)
+                for bots in (False, True)
+            ]
             rows = sum(len(entries) for entries, _ in boards)
             task, done = progress.add_task("Replays", total=rows), 0
             async for replay in client.export_day(daily.variant, daily.day):
@@ -94,20 +97,20 @@ async def _verify_day(link: DayLink) -> None:
         ids = " ".join(unranked[:UNRANKED_SHOWN]) + " ..." * (len(unranked) > UNRANKED_SHOWN)
         console.print(
             f"Played but on no board, as after a strike, a ban or a deleted account: "
-            f"{counted(len(unranked), 'attempt')}: {inert(ids)}",
+            f"{counted(len(unranked), 'attempt')}: {sanitize(ids)}",
             soft_wrap=True,
         )
-    console.print(inert(f"Commitment {daily.commitment}"), soft_wrap=True)
+    console.print(sanitize(f"Commitment {daily.commitment}"), soft_wrap=True)
     summary = (
         f"Verified the leaderboard of {daily.variant} for {daily.day}: {counted(rows, 'row')}."
     )
-    console.print(inert(summary), soft_wrap=True)
+    console.print(sanitize(summary), soft_wrap=True)
 
 
-async def _board(
+async def _fetch_leaderboard(
     client: Client, daily: Daily, progress: Progress, *, bots: bool
 ) -> tuple[list[Entry], int]:
-    """Every row of one board, and how many the server says that there are."""
+    """Every row of one leaderboard, and the total that the server reports."""
     task = progress.add_task("Bots' rows" if bots else "Rows", total=None)
     entries: list[Entry] = []
     cursor = None

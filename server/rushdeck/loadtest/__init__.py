@@ -1,4 +1,4 @@
-"""A measured load: legal games on real sockets, at far less cost a move than a server's.
+"""The load generator: legal games on real sockets, for far less CPU per move than a server uses.
 
-This is the engine of `rushdeck load` and of the benchmarks, and no part of the client's public API.
+This is the engine of `rushdeck load` and of the benchmarks, and is not a public API.
 """

@@ -1,4 +1,4 @@
-"""Doing many things, a few at a time."""
+"""Running many async calls with bounded concurrency."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
@@ -7,10 +7,10 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-async def each(
+async def run_concurrently(
     action: Callable[[T], Awaitable[None]], items: Iterable[T], at_once: int = 16
 ) -> None:
-    """The first failure stops the rest, and is raised as it is."""
+    """Await `action` on every item. The first failure cancels the rest, and is raised unwrapped."""
     queue = iter(items)
 
     async def work() -> None:

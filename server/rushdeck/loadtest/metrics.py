@@ -1,4 +1,4 @@
-"""What a run counts, and the report made of it."""
+"""A run's counters and latency histograms, and its report."""
 
 from collections import Counter, defaultdict
 from math import exp, inf, log
@@ -17,13 +17,13 @@ class Latency(Struct):
 
 
 class Report(Struct):
-    """The steady part of a run. `errors` counts those of the whole run, by kind."""
+    """The results of a run, without its warm-up. `errors` covers the whole run, by kind."""
 
     players: int
     races: int
     spectators: int
     pace: float | None
-    """Moves a second of each player, or null for flat out."""
+    """Moves per second per player, or null for flat out."""
     seconds: float
     moves: int
     moves_per_s: float
@@ -31,7 +31,7 @@ class Report(Struct):
     rival: Latency | None
     errors: dict[str, int]
     generator_cpu: float
-    """The share of a core that making the load took. Near 1, it and not the server is the limit."""
+    """The share of a core that the generator used. Near 1, the generator is the bottleneck."""
 
 
 class Histogram:
@@ -58,9 +58,9 @@ class Histogram:
         return round((exp((bucket + 1) / _BUCKETS_PER_E) - 1) * _SHORTEST_S * 1000, 3)
 
 
-class Tally:
+class Metrics:
     def __init__(self) -> None:
-        self.sent = self.acked = self.rejected = self.heard = 0
+        self.sent = self.acked = self.rejected = self.events_received = 0
         self.errors: Counter[str] = Counter()
         self.ack, self.rival = Histogram(), Histogram()
         self.steady_from = inf

@@ -11,8 +11,8 @@ from rushdeck.rules.moves import FOUNDATION, UNDO, WASTE, Move
 LONGEST_LINE = MAX_EVENTS - 1
 """One more move would end the game."""
 
-# Races share deals, and seats share lines, only where this many moves would not do.
-_MOVES_TO_WORK_OUT = 100_000
+# The budget of moves to precompute. Beyond it, races share deals.
+_MAX_PRECOMPUTED_MOVES = 100_000
 _LINES_PER_DEAL = 4
 # Further on, so many cards are home that boards get small, and cheap for a server.
 _MID_GAME_MOVES = 120
@@ -30,9 +30,9 @@ class Script(NamedTuple):
 
 
 def scripts_for(races: int, seats: int, length: int) -> list[Script]:
-    """One a race, taking the variants in turn. The same arguments give the same scripts."""
+    """One script per race, cycling through the variants. The result is deterministic."""
     lines = min(seats, _LINES_PER_DEAL)
-    deals = max(len(VARIANTS), _MOVES_TO_WORK_OUT // (lines * max(1, length)))
+    deals = max(len(VARIANTS), _MAX_PRECOMPUTED_MOVES // (lines * max(1, length)))
     return [_script(race % deals, lines, length) for race in range(races)]
 
 
@@ -52,24 +52,24 @@ def _script(number: int, lines: int, length: int) -> Script:
 def _line(position: Position, length: int, random: Random) -> tuple[str, ...]:
     """Play into the middle game, then try moves and take them back. Short if there are none."""
     positions, moves = [position], list[Move]()
-    while len(moves) < min(length, _MID_GAME_MOVES) and (move := _onward(position, random)):
+    while len(moves) < min(length, _MID_GAME_MOVES) and (move := _forward_move(position, random)):
         position = play(position, move)
         if not has_legal_move(position):
             break
         positions.append(position)
         moves.append(move)
     while len(moves) < length:
-        if move := _trial(positions[-1], random):
+        if move := _reversible_move(positions[-1], random):
             positions.append(play(positions[-1], move))
             moves.append(move)
-        elif moves:  # The next trial starts from an earlier position.
+        elif moves:  # Backtrack, and try from an earlier position.
             del positions[-1], moves[-1]
         else:
             break
     return tuple(move.text for move in moves)
 
 
-def _onward(position: Position, random: Random) -> Move | None:
+def _forward_move(position: Position, random: Random) -> Move | None:
     """A move such as a beginner would make: one that gains something, or else the stock."""
     legal = legal_moves(position)
     transfers = [move for move in legal if move.kind is MoveKind.TRANSFER]
@@ -80,8 +80,8 @@ def _onward(position: Position, random: Random) -> Move | None:
     return random.choice(choices) if choices else None
 
 
-def _trial(position: Position, random: Random) -> Move | None:
-    """A move that can be taken back and leaves the game going, or taking one back."""
+def _reversible_move(position: Position, random: Random) -> Move | None:
+    """A move that can be undone and does not end the game, or an undo."""
     moves = legal_moves(position) + ([UNDO] if position.undo else [])
     random.shuffle(moves)
     for move in moves:

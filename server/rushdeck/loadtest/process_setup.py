@@ -1,4 +1,4 @@
-"""Fitting this process to hold many sockets cheaply."""
+"""Setting this process up for many sockets: the limit on open files, and uvloop."""
 
 import asyncio
 import sys

@@ -1,4 +1,4 @@
-"""One socket of the crowd: a player or a spectator."""
+"""One simulated player or spectator, with its socket."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -8,86 +8,90 @@ from time import perf_counter
 from typing import Self
 
 from rushdeck.client.errors import ClientError, Disconnected
-from rushdeck.loadtest.metrics import Tally
-from rushdeck.loadtest.websocket import Wire
+from rushdeck.loadtest.metrics import Metrics
+from rushdeck.loadtest.websocket import WebSocket
 
 
-class Member(ABC):
-    """Keeps the times. A subclass speaks some server's protocol, and reports what it hears."""
+class SimulatedClient(ABC):
+    """Times moves. A subclass speaks one server's protocol, and reports what it receives."""
 
     def __init__(
-        self, tally: Tally, players: Sequence["Member"], url: str, line: Sequence[str] = ()
+        self,
+        metrics: Metrics,
+        players: Sequence["SimulatedClient"],
+        url: str,
+        line: Sequence[str] = (),
     ) -> None:
-        self.tally, self.players, self.url, self.line = tally, players, url, line
-        self.wire: Wire | None = None
+        self.metrics, self.players, self.url, self.line = metrics, players, url, line
+        self.socket: WebSocket | None = None
         self.due_at = array("d")
         """When each move sent so far was due, on `perf_counter`."""
         self.eager_until = 0
-        """Up to this number, an ack brings the next move at once."""
+        """Up to this move number, each ack triggers the next move at once."""
         self._admitted: asyncio.Future[ClientError | None] | None = None
 
     @abstractmethod
-    def greet(self, wire: Wire) -> None:
-        """Say what leads the server to admit us."""
+    def greet(self, socket: WebSocket) -> None:
+        """Send the protocol's opening message."""
 
     @abstractmethod
-    def send_move(self, wire: Wire, n: int, move: str) -> None: ...
+    def send_move(self, socket: WebSocket, n: int, move: str) -> None: ...
 
     @abstractmethod
     def read(self, message: bytes) -> None: ...
 
     def spectator(self) -> Self:
-        """A member at the same address who has no seat."""
-        return type(self)(self.tally, self.players, self.url)
+        """A new client of the same race, with no seat."""
+        return type(self)(self.metrics, self.players, self.url)
 
     async def connect(self) -> None:
-        """Return once the server has admitted us."""
+        """Open the socket, and wait until the server has admitted this client."""
         self._admitted = asyncio.get_running_loop().create_future()
-        self.wire = Wire(self.url, self.read, self._closed)
+        self.socket = WebSocket(self.url, self.read, self._closed)
         try:
-            self.greet(await self.wire.open())
+            self.greet(await self.socket.open())
         except BaseException:
-            self.wire = None
+            self.socket = None
             raise
         if failure := await self._admitted:
             raise failure
 
     def disconnect(self) -> None:
-        if self.wire:
-            self.wire.close()
-            self.wire = None
+        if self.socket:
+            self.socket.close()
+            self.socket = None
 
     def move(self, due_at: float) -> None:
         self.due_at.append(due_at)
-        self.tally.sent += 1
-        if self.wire:
+        self.metrics.sent += 1
+        if self.socket:
             n = len(self.due_at)
-            self.send_move(self.wire, n, self.line[n - 1])
+            self.send_move(self.socket, n, self.line[n - 1])
 
     def admitted(self, failure: ClientError | None = None) -> None:
         if self._admitted and not self._admitted.done():
             self._admitted.set_result(failure)
 
     def acked(self, n: int) -> None:
-        now, tally, due_at = perf_counter(), self.tally, self.due_at[n - 1]
-        tally.acked += 1
-        if due_at >= tally.steady_from:
-            tally.ack.add(now - due_at)
+        now, metrics, due_at = perf_counter(), self.metrics, self.due_at[n - 1]
+        metrics.acked += 1
+        if due_at >= metrics.steady_from:
+            metrics.ack.add(now - due_at)
         if n < self.eager_until:
             self.move(now)
 
     def rejected(self, code: str) -> None:
-        self.tally.rejected += 1
-        self.tally.errors[code] += 1
+        self.metrics.rejected += 1
+        self.metrics.errors[code] += 1
 
-    def heard(self, seat: int, n: int) -> None:
-        """News of another's move."""
-        tally, due_at = self.tally, self.players[seat].due_at[n - 1]
-        tally.heard += 1
-        if due_at >= tally.steady_from:
-            tally.rival.add(perf_counter() - due_at)
+    def saw_move(self, seat: int, n: int) -> None:
+        """Record the arrival of another seat's move."""
+        metrics, due_at = self.metrics, self.players[seat].due_at[n - 1]
+        metrics.events_received += 1
+        if due_at >= metrics.steady_from:
+            metrics.rival.add(perf_counter() - due_at)
 
     def _closed(self, code: int) -> None:
-        self.wire = None
-        self.tally.errors[f"closed_{code}"] += 1
+        self.socket = None
+        self.metrics.errors[f"closed_{code}"] += 1
         self.admitted(Disconnected(f"The server closed a socket with code {code}."))

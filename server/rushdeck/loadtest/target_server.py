@@ -1,4 +1,4 @@
-"""A Rushdeck server as the place of a run: seating a race there, and speaking its socket."""
+"""The server under test: the interface that a run needs, and its implementation for Rushdeck."""
 
 import asyncio
 import secrets
@@ -12,22 +12,22 @@ from msgspec import Struct
 from rushdeck.client.address import Address
 from rushdeck.client.client import Client
 from rushdeck.client.errors import ApiError
-from rushdeck.loadtest.concurrency import each
-from rushdeck.loadtest.metrics import Tally
+from rushdeck.loadtest.concurrency import run_concurrently
+from rushdeck.loadtest.metrics import Metrics
 from rushdeck.loadtest.move_scripts import Script
-from rushdeck.loadtest.simulated_client import Member
-from rushdeck.loadtest.websocket import Wire
+from rushdeck.loadtest.simulated_client import SimulatedClient
+from rushdeck.loadtest.websocket import WebSocket
 from rushdeck.protocol import Hello, MakeMove, Ready
 
 TIME_LIMIT_S = 7200
 WRONG_STATE = "wrong_state"
-"""The error of a seat that the server has at another move than we do."""
+"""The error counted when the server and the client disagree on a seat's move number."""
 
 
-class Venue(Protocol):
-    """Any server on which a crowd can play."""
+class TargetServer(Protocol):
+    """Any server that a load test can run against."""
 
-    async def seat(self, tally: Tally, script: Script, seats: int) -> Sequence[Member]:
+    async def seat(self, metrics: Metrics, script: Script, seats: int) -> Sequence[SimulatedClient]:
         """Make a race and return its players in seat order, not yet connected."""
 
     async def aclose(self) -> None:
@@ -79,51 +79,51 @@ _encode = msgspec.json.Encoder().encode
 _KNOWN = ("ack", "moved", "state", "race", "rejected", "error")
 
 
-class RushdeckMember(Member):
+class RushdeckClient(SimulatedClient):
     token: str | None = None
     race_id = ""
 
-    def greet(self, wire: Wire) -> None:
-        wire.send(_encode(Hello(self.token)))
+    def greet(self, socket: WebSocket) -> None:
+        socket.send(_encode(Hello(self.token)))
 
-    def send_move(self, wire: Wire, n: int, move: str) -> None:
-        wire.send(_encode(MakeMove(n, move)))
+    def send_move(self, socket: WebSocket, n: int, move: str) -> None:
+        socket.send(_encode(MakeMove(n, move)))
 
     def read(self, message: bytes) -> None:
         try:
-            self._act_on(_decode(message))
+            self._handle(_decode(message))
         except (msgspec.DecodeError, IndexError):
-            if not _is_of_a_later_version(message):
-                self.tally.errors["bad_answer"] += 1
+            if not _has_unknown_type(message):
+                self.metrics.errors["bad_answer"] += 1
 
-    def _act_on(self, message: object) -> None:
+    def _handle(self, message: object) -> None:
         if type(message) is _Moved:
             for event in message.events:
-                self.heard(event.seat, event.n)
+                self.saw_move(event.seat, event.n)
         elif type(message) is _Ack:
             self.acked(message.n)
         elif type(message) is _State:
             if message.n != len(self.due_at):
-                self.tally.errors[WRONG_STATE] += 1
+                self.metrics.errors[WRONG_STATE] += 1
             if message.race.status != "waiting":
                 self.admitted()
-            elif self.token and self.wire:
-                self.wire.send(_encode(Ready()))
+            elif self.token and self.socket:
+                self.socket.send(_encode(Ready()))
         elif type(message) is _Rejected:
             self.rejected(message.code)
         elif type(message) is _Error:
-            self.tally.errors[message.code] += 1
+            self.metrics.errors[message.code] += 1
             self.admitted(ApiError(message.code, message.message))
 
 
-def _is_of_a_later_version(message: bytes) -> bool:
+def _has_unknown_type(message: bytes) -> bool:
     try:
         return msgspec.json.decode(message, type=_Unknown).type not in _KNOWN
     except msgspec.DecodeError:
         return False
 
 
-class RushdeckVenue(Venue):
+class RushdeckTarget(TargetServer):
     """Its players declare themselves bots and play chosen seeds, so they set no records."""
 
     def __init__(self, server: str) -> None:
@@ -133,9 +133,9 @@ class RushdeckVenue(Venue):
         self._clients: list[Client] = []
         self._idle: list[Client] = []
 
-    async def seat(self, tally: Tally, script: Script, seats: int) -> Sequence[Member]:
-        client, race_id = self._borrow(), ""
-        players: list[Member] = []
+    async def seat(self, metrics: Metrics, script: Script, seats: int) -> Sequence[SimulatedClient]:
+        client, race_id = self._idle_client(), ""
+        players: list[SimulatedClient] = []
         for seat in range(seats):
             client.token = None
             await client.sign_up(next(self._names), bot=True)
@@ -151,28 +151,28 @@ class RushdeckVenue(Venue):
                 )
                 race_id = race.id
             url = self._address.socket_url(race_id)
-            player = RushdeckMember(tally, players, url, script.line(seat))
+            player = RushdeckClient(metrics, players, url, script.line(seat))
             player.token, player.race_id = client.token, race_id
             players.append(player)
         self._idle.append(client)
         return players
 
-    async def end_races(self, races: Iterable[Sequence[Member]]) -> None:
-        await each(self._end_race, races)
+    async def end_races(self, races: Iterable[Sequence[SimulatedClient]]) -> None:
+        await run_concurrently(self._end_race, races)
 
     async def aclose(self) -> None:
         await asyncio.gather(*(client.aclose() for client in self._clients))
 
-    async def _end_race(self, players: Sequence[Member]) -> None:
-        client = self._borrow()
+    async def _end_race(self, players: Sequence[SimulatedClient]) -> None:
+        client = self._idle_client()
         for player in players:
-            assert isinstance(player, RushdeckMember)
+            assert isinstance(player, RushdeckClient)
             client.token = player.token
             await client.resign(player.race_id)
         self._idle.append(client)
 
-    def _borrow(self) -> Client:
-        """One connection each, since httpx's pool gets slower with every one that it holds."""
+    def _idle_client(self) -> Client:
+        """An unused client. Each has one connection, since httpx's pool slows down as it grows."""
         if self._idle:
             return self._idle.pop()
         self._clients.append(Client(self._address.base_url, patience_s=0))

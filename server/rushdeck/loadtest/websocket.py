@@ -1,7 +1,7 @@
-"""A WebSocket client with one call between the kernel and its reader.
+"""A minimal WebSocket client that passes each message straight to a callback.
 
 `websockets` does the handshake and builds the frames. Its parser, queue and task per socket would
-cost as much as the server being measured, so frames that come in are cut apart here.
+cost as much as the server being measured, so incoming frames are parsed here.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ _FINAL, _CONTROL = 0x80, 0x08
 _WHOLE_MESSAGE = (_FINAL | Opcode.TEXT, _FINAL | Opcode.BINARY)
 
 
-class Wire(asyncio.Protocol):
+class WebSocket(asyncio.Protocol):
     """`on_close` gets the close code, unless it was `close()` that ended the connection."""
 
     _transport: asyncio.Transport
@@ -64,7 +64,7 @@ class Wire(asyncio.Protocol):
     def close(self) -> None:
         self._ended = True
         self.send(NORMAL_CLOSE.to_bytes(2), Opcode.CLOSE)
-        self._transport.abort()  # A server that has stopped reading must not hold us.
+        self._transport.abort()  # A server that has stopped reading must not block the close.
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert self._handshake
@@ -98,7 +98,7 @@ class Wire(asyncio.Protocol):
         self._unread = data[at:]
 
     def _read_handshake(self, handshake: ClientProtocol, data: bytes) -> bytes:
-        """Return what is left to read."""
+        """Consume the handshake's response, and return the bytes that are left."""
         head, blank_line, rest = data.partition(b"\r\n\r\n")
         if not blank_line:
             if len(data) > MAX_MESSAGE_BYTES:

@@ -12,12 +12,12 @@ from contextlib import contextmanager, suppress
 
 MAX_LINE_LENGTH = 4096
 
-_ARROWS_AND_SUCH = re.compile(r"\x1b(?:\[[0-9;]*[ -~]|O.)?")
+_ESCAPE_SEQUENCES = re.compile(r"\x1b(?:\[[0-9;]*[ -~]|O.)?")
 _BACKSPACES, _CLEAR_LINE, _END_OF_INPUT = "\x7f\b", "\x15", "\x04"
 
 
 class Keyboard:
-    """`typing` is the line so far, for a screen that shows it itself."""
+    """Reads and edits input lines. `typing` is the unfinished line, for a screen to echo."""
 
     def __init__(self, on_key: Callable[[], None]) -> None:
         self.typing = ""
@@ -30,10 +30,10 @@ class Keyboard:
         threading.Thread(target=self._read, args=(loop,), daemon=True).start()
 
     async def line(self) -> str | None:
-        """None once the input has ended."""
+        """The next line, or None once the input has ended."""
         while not self._ended:
             keys, enter, self._keys = self._keys.partition("\n")
-            for key in _ARROWS_AND_SUCH.sub("", keys):
+            for key in _ESCAPE_SEQUENCES.sub("", keys):
                 self._press(key)
             if not enter and not self._ended:
                 self._on_key()

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from rushdeck.cli.join_race import Seating, leave_lobby, race_link, seating_options
-from rushdeck.cli.terminal import inert, plain_console, run, standings
+from rushdeck.cli.join_race import JoinOptions, join_options, leave_lobby, race_link
+from rushdeck.cli.terminal import plain_console, run, sanitize, standings
 from rushdeck.cli.terminal_game.keyboard import Keyboard, can_read_keys
 from rushdeck.cli.terminal_game.screens import Screen, Transcript
 from rushdeck.cli.terminal_game.typed_moves import expand, split_moves
@@ -23,34 +23,34 @@ start (with those who are here)   finish   resign   quit (the clock runs on)"""
 
 
 @click.command(short_help="Play in the terminal.")
-@seating_options
-def play(**seating: Any) -> None:
+@join_options
+def play(**options: Any) -> None:
     """Play in the terminal, with typed moves. Type help for a list of them.
 
     RACE is the id of a race to join or resume, or a link to it. With no race, and no option that
     picks one, you get a practice game.
     """
-    run(_play_one_race(seating))
+    run(_play_one_race(options))
 
 
-async def _play_one_race(seating: dict[str, Any]) -> None:
+async def _play_one_race(options: dict[str, Any]) -> None:
     console = plain_console()
-    async with Seating(**seating).seated(console, bot=False) as (client, game):
+    async with JoinOptions(**options).join(console, bot=False) as (client, game):
         if game.race.status == "waiting":
             await game.ready()
         kind = Screen if can_read_keys() and console.is_interactive else Transcript
         screen = kind(console, game, race_link(client, game.race))
         try:
             with screen.shown():
-                await _Sitting(client, game, screen).run()
+                await _CommandLoop(client, game, screen).run()
         finally:
             console.print(standings(game.race, own_seat=game.seat))
             if game.playing or (game.race.status == "waiting" and game.race.starts_at):
-                resume = f'rushdeck play "{inert(race_link(client, game.race))}"'
+                resume = f'rushdeck play "{sanitize(race_link(client, game.race))}"'
                 console.print(f"The clock runs on. To resume:\n{resume}", soft_wrap=True)
 
 
-class _Sitting:
+class _CommandLoop:
     """Carries out what the player types, until they quit or the race ends."""
 
     def __init__(self, client: Client, game: Connection, screen: Transcript) -> None:
@@ -63,7 +63,7 @@ class _Sitting:
         }
 
     async def run(self) -> None:
-        jobs = (self._game.wait_for_finish(), self._keep_fresh(), self._obey())
+        jobs = (self._game.wait_for_finish(), self._refresh_periodically(), self._read_commands())
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -78,23 +78,23 @@ class _Sitting:
     def _refresh(self) -> None:
         self._screen.refresh(self._keyboard.typing)
 
-    async def _keep_fresh(self) -> None:
+    async def _refresh_periodically(self) -> None:
         while True:
             self._refresh()
             await asyncio.sleep(REFRESH_S)
 
-    async def _obey(self) -> None:
+    async def _read_commands(self) -> None:
         while (line := await self._keyboard.line()) is not None:
             command = line.strip().lower()
             if command in ("q", "quit", "exit"):
                 break
             try:
-                self._screen.answer(await self._carry_out(command))
+                self._screen.answer(await self._execute(command))
             except (ApiError, MalformedMove) as refusal:
                 self._screen.answer(str(refusal))
         await self._leave()
 
-    async def _carry_out(self, command: str) -> str:
+    async def _execute(self, command: str) -> str:
         if command in ("h", "?", "help"):
             return HELP
         if command and command != "start" and not can_read_keys():

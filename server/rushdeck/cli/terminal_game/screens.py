@@ -10,7 +10,7 @@ from rich.live import Live
 from rich.segment import SegmentLines
 from rich.text import Text
 
-from rushdeck.cli.terminal import inert, standings
+from rushdeck.cli.terminal import sanitize, standings
 from rushdeck.cli.terminal_game.board_picture import board_picture
 from rushdeck.cli.terminal_game.keyboard import key_by_key
 from rushdeck.client import Connection
@@ -28,16 +28,16 @@ class Transcript:
         self._variant = find_variant(game.race.variant)
         self._notice = ""
         self._phase: object = None
-        self._told: dict[int, str] = {}
+        self._last_printed: dict[int, str] = {}
 
     @contextmanager
     def shown(self) -> Iterator[None]:
         yield
 
     def answer(self, notice: str) -> None:
-        """A command was carried out, or `notice` says why not."""
+        """Show a command's result: `notice` if there is one, and otherwise the table."""
         if notice:
-            self._console.print(inert_lines(notice), soft_wrap=True)
+            self._console.print(sanitize_lines(notice), soft_wrap=True)
         else:
             self._console.print(Group(Text(), self._headline(), *self._table()))
 
@@ -49,19 +49,21 @@ class Transcript:
             self.answer("")
         for seat in game.race.seats:
             progress = f"{seat.foundation} cards, {seat.status.replace('_', ' ')}"
-            if seat.seat != game.seat and self._told.get(seat.seat) != progress:
-                self._told[seat.seat] = progress
-                self._console.print(f"{inert(seat.player.name)}: {progress}")
+            if seat.seat != game.seat and self._last_printed.get(seat.seat) != progress:
+                self._last_printed[seat.seat] = progress
+                self._console.print(f"{sanitize(seat.player.name)}: {progress}")
 
     def _headline(self) -> Text:
-        return Text.assemble((self._variant.name, "bold"), "  ", self._situation())
+        return Text.assemble((self._variant.name, "bold"), "  ", self._status_line())
 
-    def _situation(self) -> str:
+    def _status_line(self) -> str:
         game, race = self._game, self._game.race
         if not game.connected:
             return "Reconnecting. The clock runs on."
         if race.starts_at is None or race.ends_at is None:
-            return f"{len(race.seats)} of {race.capacity} seats taken. Invite: {inert(self._link)}"
+            return (
+                f"{len(race.seats)} of {race.capacity} seats taken. Invite: {sanitize(self._link)}"
+            )
         if game.board is None:
             return f"Starting in {self._seconds_until(race.starts_at)} s"
         if not game.playing:
@@ -82,13 +84,13 @@ class Transcript:
             advice = f"No move leads anywhere. Type {'u or ' * board.can_undo}resign."
         else:
             more = " ..." if len(board.legal) > LEGAL_MOVES_SHOWN else ""
-            advice = f"Legal: {inert(' '.join(board.legal[:LEGAL_MOVES_SHOWN]))}{more}"
+            advice = f"Legal: {sanitize(' '.join(board.legal[:LEGAL_MOVES_SHOWN]))}{more}"
         ascii_only = self._console.options.ascii_only
         return [board_picture(board, self._variant, ascii_only=ascii_only), Text(), Text(advice)]
 
 
 class Screen(Transcript):
-    """Fills the terminal, and draws the line being typed so that news never breaks into it."""
+    """Fills the terminal, and draws the line being typed so that updates never overwrite it."""
 
     @contextmanager
     def shown(self) -> Iterator[None]:
@@ -102,16 +104,16 @@ class Screen(Transcript):
     def refresh(self, typing: str) -> None:
         console, game = self._console, self._game
         prompt = Text.assemble("> ", typing[-(console.width - 4) :], (" ", "reverse"))
-        notice = Text(inert_lines(self._notice or "Type a move, or help."), style="yellow")
-        rivals = standings(game.race, own_seat=game.seat, most=RIVALS_SHOWN)
+        notice = Text(sanitize_lines(self._notice or "Type a move, or help."), style="yellow")
+        rivals = standings(game.race, own_seat=game.seat, limit=RIVALS_SHOWN)
         head, table, ranks, foot = (
             console.render_lines(Group(*parts))
             for parts in ([self._headline()], self._table(), [Text(), rivals], [notice, prompt])
         )
-        # On a short terminal the standings give way first, and the prompt never does.
+        # On a short terminal the standings are cut first. The prompt is always shown.
         body = (head + table + ranks)[: max(0, console.height - len(foot))]
         self._live.update(SegmentLines(body + foot, new_lines=True), refresh=True)
 
 
-def inert_lines(text: str) -> str:
-    return "\n".join(map(inert, text.split("\n")))
+def sanitize_lines(text: str) -> str:
+    return "\n".join(map(sanitize, text.split("\n")))

@@ -10,14 +10,14 @@ _WORDS = {"draw": "d", "redeal": "r", "undo": "u"}
 
 
 def split_moves(line: str) -> list[str]:
-    """A line is one move, however it is spaced, or else several with spaces or commas between."""
+    """Split a line at spaces and commas, unless the whole line is one move."""
     if _SHORT.fullmatch(line.strip().lower()) or _is_move(line):
         return [line.strip()]
     return line.replace(",", " ").split()
 
 
 def expand(typed: str, board: Board) -> str:
-    """`37` is `t3>t7`, with the longest run that may go there. A move in full stays as it is."""
+    """Expand shorthand: `37` is `t3>t7`, with the longest legal run. Full notation is kept."""
     short = _SHORT.fullmatch(typed.lower())
     if short is None or _is_move(typed):
         return parse_move(_WORDS.get(typed.lower(), typed)).text
