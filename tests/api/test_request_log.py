@@ -43,7 +43,7 @@ async def test_moves_and_probes_log_nothing(sqlite_server, logged, caplog):
 
 
 async def test_a_fault_is_logged_once_with_its_request(sqlite_server, caplog, monkeypatch):
-    monkeypatch.delattr(sqlite_server.services, "replays")
+    monkeypatch.delattr(type(sqlite_server.services.replays), "whole")
     response = await sqlite_server.request("GET", f"/races/{'a' * 20}/replay")
     (record,) = caplog.records
     caplog.clear()
