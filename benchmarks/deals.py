@@ -7,10 +7,10 @@ from time import perf_counter
 from benchmarks.loads import Figures, Settings
 from benchmarks.processes import CannotMeasure
 from benchmarks.servers import unlaunched
-from rushdeck.service.pool import DEFAULT_POOL_SIZE
-from rushdeck.store.connect import open_database
-from rushdeck.store.database import Database
-from rushdeck.store.deals import count_deals
+from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE
+from rushdeck.features.deals.store import count_deals
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.db.database import Database
 
 DEALS = 100
 TIMEOUT_S = 150

@@ -14,7 +14,7 @@ from benchmarks.loads import Figures, Settings, play_measured
 from benchmarks.servers import Rushdeck, unlaunched
 from benchmarks.stored_games import Stored, fill
 from rushdeck.client import Client
-from rushdeck.domain.verify import verify_replay
+from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.loadtest.run import LoadRun, Plan
 
 EVENTS = {"small": 1_000_000, "large": 10_000_000}

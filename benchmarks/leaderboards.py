@@ -14,19 +14,19 @@ from sqlalchemy import Connection, insert
 from benchmarks.postgresql import settle
 from benchmarks.processes import CannotMeasure
 from benchmarks.servers import DATABASES, unlaunched
-from rushdeck.domain.boards import Result, period_rows, score_of
-from rushdeck.domain.cursors import encode_cursor
-from rushdeck.domain.identifiers import new_id
-from rushdeck.domain.race import Race
-from rushdeck.domain.ranking import ranks
-from rushdeck.store import tallies
-from rushdeck.store.connect import open_database
-from rushdeck.store.races import RACE_COLUMNS
-from rushdeck.store.results import add_results
-from rushdeck.store.tables.boards import board_rows
-from rushdeck.store.tables.deals import dailies
-from rushdeck.store.tables.players import players
-from rushdeck.store.tables.races import races
+from rushdeck.features.deals.tables import dailies
+from rushdeck.features.leaderboards.model.scores import Result, period_rows, score_of
+from rushdeck.features.leaderboards.store import rank_counts as tallies
+from rushdeck.features.leaderboards.store.results import add_results
+from rushdeck.features.leaderboards.tables import board_rows
+from rushdeck.features.players.tables import players
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.model.ranking import ranks
+from rushdeck.features.races.store.read import RACE_COLUMNS
+from rushdeck.features.races.tables import races
+from rushdeck.infra.common.cursors import encode_cursor
+from rushdeck.infra.common.identifiers import new_id
+from rushdeck.infra.db.connect import open_database
 
 TARGET_MS = 25
 VARIANT, DAY = "double-gold-rush", date(2024, 1, 10)

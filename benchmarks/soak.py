@@ -17,13 +17,13 @@ from redis.asyncio import Redis
 
 from benchmarks.inspected import Inspected, inspected, pass_verdict
 from benchmarks.processes import CannotMeasure, Process, free_port, split_cores
+from rushdeck.features.live.service.seat_cache import KEEP_UNUSED_S
 from rushdeck.loadtest.concurrency import run_concurrently
 from rushdeck.loadtest.metrics import Metrics
 from rushdeck.loadtest.move_scripts import Script, scripts_for
 from rushdeck.loadtest.process_setup import run_fast
 from rushdeck.loadtest.target_server import RushdeckTarget
 from rushdeck.rules import VARIANTS
-from rushdeck.service.seats import KEEP_UNUSED_S
 from rushdeck.solver.proving import first_proven
 
 SEATS, MOVES = 2, 8

@@ -11,7 +11,7 @@ from statistics import mean
 import click
 
 from rushdeck.bots import STRENGTHS, Bot
-from rushdeck.domain import views
+from rushdeck.features.races.model import views
 from rushdeck.rules import DECK_SIZE, VARIANTS, Position, Variant, deal, parse_move, play
 from rushdeck.solver.proving import prove
 from rushdeck.solver.solve import solve_within

@@ -13,11 +13,11 @@ import click
 
 from benchmarks.servers import unlaunched
 from benchmarks.solver import judge
+from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE
+from rushdeck.features.deals.store import count_deals
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.db.database import Database
 from rushdeck.rules import VARIANTS
-from rushdeck.service.pool import DEFAULT_POOL_SIZE
-from rushdeck.store.connect import open_database
-from rushdeck.store.database import Database
-from rushdeck.store.deals import count_deals
 
 FIRST_DEALS = 3
 TARGET_S = 10

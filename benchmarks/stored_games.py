@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Connection, bindparam, insert, select, text
 
-from rushdeck.domain import lifecycle
-from rushdeck.domain.game import RESIGN, Game, opening
-from rushdeck.domain.identifiers import new_id, new_token, token_hash
-from rushdeck.domain.race import Race, Seat
+from rushdeck.app.race_end_steps import END_STEPS
+from rushdeck.features.players.store import NewToken, add_player
+from rushdeck.features.races.model import lifecycle
+from rushdeck.features.races.model.game import RESIGN, Game, opening
+from rushdeck.features.races.model.race import Race, Seat
+from rushdeck.features.races.store.read import RACE_COLUMNS, SEAT_COLUMNS
+from rushdeck.features.races.tables import events, races, seats
+from rushdeck.infra.common.identifiers import new_id, new_token, token_hash
+from rushdeck.infra.db.connect import open_database
 from rushdeck.loadtest.move_scripts import Script, scripts_for
 from rushdeck.protocol import Event, Player
-from rushdeck.store.connect import open_database
-from rushdeck.store.outcomes import END_STEPS
-from rushdeck.store.players import NewToken, add_player
-from rushdeck.store.races import RACE_COLUMNS, SEAT_COLUMNS
-from rushdeck.store.tables.races import events, races, seats
 
 SEATS = 4
 EVENTS_PER_SEAT = 125

@@ -7,9 +7,9 @@ from alembic import context
 from alembic.util import CommandError
 from sqlalchemy import Connection
 
-from rushdeck.store.migrate import with_schema_locked
-from rushdeck.store.tables import SCHEMA
-from rushdeck.store.url import DEFAULT_URL, DatabaseError, parse_url
+from rushdeck.app.schema import SCHEMA
+from rushdeck.infra.db.migrate import with_schema_locked
+from rushdeck.infra.db.url import DEFAULT_URL, DatabaseError, parse_url
 
 
 def run(conn: Connection) -> None:

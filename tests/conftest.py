@@ -10,9 +10,9 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rushdeck.store.connect import open_database
-from rushdeck.store.migrate import migrate
-from rushdeck.store.url import parse_url
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.db.migrate import migrate
+from rushdeck.infra.db.url import parse_url
 from tests.support.postgresql import Postgresql
 from tests.support.process import ServerProcess
 from tests.support.server import running_server

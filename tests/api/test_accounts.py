@@ -5,9 +5,9 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from rushdeck.service.limits import Limits
-from rushdeck.store import accounts
-from rushdeck.store.tables import SCHEMA
+from rushdeck.app.schema import SCHEMA
+from rushdeck.features.accounts import store as accounts
+from rushdeck.infra.runtime.limits import Limits
 from tests.support.competition import DAILY, attempt, duel, names, seek, stock
 from tests.support.server import running_server
 

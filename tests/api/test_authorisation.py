@@ -12,10 +12,10 @@ from typing import get_args
 import pytest
 from sqlalchemy import update
 
-from rushdeck.api.routes import OPERATIONS
+from rushdeck.app.route_table import OPERATIONS
+from rushdeck.app.schema import SCHEMA
+from rushdeck.features.players.tables import players
 from rushdeck.protocol import ClientMessage
-from rushdeck.store.tables import SCHEMA
-from rushdeck.store.tables.players import players
 from tests.support.limits import turned_away
 from tests.support.scenes import BODIES, Scene
 

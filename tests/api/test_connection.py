@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from rushdeck.api import connection
-from rushdeck.api.connection import MAX_HEAD_BYTES, MAX_PIPELINED
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.transport.uvicorn import http_protocol as connection
+from rushdeck.infra.transport.uvicorn.http_protocol import MAX_HEAD_BYTES, MAX_PIPELINED
 from tests.support.api import PATIENCE_S, eventually
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rushdeck.domain.game import fold, opening
+from rushdeck.features.races.model.game import fold, opening
 from rushdeck.protocol import Event
 from rushdeck.rules import VARIANTS, commitment
 from tests.support.api import eventually

@@ -1,7 +1,7 @@
 import pytest
 
-from rushdeck.api.endpoint import Endpoint
-from rushdeck.api.operations import Routes
+from rushdeck.app.endpoint import Endpoint
+from rushdeck.infra.transport.routing import Routes
 
 
 class Unwired:

@@ -8,13 +8,13 @@ import httpx
 import pytest
 from msgspec.structs import replace
 
-from rushdeck.api.specs.examples import EXAMPLES
+from rushdeck.app.specs.examples import EXAMPLES
 from rushdeck.client import ApiError, Client
+from rushdeck.features.replays.service import exports as service_exports
+from rushdeck.features.replays.store import exports
+from rushdeck.infra.db.database import Unavailable
+from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import Replay
-from rushdeck.service import exports as service_exports
-from rushdeck.service.limits import Limits
-from rushdeck.store import exports
-from rushdeck.store.database import Unavailable
 from tests.support.competition import DAY_S, VARIANT, attempt, stock
 from tests.support.server import START
 

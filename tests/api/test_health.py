@@ -5,7 +5,7 @@ import time
 
 from sqlalchemy import text
 
-from rushdeck.service import monitor
+from rushdeck.app.monitoring import service as monitor
 from tests.support.api import eventually
 from tests.support.deals import stock_pool, winning_lines
 from tests.support.operating import scrape

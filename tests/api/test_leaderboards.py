@@ -8,9 +8,9 @@ import httpx
 import pytest
 
 from benchmarks.leaderboards import DAY_BOARD, draw_result, fill
-from rushdeck.domain.cursors import encode_cursor
-from rushdeck.service import leaderboards
-from rushdeck.store.database import Unavailable
+from rushdeck.features.leaderboards import service as leaderboards
+from rushdeck.infra.common.cursors import encode_cursor
+from rushdeck.infra.db.database import Unavailable
 from tests.support.competition import (
     BOARDS,
     DAILY,

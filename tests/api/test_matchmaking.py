@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from sqlalchemy import func, select
 
-from rushdeck.service.matchmaking import LOOK_EVERY_S
-from rushdeck.store.tables.deals import deal_pool
+from rushdeck.features.deals.tables import deal_pool
+from rushdeck.features.matchmaking.service import LOOK_EVERY_S
 from tests.support.competition import VARIANT, duel, paired, rated_guest, seek, stock
 
 

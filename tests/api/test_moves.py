@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 from tests.support.vectors import line_ending_in
 
 SEED, LINE = line_ending_in("won")

@@ -1,7 +1,7 @@
 import pytest
 
-from rushdeck.api.origins import Origins, parse_origins
-from rushdeck.api.server import HttpSettings
+from rushdeck.infra.transport.origins import Origins, parse_origins
+from rushdeck.infra.transport.uvicorn.server import HttpSettings
 
 FRIEND, OTHER = "https://friend.example", "https://other.example"
 ALLOWED = "Access-Control-Allow-Origin"

@@ -2,7 +2,7 @@ import asyncio
 
 from sqlalchemy import select
 
-from rushdeck.store.tables import SCHEMA
+from rushdeck.app.schema import SCHEMA
 
 
 async def test_a_name_is_trimmed_and_unique_however_it_is_spelled(server):

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from rushdeck.api.server import HttpSettings, parse_proxies
+from rushdeck.infra.transport.uvicorn.server import HttpSettings, parse_proxies
 
 
 @pytest.fixture

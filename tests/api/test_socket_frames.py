@@ -2,7 +2,7 @@ import json
 
 from websockets.frames import Frame, Opcode
 
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 
 
 def framed(payload, opcode=Opcode.TEXT):

@@ -1,7 +1,7 @@
 import asyncio
 import socket as sockets
 
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 from tests.support.api import eventually
 from tests.support.vectors import line_ending_in
 

@@ -1,6 +1,6 @@
 from benchmarks.stored_games import DEALS, EVENTS_PER_RACE, fill
 from rushdeck.client import Client
-from rushdeck.domain.verify import verify_replay
+from rushdeck.features.replays.model.verify import verify_replay
 
 
 async def test_stored_races_verify_and_count_on_profiles(database_url, start_server):

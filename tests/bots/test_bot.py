@@ -4,7 +4,7 @@ import pytest
 
 from rushdeck.bots import STRENGTHS, Bot, think_time_s
 from rushdeck.bots.pace import MAX_THINK_S, MIN_THINK_S
-from rushdeck.domain.views import board
+from rushdeck.features.races.model.views import board
 from rushdeck.rules import deal, parse_move, play
 from rushdeck.solver.blind import BlindPlayer
 from tests.solver.endgames import EVERY_KIND, endgame, with_hidden_cards_shuffled

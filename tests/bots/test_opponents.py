@@ -6,9 +6,9 @@ import msgspec
 import pytest
 
 from rushdeck.bots.pace import MAX_THINK_S
-from rushdeck.domain.verify import verify_replay
+from rushdeck.features.opponents.cpu_jobs import bot_script
+from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.protocol import Event, Replay
-from rushdeck.service.chores import bot_script
 from tests.support.api import eventually
 from tests.support.server import ManualClock, running_server
 

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from sqlalchemy import delete
 
 from rushdeck.cli import main
-from rushdeck.store.tables.boards import board_rows
-from rushdeck.store.tables.races import events
+from rushdeck.features.leaderboards.tables import board_rows
+from rushdeck.features.races.tables import events
 from tests.support.competition import DAILY, attempt, duel, names, stock
 from tests.support.server import ManualClock
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rushdeck.service.clock import Clock
+from rushdeck.infra.runtime.clock import Clock
 from tests.support.cluster import Crowd
 from tests.support.operating import invoke, one_line
 

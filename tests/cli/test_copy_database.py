@@ -3,11 +3,11 @@ import sqlite3
 
 import pytest
 
+from rushdeck.infra.db import copy_to_postgresql as copying
+from rushdeck.infra.db.migrate import migrate
+from rushdeck.infra.db.server_lock import _FileLock, claim
+from rushdeck.infra.db.url import parse_url
 from rushdeck.rules import VARIANTS, commitment
-from rushdeck.store import copying
-from rushdeck.store.claim import _FileLock, claim
-from rushdeck.store.migrate import migrate
-from rushdeck.store.url import parse_url
 from tests.support.cluster import VARIANT, query, stock
 from tests.support.deals import winning_lines
 from tests.support.operating import invoke, one_line

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from rushdeck.cli import main
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 
 BRIEF = ("--races", "2", "--pace", "20", "--seconds", "0.25", "--warm-up", "0")
 

@@ -10,8 +10,8 @@ from sqlalchemy import insert
 from sqlalchemy.exc import IntegrityError
 
 from rushdeck.cli import logs
-from rushdeck.domain.identifiers import new_seed, new_token
-from rushdeck.store.tables.deals import deal_pool
+from rushdeck.features.deals.tables import deal_pool
+from rushdeck.infra.common.identifiers import new_seed, new_token
 
 FORMATTERS = [logs.JsonFormatter(), logs.TextFormatter()]
 

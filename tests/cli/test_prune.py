@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from rushdeck.store import prune as pruning
-from rushdeck.store.tables import SCHEMA
+from rushdeck.app.schema import SCHEMA
+from rushdeck.features.moderation.store import prune as pruning
 from tests.support.cluster import VARIANT
 from tests.support.deals import stock_pool
 from tests.support.operating import invoke, one_line

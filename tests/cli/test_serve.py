@@ -8,7 +8,7 @@ import socket
 import psutil
 import pytest
 
-from rushdeck.store.claim import _AdvisoryLock, _FileLock
+from rushdeck.infra.db.server_lock import _AdvisoryLock, _FileLock
 from tests.support.broker import PASSWORD, BrokerProcess
 from tests.support.cluster import query
 from tests.support.operating import invoke, log_of, one_line, refusal_of_serve

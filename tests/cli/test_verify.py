@@ -8,7 +8,7 @@ from sqlalchemy import update
 
 from rushdeck.cli import main
 from rushdeck.cli import verify as command
-from rushdeck.store.tables.races import events
+from rushdeck.features.races.tables import events
 from tests.support.competition import DAY_S, VARIANT, attempt, stock
 from tests.support.programs import free_port
 from tests.support.proxy import answering

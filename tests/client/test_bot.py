@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from rushdeck.client import MoveRejected, play_bot, play_seat
-from rushdeck.domain.verify import verify_replay
+from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.protocol import GhostSource
 
 

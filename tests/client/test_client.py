@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from rushdeck.api.endpoint import Endpoint
-from rushdeck.api.operations import PREFIX
-from rushdeck.api.routes import OPERATIONS
+from rushdeck.app.endpoint import Endpoint
+from rushdeck.app.route_table import OPERATIONS
 from rushdeck.client import ApiError, Client, races
 from rushdeck.client.boards import BoardOptions
+from rushdeck.infra.transport.routing import PREFIX
 from rushdeck.protocol import GhostSource
 from tests.support.competition import DAY_S, VARIANT, stock
 from tests.support.vectors import line_ending_in

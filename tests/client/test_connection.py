@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from rushdeck.client import ApiError, Client, Disconnected, MoveRejected, Unreachable, connection
-from rushdeck.domain.verify import verify_replay
+from rushdeck.features.replays.model.verify import verify_replay
+from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import CloseCode, ErrorCode, Moved, RaceChanged, State
-from rushdeck.service.limits import Limits
 from tests.support.api import eventually
 from tests.support.competition import VARIANT, rated_guest, seek, stock
 from tests.support.programs import free_port

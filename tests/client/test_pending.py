@@ -1,6 +1,6 @@
 import asyncio
 
-from rushdeck.api.specs.examples import EXAMPLES
+from rushdeck.app.specs.examples import EXAMPLES
 from rushdeck.client.pending import MAX_UNANSWERED, PendingMoves
 from rushdeck.protocol import Ack, Rejected
 

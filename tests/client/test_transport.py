@@ -4,8 +4,8 @@ import gzip
 import pytest
 
 from rushdeck.client import ApiError, BadAnswer, Client, Unreachable, transport
+from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import ErrorCode
-from rushdeck.service.limits import Limits
 from tests.support.api import eventually
 from tests.support.programs import free_port
 from tests.support.proxy import Proxy, answering

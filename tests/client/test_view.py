@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from rushdeck.api.specs.examples import EXAMPLES
+from rushdeck.app.specs.examples import EXAMPLES
 from rushdeck.client import BadAnswer
 from rushdeck.client.socket import read_message
 from rushdeck.client.view import RaceView

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rushdeck.service.broker import ValkeyBroker
-from rushdeck.service.broker_url import parse_broker_url
-from rushdeck.service.clock import Clock
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.pubsub.url import parse_broker_url
+from rushdeck.infra.runtime.pubsub.valkey import ValkeyBroker
 from tests.support.cluster import Crowd, wind_forward
 from tests.support.operating import scrape
 from tests.support.vectors import line_ending_in

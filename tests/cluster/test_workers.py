@@ -5,7 +5,7 @@ import signal
 import psutil
 import pytest
 
-from rushdeck.store.claim import _AdvisoryLock
+from rushdeck.infra.db.server_lock import _AdvisoryLock
 from tests.support.api import eventually
 from tests.support.cluster import Crowd
 from tests.support.operating import at_length, invoke, log_of, one_line, refusal_of_serve, scrape

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rushdeck.cli.serve import serve
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rushdeck.domain.board_csv import as_text
+from rushdeck.features.leaderboards.model.csv_rows import as_text
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from rushdeck.domain import days
-from rushdeck.domain.times import to_unix_ms
+from rushdeck.infra.common import days
+from rushdeck.infra.common.times import to_unix_ms
 from rushdeck.protocol import Refusal
 
 TODAY = date(2028, 3, 1)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rushdeck.domain import views
-from rushdeck.domain.game import Game, fold, opening
-from rushdeck.domain.history import History
-from rushdeck.domain.ranking import ranks
+from rushdeck.features.live.model import History
+from rushdeck.features.races.model import views
+from rushdeck.features.races.model.game import Game, fold, opening
+from rushdeck.features.races.model.ranking import ranks
 from rushdeck.protocol import MAX_EVENTS, Event
 from rushdeck.rules import IllegalMove
 from tests.support.positions import THIEVES, position, random_move

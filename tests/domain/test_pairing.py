@@ -1,4 +1,4 @@
-from rushdeck.domain.pairing import Queue, Waiting, choices, next_merger
+from rushdeck.features.matchmaking.model import Queue, Waiting, choices, next_merger
 
 DUEL = Queue("thieves-rush", 2, bots=False)
 

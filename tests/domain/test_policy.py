@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import get_args
 
 import rushdeck
-from rushdeck.domain.policy import POLICIES
+from rushdeck.features.races.model.policy import POLICIES
 from rushdeck.protocol import RaceKind
 
 KINDS = get_args(RaceKind)
@@ -20,4 +20,4 @@ def test_no_module_compares_a_race_with_a_kind():
     package = Path(rushdeck.__file__).parent
     comparing = [p.name for p in package.rglob("*.py") if comparison.search(p.read_text("utf-8"))]
     # `verify` checks what a replay claims, and that includes its kind.
-    assert sorted(comparing) == ["verify_day.py"]
+    assert sorted(comparing) == ["verify.py"]

@@ -1,7 +1,7 @@
 import pytest
 from openskill.models import PlackettLuce
 
-from rushdeck.domain.ratings import Skill, after_race
+from rushdeck.features.ratings.model import Skill, after_race
 
 SETTLED = Skill(25, 4, races=30)
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rushdeck.domain import replay_file
-from rushdeck.domain.replay_file import UnreadableReplay, read_replays
-from rushdeck.domain.verify import Fault, verify_replay
+from rushdeck.features.replays.model import replay_file
+from rushdeck.features.replays.model.replay_file import UnreadableReplay, read_replays
+from rushdeck.features.replays.model.verify import Fault, verify_replay
 from tests.support.replays import as_struct, replay_of, seat_playing
 
 REPLAY = replay_of(seat_playing(0, 'Zoë "}] \\', ["d", "d"], rank=1, ending="resign"))

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rushdeck import protocol
-from rushdeck.domain import views
-from rushdeck.domain.daily_views import daily_view
-from rushdeck.domain.deal import Deal
-from rushdeck.domain.game import Game
-from rushdeck.domain.race import Race, Seat, SeatEvent
-from rushdeck.domain.seal import SharedDeal
+from rushdeck.features.daily.model.views import daily_view
+from rushdeck.features.deals.model import Deal
+from rushdeck.features.races.model import views
+from rushdeck.features.races.model.game import Game
+from rushdeck.features.races.model.race import Race, Seat, SeatEvent
+from rushdeck.features.races.model.seal import SharedDeal
 from rushdeck.protocol import ErrorCode, Player, Refusal
 from rushdeck.rules import VARIANTS, commitment
 from rushdeck.rules.deal import lay_out, shuffle

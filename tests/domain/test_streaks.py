@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from rushdeck.domain import streaks
+from rushdeck.features.profiles import model as streaks
 from rushdeck.protocol import Streak
 
 TODAY = date(2028, 3, 1)

@@ -1,7 +1,7 @@
 import pytest
 
-from rushdeck.domain.game import opening
-from rushdeck.domain.verify import Fault, verify_replay
+from rushdeck.features.races.model.game import opening
+from rushdeck.features.replays.model.verify import Fault, verify_replay
 from rushdeck.protocol import MAX_EVENTS
 from rushdeck.rules import VARIANTS, commitment, legal_moves
 from tests.support.replays import (

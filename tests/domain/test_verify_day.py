@@ -4,9 +4,9 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rushdeck.api.specs.examples import EXAMPLES
-from rushdeck.domain.verify import Fault
-from rushdeck.domain.verify_day import DayAudit
+from rushdeck.app.specs.examples import EXAMPLES
+from rushdeck.features.daily.model.verify import DayAudit
+from rushdeck.features.replays.model.verify import Fault
 from rushdeck.protocol import Daily, Entry, Player
 from tests.support.replays import (
     COMMITMENT,

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from rushdeck.client import Client
-from rushdeck.domain.verify import verify_replay
+from rushdeck.features.replays.model.verify import verify_replay
+from rushdeck.infra.runtime.limits import Limits
 from rushdeck.rules import VARIANTS, deal
-from rushdeck.service.limits import Limits
 from tests.support.api import eventually
 from tests.support.programs import find_program
 from tests.support.proxy import Proxy

@@ -10,19 +10,19 @@ from typing import NamedTuple
 import msgspec
 from starlette.datastructures import QueryParams
 
-from rushdeck.api.decoding import decode_body, decode_json, decode_query
-from rushdeck.api.responses import refusal_response
-from rushdeck.api.routes import OPERATIONS
-from rushdeck.api.specs.schemas import example
-from rushdeck.domain import days
-from rushdeck.domain.cursors import Int32, Int64, Word, decode_cursor, encode_cursor
-from rushdeck.domain.game import opening
-from rushdeck.domain.names import MAX_LENGTH, clean_name, name_key
-from rushdeck.domain.replay_file import UnreadableReplay, read_replays
-from rushdeck.domain.verify import Fault, verify_replay
+from rushdeck.app.route_table import OPERATIONS
+from rushdeck.app.specs.schemas import example
+from rushdeck.features.players.model import MAX_LENGTH, clean_name, name_key
+from rushdeck.features.races.model.game import opening
+from rushdeck.features.replays.model.replay_file import UnreadableReplay, read_replays
+from rushdeck.features.replays.model.verify import Fault, verify_replay
+from rushdeck.infra.common import days
+from rushdeck.infra.common.cursors import Int32, Int64, Word, decode_cursor, encode_cursor
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.transport.decoding import decode_body, decode_json, decode_query
+from rushdeck.infra.transport.responses import refusal_response
 from rushdeck.protocol import ClientMessage, ErrorCode, Refusal
 from rushdeck.rules import VARIANTS, IllegalMove, MalformedMove, legal_moves, parse_move, play
-from rushdeck.service.limits import Limits
 from tests.support.replays import WINNING_LINE, replay_of, seat_playing
 
 MAX_NESTING = Limits().max_nesting

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rushdeck.domain.replay_file import read_replays
-from rushdeck.domain.verify import verify_replay
+from rushdeck.features.replays.model.replay_file import read_replays
+from rushdeck.features.replays.model.verify import verify_replay
 from tests.fuzz import hostile
 from tests.fuzz.targets import TARGETS
 

@@ -10,8 +10,8 @@ from urllib.parse import quote
 import msgspec
 from websockets.frames import Frame, Opcode
 
-from rushdeck.api.routes import OPERATIONS
-from rushdeck.service.limits import Limits
+from rushdeck.app.route_table import OPERATIONS
+from rushdeck.infra.runtime.limits import Limits
 from tests.fuzz import hostile
 from tests.support.scenes import BODIES, Scene
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from rushdeck.service.limits import Limits
-from rushdeck.store import sqlite
+from rushdeck.infra.db import sqlite
+from rushdeck.infra.runtime.limits import Limits
 from tests.support.api import PATIENCE_S
 
 

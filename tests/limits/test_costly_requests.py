@@ -2,7 +2,7 @@
 
 import asyncio
 
-from rushdeck.service.admission import EVENTS_PER_REQUEST
+from rushdeck.infra.runtime.admission import EVENTS_PER_REQUEST
 from tests.support.api import eventually
 from tests.support.limits import coming_from, refusal_of
 from tests.support.scenes import PASSWORD, VARIANT, Scene

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 from tests.support.limits import coming_from, refusal_of, turned_away, until
 
 NEW_RACE = {"variant": "thieves-rush", "seats": 1}

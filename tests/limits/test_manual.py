@@ -2,7 +2,7 @@ import re
 from dataclasses import fields
 from pathlib import Path
 
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 
 MANUAL = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
 

@@ -6,11 +6,11 @@ import itertools
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from rushdeck.features.live.service.session import COST_OF_A_QUERY, PATIENCE
+from rushdeck.infra.runtime import rate_limits as rates
+from rushdeck.infra.runtime.limits import UNLIMITED, Limits
+from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.protocol import Refusal
-from rushdeck.service import rates
-from rushdeck.service.limits import UNLIMITED, Limits
-from rushdeck.service.rates import RateLimiter
-from rushdeck.service.session import COST_OF_A_QUERY, PATIENCE
 from tests.support.limits import coming_from, refusal_of, turned_away
 from tests.support.server import ManualClock
 

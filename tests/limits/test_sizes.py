@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 from tests.support.limits import refusal_of
 
 DEFAULTS = Limits()

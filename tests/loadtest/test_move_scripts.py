@@ -1,6 +1,6 @@
 import pytest
 
-from rushdeck.domain.game import opening
+from rushdeck.features.races.model.game import opening
 from rushdeck.loadtest.move_scripts import LONGEST_LINE, scripts_for
 from rushdeck.rules import VARIANTS, parse_move
 

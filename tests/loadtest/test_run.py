@@ -4,7 +4,7 @@ import time
 import pytest
 
 from rushdeck.client import Client
-from rushdeck.domain.verify import verify_replay
+from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.loadtest.run import LoadRun, Plan
 from rushdeck.loadtest.simulated_client import SimulatedClient
 from rushdeck.loadtest.target_server import RushdeckTarget, TargetServer

@@ -1,6 +1,6 @@
 import asyncio
 
-from rushdeck.service.admission import AdmissionQueue
+from rushdeck.infra.runtime.admission import AdmissionQueue
 
 
 async def test_work_goes_in_order_and_never_twice_in_one_turn_of_the_loop():

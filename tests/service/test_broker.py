@@ -6,9 +6,9 @@ import contextlib
 import pytest
 from redis.asyncio import Redis
 
-from rushdeck.service import broker_link
-from rushdeck.service.broker import ValkeyBroker
-from rushdeck.service.broker_url import parse_broker_url
+from rushdeck.infra.runtime.pubsub import connection as broker_link
+from rushdeck.infra.runtime.pubsub.url import parse_broker_url
+from rushdeck.infra.runtime.pubsub.valkey import ValkeyBroker
 from tests.support.api import PATIENCE_S, eventually
 from tests.support.broker import PASSWORD, BrokerProcess
 from tests.support.proxy import Proxy

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from rushdeck.service import broker_url
-from rushdeck.service.broker_url import BrokerError, check_broker, parse_broker_url
+from rushdeck.infra.runtime.pubsub import url as broker_url
+from rushdeck.infra.runtime.pubsub.url import BrokerError, check_broker, parse_broker_url
 from tests.support.broker import BrokerProcess
 from tests.support.operating import make_certificate
 

@@ -7,12 +7,12 @@ import json
 import pytest
 from redis.asyncio import Redis
 
-from rushdeck.domain.race import SeatEvent
-from rushdeck.service.broker import ValkeyBroker
-from rushdeck.service.broker_url import parse_broker_url
-from rushdeck.service.bus import Bus
-from rushdeck.service.race_events import News, race_topic
-from rushdeck.store.connect import open_database
+from rushdeck.features.live.service.race_topic import News, race_topic
+from rushdeck.features.races.model.race import SeatEvent
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.runtime.pubsub.bus import Bus
+from rushdeck.infra.runtime.pubsub.url import parse_broker_url
+from rushdeck.infra.runtime.pubsub.valkey import ValkeyBroker
 from tests.support.api import PATIENCE_S, eventually
 from tests.support.broker import PASSWORD, BrokerProcess
 

@@ -1,8 +1,8 @@
 import asyncio
 import threading
 
+from rushdeck.features.accounts.service import password_hasher as hashing
 from rushdeck.protocol import Refusal
-from rushdeck.service import hashing
 
 
 async def test_hashes_run_off_the_loop_two_at_a_time_behind_a_bounded_queue(monkeypatch):

@@ -3,11 +3,11 @@ import asyncio
 import pytest
 from sqlalchemy import delete, select, update
 
-from rushdeck.domain import ratings
-from rushdeck.service.service import create_admin
-from rushdeck.store.tables.boards import board_rows, board_tallies, results
-from rushdeck.store.tables.races import events, seats
-from rushdeck.store.tables.ratings import rating_steps
+from rushdeck.app.wiring import create_admin
+from rushdeck.features.leaderboards.tables import board_rows, board_tallies, results
+from rushdeck.features.races.tables import events, seats
+from rushdeck.features.ratings import model as ratings
+from rushdeck.features.ratings.tables import rating_steps
 from tests.support.competition import (
     BOARDS,
     DAILY,

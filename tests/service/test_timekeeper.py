@@ -1,4 +1,4 @@
-from rushdeck.domain.lifecycle import OUTAGE_MS
+from rushdeck.features.races.model.lifecycle import OUTAGE_MS
 
 
 async def test_a_long_sweep_is_not_an_outage(sqlite_server):

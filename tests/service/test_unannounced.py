@@ -2,9 +2,9 @@
 
 import contextlib
 
-from rushdeck.service import feeds
-from rushdeck.service.service import create_admin
-from rushdeck.store.connect import open_database
+from rushdeck.app.wiring import create_admin
+from rushdeck.features.live.service import feed_registry as feeds
+from rushdeck.infra.db.connect import open_database
 from tests.support.server import ManualClock
 
 

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 
 import msgspec
 
-from rushdeck.domain.game import ENDINGS
-from rushdeck.domain.verify import Fault, verify_replay
+from rushdeck.features.races.model.game import ENDINGS
+from rushdeck.features.replays.model.verify import Fault, verify_replay
+from rushdeck.features.replays.store.replays import read_replay
 from rushdeck.protocol import Refusal
-from rushdeck.store.replays import read_replay
 from tests.simulation.conversation import Conversation, Offer
 from tests.simulation.disclosure import Disclosure
 from tests.simulation.truth import Broken, read_truth, require

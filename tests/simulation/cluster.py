@@ -4,11 +4,11 @@ import asyncio
 import contextlib
 from random import Random
 
+from rushdeck.app.wiring import Services
+from rushdeck.features.opponents.cpu_jobs import bot_script
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.cpu_worker.parent import WorkerUnavailable
 from rushdeck.protocol import Event
-from rushdeck.service.chores import bot_script
-from rushdeck.service.clock import Clock
-from rushdeck.service.service import Services
-from rushdeck.service.worker import WorkerUnavailable
 from tests.simulation.disk import FlakyDatabase
 
 

@@ -8,7 +8,7 @@ import re
 
 import msgspec
 
-from rushdeck.domain.ranking import ranks
+from rushdeck.features.races.model.ranking import ranks
 from tests.simulation.truth import require
 
 _CARD = re.compile(rb"\b[A2-9TJQK][CDHS]\b")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sqlalchemy import make_url
 
-from rushdeck.store.database import Database
-from rushdeck.store.sqlite import sqlite_engine
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.db.sqlite import sqlite_engine
 from tests.simulation.template import template
 
 URL = make_url("sqlite://")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from rushdeck.features.live.service.wire import turn_away
 from rushdeck.protocol import ClientMessage, CloseCode, Refusal
-from rushdeck.service.wire import turn_away
 
 
 class Line(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from rushdeck.domain.game import fold, opening
+from rushdeck.features.races.model.game import fold, opening
 from rushdeck.protocol import Event, GhostSource, MatchRequest, NewRace
 from tests.simulation.device import Device
 from tests.simulation.template import template

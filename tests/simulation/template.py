@@ -8,9 +8,9 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from rushdeck.app.wiring import Services
+from rushdeck.infra.db.connect import open_database
 from rushdeck.protocol import Credentials, NewPlayer
-from rushdeck.service.service import Services
-from rushdeck.store.connect import open_database
 from tests.support.deals import stock_pool
 from tests.support.server import ManualClock
 from tests.support.vectors import VARIANT_IDS

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from rushdeck.domain.game import Game, opening
+from rushdeck.features.races.model.game import Game, opening
 from rushdeck.protocol import Event
 from rushdeck.rules import IllegalMove, MalformedMove
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from random import Random
 
-from rushdeck.domain.times import to_unix_ms
+from rushdeck.infra.common.times import to_unix_ms
+from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import Player, Refusal
-from rushdeck.service.limits import Limits
 from tests.simulation.cluster import Process
 from tests.simulation.disk import Disk
 from tests.simulation.weather import Weather

@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
+from rushdeck.features.analysis import service as analyses
+from rushdeck.features.analysis.store import claim_analysis
+from rushdeck.infra.runtime.limits import Limits
 from rushdeck.rules import deal, parse_move
-from rushdeck.service import analyses
-from rushdeck.service.limits import Limits
-from rushdeck.store.analyses import claim_analysis
 from tests.solver.endgames import wins
 from tests.support import competition
 from tests.support.positions import GOLD, after

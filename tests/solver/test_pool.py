@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from rushdeck.domain.deal import Deal
+from rushdeck.features.deals.model import Deal
+from rushdeck.features.deals.store import RESERVE, add_deal, count_deals, take_deal
+from rushdeck.infra.runtime.cpu_worker import parent as worker
 from rushdeck.rules import VARIANTS, deal, parse_move
-from rushdeck.service import worker
-from rushdeck.store.deals import RESERVE, add_deal, count_deals, take_deal
 from tests.solver.endgames import wins
 
 GAME = "thieves-rush"

@@ -7,8 +7,8 @@ import time
 import psutil
 import pytest
 
-from rushdeck.service import worker as worker_module
-from rushdeck.service.worker import WorkerUnavailable
+from rushdeck.infra.runtime.cpu_worker import parent as worker_module
+from rushdeck.infra.runtime.cpu_worker.parent import WorkerUnavailable
 from tests.support.api import eventually
 
 FOR_EVER_S = 1000

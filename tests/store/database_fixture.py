@@ -14,7 +14,7 @@ from pathlib import Path
 
 from sqlalchemy import text
 
-from rushdeck.service.service import create_admin
+from rushdeck.app.wiring import create_admin
 from tests.support import competition
 from tests.support.api import Guest
 from tests.support.competition import BOARDS, DAILY, DAY_S, VARIANT, attempt

@@ -1,9 +1,9 @@
 import asyncio
 
-from rushdeck.domain.race import SeatEvent
-from rushdeck.store.append import Run, append
-from rushdeck.store.log import read_logs
-from rushdeck.store.races import load_race
+from rushdeck.features.live.store import Run, append
+from rushdeck.features.races.model.race import SeatEvent
+from rushdeck.features.races.store.event_log import read_logs
+from rushdeck.features.races.store.read import load_race
 
 
 async def running_race(server, seats):

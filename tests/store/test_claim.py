@@ -7,9 +7,9 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from rushdeck.store import claim as claims
-from rushdeck.store.claim import InUse, claim
-from rushdeck.store.url import parse_url
+from rushdeck.infra.db import server_lock as claims
+from rushdeck.infra.db.server_lock import InUse, claim
+from rushdeck.infra.db.url import parse_url
 from tests.support.api import PATIENCE_S, eventually
 from tests.support.proxy import Proxy
 

@@ -8,12 +8,12 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.util import await_only
 
-from rushdeck.domain.days import closes_at
+from rushdeck.features.daily.store import attempt_today, make_daily
+from rushdeck.features.players.store import NewToken, add_player
+from rushdeck.features.races.store.shared_deals import daily_deals
+from rushdeck.infra.common.days import closes_at
+from rushdeck.infra.db.connect import open_database
 from rushdeck.protocol import Player, Refusal
-from rushdeck.store.connect import open_database
-from rushdeck.store.dailies import attempt_today, make_daily
-from rushdeck.store.players import NewToken, add_player
-from rushdeck.store.shared_deals import daily_deals
 from tests.support.api import eventually
 from tests.support.competition import VARIANT
 from tests.support.deals import stock_pool

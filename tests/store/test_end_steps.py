@@ -1,5 +1,5 @@
-from rushdeck.domain import lifecycle
-from rushdeck.store.editing import EndSteps, RaceEditor
+from rushdeck.features.races.model import lifecycle
+from rushdeck.features.races.store.write import EndSteps, RaceEditor
 
 
 async def test_each_step_runs_once_in_order_and_what_it_changes_is_stored(server):

@@ -6,9 +6,9 @@ from pathlib import Path
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from rushdeck.store.migrate import migrate, with_schema_locked
-from rushdeck.store.tables import SCHEMA
-from rushdeck.store.url import parse_url
+from rushdeck.app.schema import SCHEMA
+from rushdeck.infra.db.migrate import migrate, with_schema_locked
+from rushdeck.infra.db.url import parse_url
 from tests.support.process import RUSHDECK, clean_environment
 
 CHECKOUT = Path(__file__).parents[2]

@@ -5,10 +5,10 @@ import contextlib
 
 import pytest
 
-from rushdeck.store.connect import open_database
-from rushdeck.store.database import Unavailable
-from rushdeck.store.health import try_writing
-from rushdeck.store.postgresql import WRITERS
+from rushdeck.app.monitoring.store import try_writing
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.db.database import Unavailable
+from rushdeck.infra.db.postgresql import WRITERS
 from tests.support.proxy import Proxy
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rushdeck.store.url import DatabaseError, describe, parse_url
+from rushdeck.infra.db.url import DatabaseError, describe, parse_url
 
 
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg", "POSTGRES"])

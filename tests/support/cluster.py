@@ -7,7 +7,7 @@ import itertools
 import asyncpg
 from websockets.exceptions import WebSocketException
 
-from rushdeck.store.connect import open_database
+from rushdeck.infra.db.connect import open_database
 from tests.support.api import PATIENCE_S, eventually
 from tests.support.deals import stock_pool, winning_lines
 from tests.support.vectors import line_ending_in

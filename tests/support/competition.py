@@ -5,17 +5,18 @@ from random import Random
 
 from sqlalchemy import insert, select
 
-from rushdeck.domain import lifecycle, ratings
-from rushdeck.domain.days import day_of
-from rushdeck.domain.identifiers import new_id
-from rushdeck.domain.ratings import Skill
+from rushdeck.app.race_end_steps import END_STEPS
+from rushdeck.features.daily.store import attempt_today, make_daily
+from rushdeck.features.players.store import NewToken, add_player
+from rushdeck.features.races.model import lifecycle
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.features.races.tables import races
+from rushdeck.features.ratings import model as ratings
+from rushdeck.features.ratings.model import Skill
+from rushdeck.features.ratings.tables import rating_steps
+from rushdeck.infra.common.days import day_of
+from rushdeck.infra.common.identifiers import new_id
 from rushdeck.protocol import Player
-from rushdeck.store.dailies import attempt_today, make_daily
-from rushdeck.store.editing import RaceEditor
-from rushdeck.store.outcomes import END_STEPS
-from rushdeck.store.players import NewToken, add_player
-from rushdeck.store.tables.races import races
-from rushdeck.store.tables.ratings import rating_steps
 from tests.support.deals import stock_pool
 
 VARIANT = "double-gold-rush"

@@ -2,7 +2,7 @@
 
 from sqlalchemy import insert
 
-from rushdeck.store.tables.deals import deal_pool
+from rushdeck.features.deals.tables import deal_pool
 from tests.support.vectors import games
 
 

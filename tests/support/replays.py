@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from rushdeck.api.specs.schemas import example
+from rushdeck.app.specs.schemas import example
 from rushdeck.protocol import Replay
 from tests.support.vectors import games, line_ending_in
 

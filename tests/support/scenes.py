@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from rushdeck.store.players import add_token
-from rushdeck.store.races import load_race
+from rushdeck.features.players.store import add_token
+from rushdeck.features.races.store.read import load_race
 from tests.support.deals import stock_pool
 
 VARIANT = "thieves-rush"

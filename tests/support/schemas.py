@@ -7,9 +7,9 @@ from unittest.mock import patch
 
 import jsonschema_rs
 
-from rushdeck.api.socket import _Frames
-from rushdeck.api.specs.asyncapi import asyncapi_document
-from rushdeck.api.wire import SocketWire
+from rushdeck.app.specs.asyncapi import asyncapi_document
+from rushdeck.features.live.routes.socket import _Frames
+from rushdeck.infra.transport.uvicorn.websocket_protocol import SocketWire
 
 
 def check_message(message, sender):

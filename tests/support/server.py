@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 
 from sqlalchemy import update
 
-from rushdeck.api.app import create_server
-from rushdeck.api.server import HttpSettings
-from rushdeck.domain.times import to_unix_ms
-from rushdeck.service.clock import Clock
-from rushdeck.service.service import Services
-from rushdeck.store.connect import open_database
-from rushdeck.store.tables.races import pulse
+from rushdeck.app.asgi import create_server
+from rushdeck.app.wiring import Services
+from rushdeck.features.races.tables import pulse
+from rushdeck.infra.common.times import to_unix_ms
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.transport.uvicorn.server import HttpSettings
 from tests.support.api import Api
 
 START = datetime(2026, 3, 10, 12, tzinfo=UTC)

@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from rushdeck.api.routes import OPERATIONS
-from rushdeck.api.specs import asyncapi_document, openapi_document
+from rushdeck.app.route_table import OPERATIONS
+from rushdeck.app.specs import asyncapi_document, openapi_document
 from tests.support.compatibility import breaking_changes
 
 FOLDER = Path(__file__).parents[2] / "docs" / "specs"

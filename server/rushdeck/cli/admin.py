@@ -6,17 +6,17 @@ from collections.abc import Awaitable, Callable
 
 import click
 
+from rushdeck.app.wiring import create_admin
 from rushdeck.cli.database import database_option, run
 from rushdeck.client.links import RaceLink, parse_link
-from rushdeck.domain.days import DAY_MS
+from rushdeck.features.moderation.service.admin import Admin
+from rushdeck.features.moderation.service.rebuild import Count
+from rushdeck.infra.common.days import DAY_MS
+from rushdeck.infra.db.backup import existing_file
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.db.url import parse_url
+from rushdeck.infra.runtime.clock import Clock
 from rushdeck.protocol import Player
-from rushdeck.service.admin import Admin
-from rushdeck.service.clock import Clock
-from rushdeck.service.rebuild import Count
-from rushdeck.service.service import create_admin
-from rushdeck.store.backup import existing_file
-from rushdeck.store.connect import open_database
-from rushdeck.store.url import parse_url
 
 
 def _race_id_of(pasted: str) -> str:

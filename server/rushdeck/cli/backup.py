@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from rushdeck.store.backup import back_up
-from rushdeck.store.url import DEFAULT_URL, DatabaseError, describe, parse_url
+from rushdeck.infra.db.backup import back_up
+from rushdeck.infra.db.url import DEFAULT_URL, DatabaseError, describe, parse_url
 
 
 @click.command()

@@ -4,11 +4,11 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TaskID
 
+from rushdeck.app.schema import SCHEMA
 from rushdeck.cli.database import run
-from rushdeck.store import copying
-from rushdeck.store.tables import SCHEMA
-from rushdeck.store.tables.players import players
-from rushdeck.store.url import describe, parse_url
+from rushdeck.features.players.tables import players
+from rushdeck.infra.db import copy_to_postgresql as copying
+from rushdeck.infra.db.url import describe, parse_url
 
 
 class _Display:

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from rushdeck.infra.db.url import DEFAULT_URL, DatabaseError
 from rushdeck.protocol import Refusal
-from rushdeck.store.url import DEFAULT_URL, DatabaseError
 
 try:
     from uvloop import new_event_loop

@@ -15,7 +15,7 @@ from rich.console import Console
 from rushdeck.cli.terminal import live_standings, plain_console, run, standings
 from rushdeck.cli.verify import verdict
 from rushdeck.client import Client, Connection, play_bot
-from rushdeck.domain.verify import Fault, verify_replay
+from rushdeck.features.replays.model.verify import Fault, verify_replay
 from rushdeck.protocol import Race, Strength
 
 BOTS: dict[str, Strength] = {"Ada": "hard", "Bo": "medium", "Cleo": "easy", "Dev": "easy"}

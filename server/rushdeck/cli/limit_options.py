@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -6,7 +6,7 @@ import socket
 
 import click
 
-from rushdeck.api.server import BACKLOG
+from rushdeck.infra.transport.uvicorn.server import BACKLOG
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -3,8 +3,8 @@
 import click
 
 from rushdeck.cli.database import database_option, run
-from rushdeck.store import migrate as migrations
-from rushdeck.store.url import describe, parse_url
+from rushdeck.infra.db import migrate as migrations
+from rushdeck.infra.db.url import describe, parse_url
 
 
 @click.command()

@@ -4,18 +4,18 @@ import re
 
 import click
 
-from rushdeck.api.origins import ANY, Origins, parse_origins
-from rushdeck.api.server import LOOPBACK, HttpSettings, parse_proxies
 from rushdeck.cli import logs
 from rushdeck.cli.database import database_option, run
 from rushdeck.cli.limit_options import limit_options
 from rushdeck.cli.listening import listen, url_of
 from rushdeck.cli.serving import Settings, serve_until_stopped
 from rushdeck.cli.workers import Supervisor
-from rushdeck.service.broker_url import BrokerError, check_broker, parse_broker_url
-from rushdeck.service.limits import Limits
-from rushdeck.service.pool import DEFAULT_POOL_SIZE
-from rushdeck.store.url import DatabaseError, describe, parse_url
+from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE
+from rushdeck.infra.db.url import DatabaseError, describe, parse_url
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.pubsub.url import BrokerError, check_broker, parse_broker_url
+from rushdeck.infra.transport.origins import ANY, Origins, parse_origins
+from rushdeck.infra.transport.uvicorn.server import LOOPBACK, HttpSettings, parse_proxies
 
 
 def _parse_root_path(text: str) -> str:

@@ -7,15 +7,15 @@ import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rushdeck.api.app import create_server
-from rushdeck.api.server import HttpSettings, raise_open_file_limit
-from rushdeck.service.broker import ValkeyBroker
-from rushdeck.service.broker_url import BrokerUrl
-from rushdeck.service.limits import Limits
-from rushdeck.service.service import Services
-from rushdeck.store.claim import claim
-from rushdeck.store.connect import open_database
-from rushdeck.store.url import parse_url
+from rushdeck.app.asgi import create_server
+from rushdeck.app.wiring import Services
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.db.server_lock import claim
+from rushdeck.infra.db.url import parse_url
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.pubsub.url import BrokerUrl
+from rushdeck.infra.runtime.pubsub.valkey import ValkeyBroker
+from rushdeck.infra.transport.uvicorn.server import HttpSettings, raise_open_file_limit
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 

@@ -11,9 +11,9 @@ from rushdeck.cli.terminal import counted, plain_console, run, sanitize, standin
 from rushdeck.client import Client, ClientError
 from rushdeck.client.address import Address
 from rushdeck.client.links import DayLink, RaceLink, parse_link
-from rushdeck.domain.replay_file import UnreadableReplay, read_replays
-from rushdeck.domain.verify import Fault, verify_replay
-from rushdeck.domain.verify_day import DayAudit
+from rushdeck.features.daily.model.verify import DayAudit
+from rushdeck.features.replays.model.replay_file import UnreadableReplay, read_replays
+from rushdeck.features.replays.model.verify import Fault, verify_replay
 from rushdeck.protocol import Daily, Entry, Replay
 
 PAGE_ROWS = 200

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from rushdeck.service.limits import Limits
+from rushdeck.infra.runtime.limits import Limits
 from tests.support.competition import DAY_S, VARIANT, attempt, stock
 from tests.support.deals import stock_pool
 from tests.support.schemas import validator_of

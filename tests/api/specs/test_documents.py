@@ -11,13 +11,13 @@ import pytest
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from rushdeck import protocol
-from rushdeck.api import socket
-from rushdeck.api.routes import OPERATIONS
-from rushdeck.api.server import HttpSettings
-from rushdeck.api.specs.examples import EXAMPLES
-from rushdeck.domain import views
-from rushdeck.domain.game import opening
-from rushdeck.domain.verify import verify_replay
+from rushdeck.app.route_table import OPERATIONS
+from rushdeck.app.specs.examples import EXAMPLES
+from rushdeck.features.live.routes import socket
+from rushdeck.features.races.model import views
+from rushdeck.features.races.model.game import opening
+from rushdeck.features.replays.model.verify import verify_replay
+from rushdeck.infra.transport.uvicorn.server import HttpSettings
 from rushdeck.protocol import ClientMessage, CloseCode, ErrorCode, ServerMessage
 from tests.support import snapshot
 from tests.support.schemas import check_message, checking_every_frame, validator_of
@@ -75,7 +75,7 @@ def test_every_body_and_answer_has_an_example_that_fits_its_schema():
         for holder in (operation.get("requestBody", {}), *operation["responses"].values()):
             content = holder.get("content", {}).get("application/json", {"schema": {}})
             if "$ref" in content["schema"]:
-                assert content["example"], f"api/specs/examples.py lacks {content['schema']}"
+                assert content["example"], f"app/specs/examples.py lacks {content['schema']}"
                 validator_of(content["schema"], OPENAPI).validate(content["example"])
 
 

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from rushdeck.api.specs.examples import EXAMPLES
+from rushdeck.app.specs.examples import EXAMPLES
 from rushdeck.cli.terminal_game.typed_moves import expand, split_moves
 from rushdeck.protocol import Ack
 from rushdeck.rules import MalformedMove

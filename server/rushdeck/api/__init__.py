@@ -1,1 +1,0 @@
-"""Starlette routes and the socket: decode, call, encode."""

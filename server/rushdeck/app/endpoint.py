@@ -1,0 +1,103 @@
+"""Serving the operations of one path: admit, authenticate, decode, call, encode."""
+
+import asyncio
+import re
+from typing import Any
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from rushdeck.app.wiring import Services
+from rushdeck.features.players.service.players import Caller
+from rushdeck.infra.transport.client_address import address_of
+from rushdeck.infra.transport.decoding import decode_body, decode_query
+from rushdeck.infra.transport.responses import NO_STORE, refusal_response, reply_response
+from rushdeck.infra.transport.routing import PREFIX, Operation, Reply
+from rushdeck.protocol import ErrorCode, Refusal
+
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+class Endpoint:
+    def __init__(self, services: Services, operations: list[Operation]) -> None:
+        self._limits, self._admission = services.limits, services.admission
+        self._players = services.players
+        self._dependencies = {o.method: _dependencies(o, services) for o in operations}
+        self._operations = {operation.method: operation for operation in operations}
+        self._decoders = {
+            operation.method: msgspec.json.Decoder(operation.parameters["body"])
+            for operation in operations
+            if "body" in operation.parameters
+        }
+
+    async def serve(self, request: Request) -> Response:
+        operation = self._operations["GET" if request.method == "HEAD" else request.method]
+        try:
+            answer = await operation.handler(**await self._arguments(operation, request))
+        except Refusal as refusal:
+            return refusal_response(refusal)
+        if isinstance(answer, Response):
+            answer.headers.setdefault("Cache-Control", NO_STORE["Cache-Control"])
+            return answer
+        reply = answer if isinstance(answer, Reply) else Reply(answer, operation.statuses[0])
+        return reply_response(request, reply)
+
+    async def _arguments(self, operation: Operation, request: Request) -> dict[str, Any]:
+        admission, wanted, address = self._admission, operation.parameters, address_of(request)
+        if operation.path.startswith(PREFIX):
+            admission.requests.spend(address)
+            if not operation.in_play:
+                admission.admit_new_work()
+            if not (operation.in_play and operation.method == "POST"):
+                await admission.queue.wait()
+        given: dict[str, Any] = {"request": request, "address": address}
+        given |= self._dependencies[operation.method]
+        if "caller" in wanted:
+            given["caller"] = await self._caller(request, operation.token == "required")
+        if "body" in wanted:
+            decoder, body = self._decoders[operation.method], await self._read_body(request)
+            given["body"] = decode_body(body, decoder, self._limits.max_nesting)
+        if "query" in wanted:
+            given["query"] = decode_query(request.query_params, wanted["query"])
+        for name, text in request.path_params.items():
+            given[name] = _whole_number(name, text) if wanted[name] is int else text
+        return {name: given[name] for name in wanted}
+
+    async def _caller(self, request: Request, required: bool) -> Caller | None:
+        header = request.headers.get("Authorization", "")
+        scheme, _, token = header.strip().partition(" ")
+        if scheme.lower() == "bearer":
+            return await self._players.authenticate(token.strip())
+        if required:  # Otherwise it may be meant for a proxy in front of us.
+            message = "This needs a token, sent as `Authorization: Bearer <token>`."
+            raise Refusal(ErrorCode.UNAUTHORIZED, message)
+        return None
+
+    async def _read_body(self, request: Request) -> bytes:
+        most, timeout_s = self._limits.max_body_bytes, self._limits.request_timeout_s
+        body = b""
+        try:
+            async with asyncio.timeout(timeout_s):
+                async for chunk in request.stream():
+                    body += chunk
+                    if len(body) > most:
+                        raise Refusal(ErrorCode.TOO_LARGE, f"A body has at most {most} bytes.")
+        except (TimeoutError, ClientDisconnect):
+            raise Refusal(ErrorCode.TOO_SLOW, f"The body took over {timeout_s} s.") from None
+        return body
+
+
+def _dependencies(operation: Operation, services: Services) -> dict[str, object]:
+    """Found when the application is built, so that a missing one stops the start."""
+    offered = services.by_type()
+    for name, kind in operation.dependencies.items():
+        if kind not in offered:
+            raise LookupError(f"{operation.name} asks for `{name}`, but `Services` has no {kind}.")
+    return {name: offered[kind] for name, kind in operation.dependencies.items()}
+
+
+def _whole_number(name: str, text: str) -> int:
+    if not _NUMBER.fullmatch(text):
+        raise Refusal(ErrorCode.BAD_REQUEST, f"{name}: Expected a whole number, from 0 up.")
+    return int(text)

@@ -1,0 +1,40 @@
+"""Every REST operation, in the order in which the specification lists them."""
+
+from rushdeck.app.monitoring.routes import routes as health
+from rushdeck.features.accounts.routes import routes as accounts
+from rushdeck.features.analysis.routes import routes as analysis
+from rushdeck.features.custom_races.routes import rematch_routes as rematches
+from rushdeck.features.custom_races.routes import routes as custom_races
+from rushdeck.features.daily.routes.challenges import routes as daily
+from rushdeck.features.daily.routes.export import routes as daily_export
+from rushdeck.features.daily.routes.leaderboard import routes as daily_leaderboard
+from rushdeck.features.deals.routes import routes as variants
+from rushdeck.features.leaderboards.routes import routes as leaderboards
+from rushdeck.features.live.routes.moves import routes as moves
+from rushdeck.features.matchmaking.routes import routes as matchmaking
+from rushdeck.features.players.routes import routes as players
+from rushdeck.features.profiles.routes import routes as profiles
+from rushdeck.features.races.routes import routes as races
+from rushdeck.features.replays.routes.exports import routes as exports
+from rushdeck.features.replays.routes.replays import routes as replays
+
+_ROUTES = (
+    custom_races,
+    races,
+    rematches,
+    moves,
+    replays,
+    analysis,
+    matchmaking,
+    players,
+    variants,
+    accounts,
+    profiles,
+    exports,
+    daily_export,
+    daily,
+    daily_leaderboard,
+    leaderboards,
+    health,
+)
+OPERATIONS = [operation for routes in _ROUTES for operation in routes.operations]

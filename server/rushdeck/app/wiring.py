@@ -1,0 +1,132 @@
+"""Every service of one process: what each depends on, and how they start and stop."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from random import Random, SystemRandom
+
+from rushdeck.app.monitoring.service import Monitor
+from rushdeck.app.race_end_steps import END_STEPS
+from rushdeck.app.schema import SCHEMA
+from rushdeck.features.accounts.service.accounts import Accounts
+from rushdeck.features.analysis.service import Analyses
+from rushdeck.features.custom_races.service import CustomRaces
+from rushdeck.features.daily.service.challenges import Dailies
+from rushdeck.features.daily.service.unseal_seed import DailyUnsealer
+from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE, Pool
+from rushdeck.features.leaderboards.service import Leaderboards
+from rushdeck.features.live.service.feed_registry import Feeds
+from rushdeck.features.live.service.move_writer import Writer
+from rushdeck.features.live.service.race_topic import race_topic
+from rushdeck.features.live.service.seat_cache import Seats
+from rushdeck.features.live.service.session import RaceSessions
+from rushdeck.features.live.service.session_registry import SessionRegistry
+from rushdeck.features.matchmaking.service import Matchmaking
+from rushdeck.features.moderation.service.admin import Admin
+from rushdeck.features.opponents.service.opponents import Opponents
+from rushdeck.features.players.service.players import Players
+from rushdeck.features.players.service.presence import Presence
+from rushdeck.features.profiles.service import Profiles
+from rushdeck.features.races.service.deadlines import Timekeeper
+from rushdeck.features.races.service.races import Races
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.features.replays.service.exports import Exports
+from rushdeck.features.replays.service.replays import Replays
+from rushdeck.infra.common.identifiers import new_id
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.admission import Admission
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.cpu_worker.parent import Worker
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.pubsub.bus import Broker, Bus
+from rushdeck.infra.runtime.rate_limits import MessageRates
+from rushdeck.infra.runtime.scheduler import Scheduler
+
+DRAIN_S = 3
+
+
+class Services:
+    """A route's handler can ask for any public attribute, by its type."""
+
+    def __init__(
+        self,
+        db: Database,
+        *,
+        limits: Limits | None = None,
+        broker: Broker | None = None,
+        clock: Clock | None = None,
+        random: Random | None = None,
+        pool_size: int = DEFAULT_POOL_SIZE,
+    ) -> None:
+        limits, clock, random = limits or Limits(), clock or Clock(), random or SystemRandom()
+        self.db, self.clock, self.limits = db, clock, limits
+        self.scheduler = scheduler = Scheduler(clock)
+        self.bus = Bus(broker, process_id=new_id(random))
+        self.admission = admission = Admission(db, clock, limits, lambda: self.writer.queued_moves)
+        self.worker = worker = Worker()
+        self.monitor = Monitor(db, scheduler, admission)
+
+        presence = Presence()
+        self.players = players = Players(db, clock, random, limits, presence)
+        self.editor = editor = RaceEditor(END_STEPS)
+        self.races = races = Races(db, clock, editor)
+
+        topic = race_topic(self.bus, db)
+        self.timekeeper = Timekeeper(db, clock, scheduler, editor, presence)
+        self.writer = Writer(db, clock, limits, scheduler, editor, topic)
+        self.seats = Seats(db, clock, limits, scheduler, topic, self.writer, races)
+        self.feeds = Feeds(db, scheduler, admission, topic, presence)
+        self.sessions = SessionRegistry(db, clock, limits, scheduler, admission, players, presence)
+        self.race_sessions = RaceSessions(
+            clock=clock,
+            limits=limits,
+            scheduler=scheduler,
+            admission=admission,
+            registry=self.sessions,
+            message_rates=MessageRates(clock, limits),
+            feeds=self.feeds,
+            seats=self.seats,
+            races=races,
+        )
+
+        self.pool = Pool(db, random, scheduler, worker, pool_size)
+        self.leaderboards = Leaderboards(db, clock)
+        self.replays = Replays(db, admission)
+        self.exports = Exports(db)
+        self.analyses = Analyses(db, clock, limits, scheduler, worker)
+        self.opponents = Opponents(db, clock, scheduler, worker, races, self.seats)
+        self.custom_races = CustomRaces(db, clock, random, limits, editor)
+        self.daily_unsealer = DailyUnsealer(db, clock, scheduler)
+        self.dailies = Dailies(db, clock, random, scheduler, self.pool)
+        self.matchmaking = Matchmaking(db, clock, random, scheduler, editor, self.pool)
+        self.profiles = Profiles(db, clock)
+        self.accounts = Accounts(db, clock, limits, players, races)
+
+    def by_type(self) -> dict[type, object]:
+        return {type(service): service for service in vars(self).values()}
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        await self.timekeeper.set_clock()
+        async with self.bus.running(), contextlib.aclosing(self.worker), self.monitor.sampling():
+            self.scheduler.start()
+            try:
+                yield
+            finally:
+                await self.drain()
+                await self.scheduler.stop()
+
+    async def drain(self) -> None:
+        """Take no more moves, commit and answer those queued, and send every client elsewhere."""
+        self.admission.is_closed = self.scheduler.is_draining = True
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(DRAIN_S):
+                await self.writer.drained()
+        self.feeds.flush()
+        self.sessions.close_all()
+
+
+def create_admin(db: Database, clock: Clock) -> Admin:
+    """For the shell's commands, which end races too but run no server."""
+    editor = RaceEditor(END_STEPS)
+    return Admin(db, editor, clock, Races(db, clock, editor), SCHEMA)

@@ -1,0 +1,1 @@
+"""One folder for each feature. `pyproject.toml` says which may import which."""

@@ -1,0 +1,1 @@
+"""A player's own account: password, devices, data export and deletion."""

@@ -1,0 +1,115 @@
+"""A player's own account."""
+
+from collections.abc import AsyncIterator
+
+from rushdeck.features.accounts import store as accounts
+from rushdeck.features.accounts.model import check_new_password, clean_label
+from rushdeck.features.accounts.service.data_export import own_data
+from rushdeck.features.accounts.service.password_hasher import Hasher
+from rushdeck.features.players.model import clean_name, name_key
+from rushdeck.features.players.service.players import Caller, Players
+from rushdeck.features.players.store import holder_named, holder_of
+from rushdeck.features.races.service.races import Races
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.rate_limits import RateLimiter
+from rushdeck.protocol import (
+    Account,
+    AccountChange,
+    Credentials,
+    ErrorCode,
+    NewPassword,
+    Refusal,
+    SignIn,
+    TokenList,
+)
+from rushdeck.protocol.own_data import OwnLine
+
+
+class Accounts:
+    def __init__(
+        self, db: Database, clock: Clock, limits: Limits, players: Players, races: Races
+    ) -> None:
+        self._db, self._clock, self._players = db, clock, players
+        self._races = races
+        self._hasher = Hasher()
+        self._checks = RateLimiter.hourly(
+            clock, "password checks from this address", limits.sign_ins_per_hour
+        )
+        self._guesses = RateLimiter.hourly(
+            clock, "wrong passwords for this name", limits.wrong_passwords_per_hour
+        )
+
+    async def get(self, caller: Caller) -> Account:
+        return (await self._db.read(holder_of, caller.player.id)).account
+
+    async def change(self, caller: Caller, change: AccountChange) -> Account:
+        name = None if change.name is None else clean_name(change.name)
+        return await self._db.write(accounts.change_account, caller.player.id, name, change.bot)
+
+    async def set_password(self, caller: Caller, new: NewPassword, address: str) -> Account:
+        check_new_password(new.password)
+        self._checks.spend(address)
+        holder = await self._db.read(holder_of, caller.player.id)
+        if holder.password_hash is not None:
+            if new.current_password is None:
+                message = "Changing a password needs the old one, as current_password."
+                raise Refusal(ErrorCode.WRONG_PASSWORD, message)
+            if not await self._is_right(
+                f"id {holder.player.id}", holder.password_hash, new.current_password
+            ):
+                raise Refusal(ErrorCode.WRONG_PASSWORD, "That is not the current password.")
+        new_hash = await self._hasher.hash(new.password)
+        return await self._db.write(
+            accounts.change_password, holder, new_hash, caller.token_id, self._clock.now()
+        )
+
+    async def sign_in(self, given: SignIn, address: str) -> Credentials:
+        name, label = clean_name(given.name), clean_label(given.label)
+        self._checks.spend(address)
+        holder = await self._db.read(holder_named, name)
+        stored = holder.password_hash if holder else None
+        if (
+            not await self._is_right(f"name {name_key(name)}", stored, given.password)
+            or holder is None
+        ):
+            raise Refusal(ErrorCode.WRONG_PASSWORD, "That name and password do not match.")
+        if holder.banned:
+            raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
+        token, kept = self._players.mint_token(label)
+        await self._db.write(accounts.sign_in, holder, kept, self._clock.now())
+        return Credentials(holder.player, token)
+
+    async def tokens(self, caller: Caller) -> TokenList:
+        return TokenList(
+            await self._db.read(accounts.list_tokens, caller.player.id, caller.token_id)
+        )
+
+    async def revoke(self, caller: Caller, token_id: str) -> None:
+        now = self._clock.now()
+        await self._db.write(accounts.revoke_token, caller.player.id, token_id, now)
+
+    def export(self, caller: Caller) -> AsyncIterator[list[OwnLine]]:
+        return own_data(self._db, self._clock, caller)
+
+    async def delete(self, caller: Caller) -> None:
+        """The seats go first: if that fails, the token is still good for another try."""
+        await self._races.remove_player(caller.player.id)
+        await self._db.write(accounts.delete_account, caller.player.id, self._clock.now())
+
+    async def _is_right(self, whose: str, stored: str | None, password: str) -> bool:
+        """A guess is paid for ahead, or many sent at once would all get in under the limit.
+
+        A change of password counts under the player's id and a sign-in under their name, so that
+        a stranger's guesses cannot keep the owner from changing it.
+        """
+        self._guesses.spend(whose)
+        try:
+            is_right = await self._hasher.matches(stored, password)
+        except Refusal:
+            self._guesses.refund(whose)
+            raise
+        if is_right:
+            self._guesses.refund(whose)
+        return is_right

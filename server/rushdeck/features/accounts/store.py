@@ -1,0 +1,91 @@
+"""Accounts: passwords, tokens, names and deletion."""
+
+from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
+
+from rushdeck.features.leaderboards.store.update_rows import place_everywhere
+from rushdeck.features.players.model import DELETED_NAME, name_key
+from rushdeck.features.players.store import (
+    Holder,
+    NewToken,
+    add_token,
+    holder_of,
+    locked_holder,
+    name_taken,
+)
+from rushdeck.features.players.tables import players, tokens
+from rushdeck.infra.common.identifiers import is_id
+from rushdeck.infra.common.times import to_datetime
+from rushdeck.protocol import Account, ErrorCode, Refusal, TokenInfo
+
+MAX_TOKENS = 50
+
+
+def change_account(conn: Connection, player_id: str, name: str | None, bot: bool | None) -> Account:
+    was_bot = locked_holder(conn, player_id).player.bot
+    if was_bot and bot is False:
+        raise Refusal(ErrorCode.FORBIDDEN, "A player who is declared a bot stays one.")
+    if name is not None:
+        try:
+            set_columns(conn, player_id, name=name, name_key=name_key(name))
+        except exc.IntegrityError:
+            raise name_taken(name) from None
+    if bot and not was_bot:
+        set_columns(conn, player_id, bot=True)
+        place_everywhere(conn, player_id)
+    return holder_of(conn, player_id).account
+
+
+def change_password(
+    conn: Connection, checked: Holder, new_hash: str, kept_token_id: str, now: int
+) -> Account:
+    """Sign every other device out. `checked` is the account as it was before the hashing."""
+    player_id = checked.player.id
+    _require_same_password(conn, checked)
+    set_columns(conn, player_id, password_hash=new_hash)
+    revoke_tokens(conn, player_id, now, tokens.c.id != kept_token_id)
+    return holder_of(conn, player_id).account
+
+
+def sign_in(conn: Connection, checked: Holder, token: NewToken, now: int) -> None:
+    """Add the token. If that makes too many, the oldest goes."""
+    player_id = checked.player.id
+    _require_same_password(conn, checked)
+    if surplus := [held.id for held in list_tokens(conn, player_id, "")[MAX_TOKENS - 1 :]]:
+        revoke_tokens(conn, player_id, now, tokens.c.id.in_(surplus))
+    add_token(conn, player_id, token, now)
+
+
+def list_tokens(conn: Connection, player_id: str, current_id: str) -> list[TokenInfo]:
+    """Newest first."""
+    theirs = select(tokens).where(tokens.c.player_id == player_id)
+    return [
+        TokenInfo(row.id, row.label, to_datetime(row.created_at), row.id == current_id)
+        for row in conn.execute(theirs.order_by(tokens.c.created_at.desc(), tokens.c.id))
+    ]
+
+
+def revoke_token(conn: Connection, player_id: str, token_id: str, now: int) -> None:
+    if not (is_id(token_id) and revoke_tokens(conn, player_id, now, tokens.c.id == token_id)):
+        raise Refusal(ErrorCode.NOT_FOUND, "You have no token with that id.")
+
+
+def revoke_tokens(conn: Connection, player_id: str, now: int, *which: ColumnElement[bool]) -> int:
+    set_columns(conn, player_id, access_changed_at=now)
+    return conn.execute(delete(tokens).where(tokens.c.player_id == player_id, *which)).rowcount
+
+
+def delete_account(conn: Connection, player_id: str, now: int) -> None:
+    """The row stays, with nothing personal in it, since the seats of others' races refer to it."""
+    gone = {"name": DELETED_NAME, "name_key": None, "password_hash": None}
+    set_columns(conn, player_id, deleted_at=now, **gone)
+    revoke_tokens(conn, player_id, now)
+    place_everywhere(conn, player_id)
+
+
+def set_columns(conn: Connection, player_id: str, **values: object) -> None:
+    conn.execute(update(players).where(players.c.id == player_id).values(values))
+
+
+def _require_same_password(conn: Connection, checked: Holder) -> None:
+    if locked_holder(conn, checked.player.id).password_hash != checked.password_hash:
+        raise Refusal(ErrorCode.WRONG_PASSWORD, "The password has just been changed.")

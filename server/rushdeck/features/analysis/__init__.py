@@ -1,0 +1,1 @@
+"""Where each game of a finished race was lost."""

@@ -1,0 +1,1 @@
+"""Races that players set up themselves, and rematches."""

@@ -1,0 +1,34 @@
+"""Making a race."""
+
+from rushdeck.features.custom_races.service import CustomRaces
+from rushdeck.features.players.service.players import Caller
+from rushdeck.infra.transport.routing import Reply, Routes
+from rushdeck.protocol import ErrorCode as E
+from rushdeck.protocol import NewRace, Race
+
+routes = Routes("Races")
+rematch_routes = Routes("Races")
+
+
+@routes.route(
+    "POST", "/races", E.UNKNOWN_VARIANT, E.BAD_SEED, E.NOT_FOUND, E.SEALED, statuses=(201,)
+)
+async def create_race(custom_races: CustomRaces, caller: Caller, body: NewRace) -> Race:
+    """Open a lobby, with the caller in seat 0. One seat makes it practice."""
+    return await custom_races.create(caller.player, body)
+
+
+@rematch_routes.route(
+    "POST",
+    "/races/{race_id}/rematch",
+    E.NOT_FOUND,
+    E.NOT_SEATED,
+    E.NOT_FINISHED,
+    E.RACE_FULL,
+    E.RACE_STARTED,
+    statuses=(201, 200),
+)
+async def rematch(custom_races: CustomRaces, caller: Caller, race_id: str) -> Reply[Race]:
+    """Get ready in an unrated race of the same players on a new deal, making it if need be."""
+    race, is_new = await custom_races.rematch(race_id, caller.player)
+    return Reply(race, 201 if is_new else 200)

@@ -1,0 +1,72 @@
+"""Races that players set up themselves, and their rematches."""
+
+from random import Random
+
+from rushdeck import protocol
+from rushdeck.features.custom_races.store import host_race, host_rematch
+from rushdeck.features.deals.service.variants import variant_id
+from rushdeck.features.races.model import views
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.infra.common.identifiers import new_id, new_seed
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.protocol import ErrorCode, NewRace, Player, Refusal
+from rushdeck.rules import BadSeed, check_seed
+
+
+class CustomRaces:
+    def __init__(
+        self, db: Database, clock: Clock, random: Random, limits: Limits, editor: RaceEditor
+    ) -> None:
+        self._db, self._clock, self._random = db, clock, random
+        self._editor = editor
+        self._allowance = {
+            "waiting": limits.max_lobbies_per_player,
+            "running": limits.max_races_per_player,
+        }
+
+    async def create(self, host: Player, wanted: NewRace) -> protocol.Race:
+        now = self._clock.now()
+        draft = Race(
+            id=new_id(self._random),
+            variant=variant_id(wanted.variant),
+            seed=new_seed(self._random),
+            custom_seed=_names_its_deal(wanted),
+            day=wanted.day,
+            capacity=wanted.seats,
+            time_limit_s=wanted.time_limit_s,
+            countdown_s=wanted.countdown_s,
+            open=wanted.open,
+            listed=wanted.listed,
+            creator_id=host.id,
+            created_at=now,
+            active_at=now,
+        )
+        race = await self._db.write(host_race, draft, host, wanted, self._allowance)
+        return views.summary(race, host.id)
+
+    async def rematch(self, race_id: str, host: Player) -> tuple[protocol.Race, bool]:
+        """The race that follows, and whether this call made it."""
+        fresh = new_id(self._random), new_seed(self._random)
+        race, is_new = await self._db.write(
+            host_rematch, self._editor, race_id, host, fresh, self._clock.now(), self._allowance
+        )
+        return views.summary(race, host.id), is_new
+
+
+def _names_its_deal(wanted: NewRace) -> bool:
+    """Whether the deal could be known in advance. Refuses a choice that makes no sense."""
+    choices = ("seed", "day", "ghost", "difficulty")
+    given = [choice for choice in choices if getattr(wanted, choice) is not None]
+    if len(given) > 1:
+        raise Refusal(ErrorCode.BAD_REQUEST, f"Give only one of {' and '.join(given)}.")
+    if wanted.ghost and wanted.seats < 2:
+        raise Refusal(ErrorCode.BAD_REQUEST, "A race with a ghost needs at least two seats.")
+    if wanted.seed is not None:
+        try:
+            check_seed(wanted.seed)
+        except BadSeed as error:
+            raise Refusal(ErrorCode.BAD_SEED, str(error)) from None
+    return bool(given) and wanted.difficulty is None

@@ -1,0 +1,1 @@
+"""The daily challenge: one deal per day, and one attempt per player."""

@@ -1,0 +1,148 @@
+"""The daily challenge: making a day's deal, attempts at it, and the archive."""
+
+from collections.abc import Callable, Mapping
+from datetime import date
+
+from sqlalchemy import Connection, bindparam, func, insert, select
+
+from rushdeck.features.daily.model.views import daily_view
+from rushdeck.features.daily.tables import attempts
+from rushdeck.features.deals.store import take_reserved_deal
+from rushdeck.features.deals.tables import dailies
+from rushdeck.features.leaderboards.model.scores import Board
+from rushdeck.features.leaderboards.store import rank_counts as tallies
+from rushdeck.features.leaderboards.store.pages import game_board
+from rushdeck.features.races.model import lobby, views
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.model.seal import SharedDeal
+from rushdeck.features.races.store.read import load_race, load_races
+from rushdeck.features.races.store.shared_deals import daily_deals, shared_deal_of
+from rushdeck.features.races.store.write import add_race
+from rushdeck.features.replays.store.exports import Batch, read_batch
+from rushdeck.infra.common.cursors import Int32, decode_cursor, encode_cursor
+from rushdeck.infra.common.days import day_of, one_day
+from rushdeck.infra.db.advisory_locks import lock_name
+from rushdeck.protocol import (
+    BoardQuery,
+    Daily,
+    DailyPage,
+    ErrorCode,
+    PageQuery,
+    Player,
+    Refusal,
+)
+
+_ATTEMPTS = select(attempts.c.race_id).where(
+    attempts.c.player_id == bindparam("player_id"),
+    attempts.c.variant == bindparam("variant"),
+    attempts.c.day.in_(bindparam("days")),
+)
+
+
+def make_daily(conn: Connection, variant: str, day: date) -> None:
+    """Give the day its deal, unless another process has."""
+    lock_name(conn, f"daily {variant}")
+    if daily_deals.find(conn, variant, day) is None:
+        deal = take_reserved_deal(conn, variant)._asdict()
+        conn.execute(insert(dailies).values(variant=variant, day=day, unsealed=False, **deal))
+
+
+def variants_lacking(conn: Connection, day: date) -> list[str]:
+    """Those that have had a challenge, and have none for this day or a later one."""
+    variants = select(dailies.c.variant).group_by(dailies.c.variant)
+    return list(conn.scalars(variants.having(func.max(dailies.c.day) < day)))
+
+
+def read_daily(conn: Connection, variant: str, day: date, viewer: str | None) -> Daily:
+    shared = daily_deals.find(conn, variant, day)
+    assert shared is not None, "A day's deal is never deleted."
+    return _describe(conn, variant, {day: shared}, viewer)[0]
+
+
+def read_archive(
+    conn: Connection, variant: str, today: date, query: PageQuery, viewer: str | None
+) -> DailyPage:
+    before = today.toordinal()
+    if query.cursor is not None:
+        before = max(1, min(before, *decode_cursor(query.cursor, tuple[Int32])))
+    past = select(dailies).where(
+        dailies.c.variant == variant, dailies.c.day < date.fromordinal(before)
+    )
+    rows = conn.execute(past.order_by(dailies.c.day.desc()).limit(query.limit + 1)).all()
+    deals = {row.day: shared_deal_of(row) for row in rows[: query.limit]}
+    days = _describe(conn, variant, deals, viewer)
+    more = len(rows) > query.limit
+    return DailyPage(days, encode_cursor(days[-1].day.toordinal()) if more else None)
+
+
+def attempt_today(
+    conn: Connection, variant: str, player: Player, race_id: str, clock: Callable[[], int]
+) -> tuple[Race, bool] | None:
+    """The player's one race of the day, and whether it is new. None if the day has no deal yet."""
+    lock_name(conn, f"attempt {player.id}")
+    now = clock()
+    day = day_of(now)
+    if made := _attempt_ids(conn, variant, [day], player.id):
+        return load_race(conn, made[0]), False
+    shared = daily_deals.lock_for_new_race(conn, variant, day)
+    if shared is None:
+        return None
+    if shared.unsealed:
+        message = "That day's challenge has just closed. Try again for the new one."
+        raise Refusal(ErrorCode.UNAVAILABLE, message, retry_after_s=1)
+    race = Race(
+        id=race_id,
+        kind="daily",
+        variant=variant,
+        day=day,
+        capacity=1,
+        creator_id=player.id,
+        created_at=now,
+        active_at=now,
+        **shared.deal._asdict(),
+    )
+    lobby.seat_player(race, player, now)
+    add_race(conn, race, now)
+    row = {"player_id": player.id, "variant": variant, "day": day, "race_id": race.id}
+    conn.execute(insert(attempts), row)
+    return race, True
+
+
+def closed_but_sealed(conn: Connection, today: date) -> list[tuple[str, date]]:
+    closed = select(dailies.c.variant, dailies.c.day).where(
+        ~dailies.c.unsealed, dailies.c.day < today
+    )
+    return [(variant, day) for variant, day in conn.execute(closed)]
+
+
+def _describe(
+    conn: Connection, variant: str, deals: Mapping[date, SharedDeal], viewer: str | None
+) -> list[Daily]:
+    own = {}
+    if deals and viewer:
+        ids = _attempt_ids(conn, variant, list(deals), viewer)
+        own = {race.day: views.summary(race, viewer) for race in load_races(conn, ids)}
+    described = []
+    for day, shared in deals.items():
+        board = Board.of_period(variant, one_day(day))
+        entries = tallies.total(conn, board, flagged=True)
+        has_winner = shared.unsealed and entries
+        top = game_board(conn, board, BoardQuery(limit=1)).entries if has_winner else []
+        described.append(daily_view(day, shared, entries, top[0] if top else None, own.get(day)))
+    return described
+
+
+def _attempt_ids(conn: Connection, variant: str, days: list[date], player_id: str) -> list[str]:
+    return list(conn.scalars(_ATTEMPTS, {"player_id": player_id, "variant": variant, "days": days}))
+
+
+def day_batch(conn: Connection, variant: str, day: date, after: object) -> Batch:
+    page = select(attempts.c.race_id.label("place"), attempts.c.race_id).where(
+        attempts.c.variant == variant, attempts.c.day == day
+    )
+    if after is not None:
+        page = page.where(attempts.c.race_id > after)
+    elif not (shared := daily_deals.find(conn, variant, day)) or not shared.unsealed:
+        message = "A day's games are sealed until it has closed and its last attempt has ended."
+        raise Refusal(ErrorCode.SEALED, message)
+    return read_batch(conn, page.order_by(attempts.c.race_id))

@@ -1,0 +1,1 @@
+"""Flagging results that no person could have played."""

@@ -1,0 +1,1 @@
+"""Results, ranked by day, week, month, time and rating."""

@@ -1,0 +1,146 @@
+"""Which results count, and the rows that they earn on each leaderboard."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import Literal, NamedTuple, TypeAlias
+
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.ratings.model import Skill
+from rushdeck.infra.common.days import Period, periods_of
+
+BoardKind: TypeAlias = Literal["day", "week", "month", "fastest", "ratings"]
+
+_CARD = 10**8
+"""What a card takes off a score: more than the milliseconds of a month of attempts."""
+
+_BAND_WIDTHS: dict[BoardKind, int] = {
+    "day": 120_000,
+    "week": 3_600_000,
+    "month": _CARD,
+    "fastest": 5000,
+    "ratings": 2,
+}
+"""Each cuts its board into at most a few thousand bands. After a change, rebuild."""
+
+
+class Board(NamedTuple):
+    variant: str
+    kind: BoardKind
+    period: str = ""
+    bots: bool = False
+
+    @classmethod
+    def of_period(cls, variant: str, period: Period, bots: bool = False) -> "Board":
+        return cls(variant, period.kind, period.name, bots)
+
+    @classmethod
+    def from_key(cls, key: str) -> "Board":
+        variant, kind, period, who = key.split("/")
+        return cls(variant, next(k for k in _BAND_WIDTHS if k == kind), period, who == "bots")
+
+    @property
+    def key(self) -> str:
+        return f"{self.variant}/{self.kind}/{self.period}/{'bots' if self.bots else 'people'}"
+
+    @property
+    def band_width(self) -> int:
+        return _BAND_WIDTHS[self.kind]
+
+    def band_of(self, score: int) -> int:
+        """The lowest score of the band that holds this one."""
+        return score - score % self.band_width
+
+
+class Result(NamedTuple):
+    """A game that counts for a board. `day` is set for a daily attempt."""
+
+    race_id: str
+    seat: int
+    player_id: str
+    variant: str
+    day: date | None
+    foundation: int
+    time_ms: int
+    flagged: bool
+
+
+class Row(NamedTuple):
+    """A player's place on a board. A lower score is better.
+
+    A flagged row may have a `stand_in`: what the player earned without their flagged results,
+    which is shown only where those are left out.
+    """
+
+    board: str
+    score: int
+    flagged: bool = False
+    stand_in: bool = False
+    race_id: str | None = None
+    seat: int | None = None
+    races: int | None = None
+
+
+def score_of(foundation: int, time_ms: int) -> int:
+    return time_ms - foundation * _CARD
+
+
+def cards_and_time(score: int) -> tuple[int, int]:
+    cards, time_ms = divmod(score, _CARD)
+    return -cards, time_ms
+
+
+def results_of(race: Race) -> list[Result]:
+    """What a finished race counts for: any daily attempt, and a win on a deal nobody knew."""
+    sets_records = race.rated or (race.capacity == 1 and not race.custom_seed)
+    return [
+        Result(
+            race.id,
+            seat.number,
+            seat.player_id,
+            race.variant,
+            race.day,
+            seat.foundation,
+            seat.time_ms,
+            seat.flagged,
+        )
+        for seat in race.seats
+        if seat.player_id
+        and not seat.struck
+        and (race.policy.ranked or (seat.status == "won" and sets_records))
+    ]
+
+
+def period_rows(attempts: Iterable[Result], bots: bool) -> list[Row]:
+    """One player's rows on the boards of every day, week and month that their attempts touch."""
+    by_board: dict[Board, list[Result]] = defaultdict(list)
+    for attempt in attempts:
+        for period in periods_of(attempt.day) if attempt.day else ():
+            by_board[Board.of_period(attempt.variant, period, bots)].append(attempt)
+    rows = []
+    for board, results in by_board.items():
+        rows.append(_summed(board, results))
+        if rows[-1].flagged and (clean := [result for result in results if not result.flagged]):
+            rows.append(_summed(board, clean)._replace(stand_in=True))
+    return rows
+
+
+def fastest_row(win: Result, bots: bool, *, stand_in: bool = False) -> Row:
+    return _single(Board(win.variant, "fastest", bots=bots), win)._replace(stand_in=stand_in)
+
+
+def rating_row(variant: str, skill: Skill, race_id: str, bots: bool) -> Row:
+    board = Board(variant, "ratings", bots=bots)
+    return Row(board.key, -skill.rating, race_id=race_id, races=skill.races)
+
+
+def _single(board: Board, result: Result) -> Row:
+    score = score_of(result.foundation, result.time_ms)
+    return Row(board.key, score, result.flagged, race_id=result.race_id, seat=result.seat)
+
+
+def _summed(board: Board, results: Sequence[Result]) -> Row:
+    if board.kind == "day":
+        return _single(board, results[0])
+    score = sum(score_of(result.foundation, result.time_ms) for result in results)
+    return Row(board.key, score, any(result.flagged for result in results))

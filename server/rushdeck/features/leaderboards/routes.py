@@ -1,0 +1,47 @@
+"""Leaderboards."""
+
+from rushdeck.features.leaderboards.service import Leaderboards
+from rushdeck.infra.transport.routing import Routes
+from rushdeck.protocol import (
+    BoardQuery,
+    Leaderboard,
+    PeriodLeaderboard,
+    RatingLeaderboard,
+)
+from rushdeck.protocol import ErrorCode as E
+
+routes = Routes("Leaderboards")
+
+_PAGING = (E.UNKNOWN_VARIANT, E.BAD_CURSOR, E.NOT_FOUND)
+
+
+@routes.route("GET", "/leaderboards/{variant}/week/{week}", *_PAGING, E.BAD_DAY)
+async def get_week_leaderboard(
+    leaderboards: Leaderboards, variant: str, week: str, query: BoardQuery
+) -> PeriodLeaderboard:
+    """Rank the summed daily results of an ISO week: `current`, or one such as 2026-W52."""
+    return await leaderboards.of_week(variant, week, query)
+
+
+@routes.route("GET", "/leaderboards/{variant}/month/{month}", *_PAGING, E.BAD_DAY)
+async def get_month_leaderboard(
+    leaderboards: Leaderboards, variant: str, month: str, query: BoardQuery
+) -> PeriodLeaderboard:
+    """Rank the summed daily results of a month: `current`, or one such as 2026-12."""
+    return await leaderboards.of_month(variant, month, query)
+
+
+@routes.route("GET", "/leaderboards/{variant}/fastest", *_PAGING)
+async def get_fastest_wins(
+    leaderboards: Leaderboards, variant: str, query: BoardQuery
+) -> Leaderboard:
+    """Rank each player's fastest win in a daily, a rated race or practice on a fresh deal."""
+    return await leaderboards.fastest(variant, query)
+
+
+@routes.route("GET", "/leaderboards/{variant}/ratings", *_PAGING)
+async def get_rating_leaderboard(
+    leaderboards: Leaderboards, variant: str, query: BoardQuery
+) -> RatingLeaderboard:
+    """Rank the ratings that are no longer provisional."""
+    return await leaderboards.ratings(variant, query)

@@ -1,0 +1,189 @@
+"""Reading leaderboards, a page at a time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, func, select, tuple_
+
+from rushdeck.features.leaderboards.model.scores import Board, Row, cards_and_time
+from rushdeck.features.leaderboards.store import rank_counts as tallies
+from rushdeck.features.leaderboards.store.results import daily_results
+from rushdeck.features.leaderboards.tables import board_rows
+from rushdeck.features.players.tables import players
+from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
+from rushdeck.infra.common.days import Period
+from rushdeck.infra.common.identifiers import is_id
+from rushdeck.infra.db.schema import Key
+from rushdeck.protocol import (
+    BoardQuery,
+    DayResult,
+    Entry,
+    ErrorCode,
+    Leaderboard,
+    PeriodEntry,
+    PeriodLeaderboard,
+    Player,
+    RatingEntry,
+    RatingLeaderboard,
+    Refusal,
+)
+
+_ROW = board_rows.c
+_PLACE = tuple_(_ROW.score, _ROW.player_id)
+_GIVEN_PLACE = tuple_(bindparam("score", type_=BigInteger), bindparam("player_id", type_=Key))
+_TOP = (-(2**62), "")
+_PLAYERS = select(players.c.id, players.c.name, players.c.bot).where(
+    players.c.id.in_(bindparam("ids"))
+)
+
+
+class _Statements:
+    """Built once, since building one takes longer than running it."""
+
+    def __init__(self, is_shown: ColumnElement[bool]) -> None:
+        shown = _ROW.board == bindparam("board"), is_shown
+        rows = select(_ROW.player_id, *(_ROW[name] for name in Row._fields)).where(*shown)
+        in_order = rows.order_by(_ROW.score, _ROW.player_id).limit(bindparam("limit"))
+        places = select(_ROW.score, _ROW.player_id).where(*shown)
+        self.rows_from = in_order.where(_PLACE >= _GIVEN_PLACE)
+        self.rows_after = in_order.where(_PLACE > _GIVEN_PLACE)
+        # The whole row, or SQLite would go through the board's index, which covers a place.
+        self.row_of = rows.where(_ROW.player_id == bindparam("player_id"))
+        self.places_above = (
+            places.where(_PLACE < _GIVEN_PLACE)
+            .order_by(_ROW.score.desc(), _ROW.player_id.desc())
+            .limit(bindparam("limit"))
+        )
+        self.better_in_band = select(func.count()).where(
+            *shown, _ROW.score >= bindparam("band"), _ROW.score < bindparam("score")
+        )
+
+
+_STATEMENTS = {True: _Statements(~_ROW.stand_in), False: _Statements(~_ROW.flagged)}
+"""By whether flagged results are shown."""
+
+
+class _Placed(NamedTuple):
+    rank: int
+    player: Player
+    row: Row
+
+
+def game_board(conn: Connection, board: Board, query: BoardQuery) -> Leaderboard:
+    """A board whose rows are single games: a day's, or the fastest wins."""
+    page, cursor = _page(conn, board, query)
+    entries = []
+    for rank, player, row in page:
+        foundation, time_ms = cards_and_time(row.score)
+        entries.append(
+            Entry(
+                rank=rank,
+                player=player,
+                foundation=foundation,
+                time_ms=time_ms,
+                race_id=row.race_id or "",
+                seat=row.seat or 0,
+                flagged=row.flagged,
+            )
+        )
+    return Leaderboard(entries, cursor, tallies.total(conn, board, query.flagged))
+
+
+def period_board(
+    conn: Connection, variant: str, period: Period, query: BoardQuery
+) -> PeriodLeaderboard:
+    board = Board.of_period(variant, period, query.bots)
+    page, cursor = _page(conn, board, query)
+    days: dict[str, list[DayResult]] = defaultdict(list)
+    player_ids = [placed.player.id for placed in page]
+    for game in daily_results(conn, player_ids, variant, period.first, period.last):
+        if game.day and (query.flagged or not game.flagged):
+            shown = DayResult(game.day, game.foundation, game.time_ms, game.race_id, game.flagged)
+            days[game.player_id].append(shown)
+    entries = []
+    for rank, player, row in page:
+        foundation, time_ms = cards_and_time(row.score)
+        entries.append(
+            PeriodEntry(
+                rank=rank,
+                player=player,
+                foundation=foundation,
+                time_ms=time_ms,
+                flagged=row.flagged,
+                days=days[player.id],
+            )
+        )
+    total = tallies.total(conn, board, query.flagged)
+    return PeriodLeaderboard(period.name, entries, cursor, total)
+
+
+def rating_board(conn: Connection, board: Board, query: BoardQuery) -> RatingLeaderboard:
+    page, cursor = _page(conn, board, query)
+    entries = [
+        RatingEntry(
+            rank=rank,
+            player=player,
+            rating=-row.score,
+            races=row.races or 0,
+            race_id=row.race_id or "",
+        )
+        for rank, player, row in page
+    ]
+    return RatingLeaderboard(entries, cursor, tallies.total(conn, board, query.flagged))
+
+
+def _page(conn: Connection, board: Board, query: BoardQuery) -> tuple[list[_Placed], str | None]:
+    statements = _STATEMENTS[query.flagged]
+    if query.around is not None and query.cursor is not None:
+        raise Refusal(ErrorCode.BAD_REQUEST, "Give only one of around and cursor.")
+    if query.around is not None:
+        rows, start = statements.rows_from, _start_around(conn, board, query, query.around)
+    elif query.cursor is not None:
+        rows, start = statements.rows_after, decode_cursor(query.cursor, tuple[Int64, Word])
+    else:
+        rows, start = statements.rows_from, _TOP
+    wanted = {"score": start[0], "player_id": start[1], "limit": query.limit + 1}
+    found = conn.execute(rows, {"board": board.key, **wanted}).all()
+    page = found[: query.limit]
+    named = conn.execute(_PLAYERS, {"ids": [row.player_id for row in page]}).all()
+    by_id = {row.id: Player(*row) for row in named}
+    ranks = _ranks(conn, board, query.flagged, [row.score for row in page])
+    placed = [_Placed(ranks[row.score], by_id[row.player_id], Row(*row[1:])) for row in page]
+    more = len(found) > query.limit
+    return placed, encode_cursor(page[-1].score, page[-1].player_id) if more else None
+
+
+def _start_around(
+    conn: Connection, board: Board, query: BoardQuery, player_id: str
+) -> tuple[int, str]:
+    """Where the page begins that has the player in its middle."""
+    if not is_id(player_id):
+        raise Refusal(ErrorCode.NOT_FOUND, "around: Give a player's id, not their name.")
+    statements, whose = _STATEMENTS[query.flagged], {"board": board.key, "player_id": player_id}
+    own = conn.execute(statements.row_of, whose).first()
+    if own is None:
+        raise Refusal(ErrorCode.NOT_FOUND, "That player is not on this leaderboard.")
+    wanted = {**whose, "score": own.score, "limit": query.limit // 2}
+    first = [own, *conn.execute(statements.places_above, wanted).all()][-1]
+    return first.score, first.player_id
+
+
+def _ranks(conn: Connection, board: Board, flagged: bool, scores: Sequence[int]) -> dict[int, int]:
+    """By score, for a page's scores in order."""
+    ranks: dict[int, int] = {}
+    skipped = 0
+    for index, score in enumerate(scores):
+        if score not in ranks:
+            # The page may begin inside a tie, so only from its second score on is counting safe.
+            if len(ranks) < 2:
+                skipped = _count_better(conn, board, flagged, score) - index
+            ranks[score] = skipped + index + 1
+    return ranks
+
+
+def _count_better(conn: Connection, board: Board, flagged: bool, score: int) -> int:
+    band = board.band_of(score)
+    wanted = {"board": board.key, "band": band, "score": score}
+    in_band = conn.execute(_STATEMENTS[flagged].better_in_band, wanted).scalar_one()
+    return tallies.total(conn, board, flagged, band) + in_band

@@ -1,0 +1,1 @@
+"""Play as it happens: moves, sockets and spectators."""

@@ -1,0 +1,24 @@
+"""Playing over HTTP, for clients that keep no socket."""
+
+from rushdeck.features.live.service.seat_cache import Seats
+from rushdeck.features.players.service.players import Caller
+from rushdeck.infra.transport.routing import Routes
+from rushdeck.protocol import Ack, BoardAt, NewMove
+from rushdeck.protocol import ErrorCode as E
+
+routes = Routes("Races")
+
+_SEATED = (E.NOT_FOUND, E.NOT_SEATED)
+_REJECTIONS = (E.MALFORMED_MOVE, E.NOT_STARTED, E.GAME_OVER, E.OUT_OF_SEQUENCE, E.ILLEGAL_MOVE)
+
+
+@routes.route("GET", "/races/{race_id}/board", *_SEATED, in_play=True)
+async def get_board(seats: Seats, caller: Caller, race_id: str) -> BoardAt:
+    """Get the caller's board."""
+    return await seats.board(race_id, caller.player.id)
+
+
+@routes.route("POST", "/races/{race_id}/moves", *_SEATED, *_REJECTIONS, in_play=True)
+async def make_move(seats: Seats, caller: Caller, race_id: str, body: NewMove) -> Ack:
+    """Make a move. Sending a stored move again is safe, and gets its first ack."""
+    return await seats.move(race_id, caller.player.id, body)

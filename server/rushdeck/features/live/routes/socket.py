@@ -1,0 +1,69 @@
+"""A race's WebSocket: who may open one, and frames into messages."""
+
+import msgspec
+from starlette.websockets import WebSocket
+
+from rushdeck.features.live.service.session import RaceSessions, Session
+from rushdeck.features.live.service.wire import turn_away
+from rushdeck.infra.transport.client_address import address_of
+from rushdeck.infra.transport.decoding import decode_json
+from rushdeck.infra.transport.origins import Origins
+from rushdeck.infra.transport.routing import PREFIX
+from rushdeck.infra.transport.uvicorn.websocket_protocol import EXTENSION, SocketWire
+from rushdeck.protocol import ClientMessage, ErrorCode, Refusal
+
+PATH = PREFIX + "/races/{race_id}/ws"
+
+_MESSAGE: msgspec.json.Decoder[ClientMessage] = msgspec.json.Decoder(ClientMessage)
+
+
+class SocketEndpoint:
+    def __init__(self, sessions: RaceSessions, origins: Origins) -> None:
+        self._sessions, self._origins = sessions, origins
+
+    async def serve(self, websocket: WebSocket) -> None:
+        sessions, limits, address = self._sessions, self._sessions.limits, address_of(websocket)
+        wire: SocketWire = websocket.scope["extensions"][EXTENSION]
+        wire.accept(limits.max_outbox_bytes)  # Even to refuse: only then can a browser see why.
+        try:
+            sessions.admission.requests.spend(address)
+            if not self._origins.allow_socket(websocket.headers):
+                raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
+            if "race_id" not in websocket.path_params:
+                raise Refusal(ErrorCode.NOT_FOUND, f"The only WebSocket is {PATH}.")
+            session = sessions.open(wire, websocket.path_params["race_id"], address)
+        except Refusal as refusal:
+            turn_away(wire, refusal)
+        else:
+            wire.listen(_Frames(session, limits.max_nesting))
+
+
+class _Frames:
+    __slots__ = ("_max_nesting", "_session")
+
+    def __init__(self, session: Session, max_nesting: int) -> None:
+        self._session, self._max_nesting = session, max_nesting
+
+    def is_over_rate(self) -> bool:
+        return self._session.is_over_rate
+
+    def on_text(self, data: bytes) -> None:
+        try:
+            message = decode_json(data, _MESSAGE, self._max_nesting, ErrorCode.BAD_MESSAGE)
+        except Refusal as refusal:
+            self._refuse(refusal)
+        else:
+            self._session.receive(message)
+
+    def on_binary(self) -> None:
+        self._refuse(Refusal(ErrorCode.BAD_MESSAGE, "Send JSON in text frames, not binary ones."))
+
+    def on_chatter(self) -> None:
+        self._session.within_rate()
+
+    def on_close(self) -> None:
+        self._session.end()
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._session.within_rate()
+        self._session.refuse(refusal)

@@ -1,0 +1,272 @@
+"""A seat being played through this process: it judges moves and answers them in order.
+
+The game kept here is only a cache. A move that looks legal is queued on trust, since the append
+checks it against the seat's row. Anything else is held until the cache has been checked.
+"""
+
+import asyncio
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeAlias
+
+from rushdeck.features.live.model import History
+from rushdeck.features.live.service.move_writer import Writer
+from rushdeck.features.live.store import Run
+from rushdeck.features.races.model import views
+from rushdeck.features.races.model.game import Game, opening
+from rushdeck.features.races.model.race import SeatEvent
+from rushdeck.features.races.service.races import Races
+from rushdeck.features.races.store.event_log import read_seat
+from rushdeck.infra.db.database import Database, Unavailable
+from rushdeck.infra.runtime import metrics
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.scheduler import Scheduler
+from rushdeck.protocol import Ack, ErrorCode, Refusal, Rejected
+from rushdeck.rules import IllegalMove, MalformedMove, parse_move
+
+
+class Mover(Protocol):
+    """Where moves come from: one socket, or one request."""
+
+    rejected_at: int | None
+    """After a rejection, higher numbers are for positions that their sender never saw."""
+
+    def answer(self, message: Ack | Rejected) -> None: ...
+
+
+class Attempt(NamedTuple):
+    mover: Mover
+    n: int
+    text: str
+    over_rate: bool = False
+    at_ms: int | None = None
+    """A recorded time to stamp the move with, in place of the clock's."""
+
+
+class _Accepted(NamedTuple):
+    attempt: Attempt
+    move: str
+    game: Game
+
+
+@dataclass(slots=True)
+class _Cache:
+    """A seat whose race has started."""
+
+    race_id: str
+    number: int
+    starts_at: int
+    ends_at: int
+    committed: History
+    head: Game
+    """The game after every accepted move, committed or not."""
+
+
+_Held: TypeAlias = Attempt | asyncio.Future[Game | None]
+"""A move, or a caller of `current`."""
+
+
+class _Unchecked:
+    """The cache is missing or may be wrong: the race had not started, or a commit failed."""
+
+
+class _Trusted:
+    """Moves that look legal go straight to the writer."""
+
+
+@dataclass(slots=True)
+class _Checking:
+    """Everything is held, in order, until earlier moves are answered and the cache is checked."""
+
+    held: deque[_Held] = field(default_factory=deque)
+    all_answered: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class LiveSeat:
+    def __init__(
+        self,
+        seat_id: int,
+        db: Database,
+        clock: Clock,
+        scheduler: Scheduler,
+        writer: Writer,
+        races: Races,
+    ) -> None:
+        self._db, self._clock, self._scheduler = db, clock, scheduler
+        self._writer, self._races = writer, races
+        self.id = seat_id
+        self._state: _Unchecked | _Trusted | _Checking = _Unchecked()
+        self._cache: _Cache | None = None
+        """None until the race has started."""
+        self._queued: list[_Accepted] = []
+        self._in_flight: list[_Accepted] = []
+
+    @property
+    def unanswered(self) -> int:
+        held = len(self._state.held) if isinstance(self._state, _Checking) else 0
+        return len(self._queued) + len(self._in_flight) + held
+
+    def submit(self, attempt: Attempt) -> None:
+        if not isinstance(self._state, _Trusted) or self._accept(attempt) is not None:
+            self._hold().append(attempt)
+
+    async def current(self) -> Game | None:
+        """The true game, once every move submitted so far has its answer."""
+        game: asyncio.Future[Game | None] = asyncio.get_running_loop().create_future()
+        self._hold().append(game)
+        return await game
+
+    def take_run(self) -> Run:
+        cache = self._cache
+        assert cache is not None
+        self._in_flight, self._queued = self._queued, []
+        events = [
+            SeatEvent(cache.number, game.n, game.at_ms, move, game.foundation, game.status)
+            for _, move, game in self._in_flight
+        ]
+        return Run(cache.race_id, self.id, events, self._in_flight[-1].game.time_ms)
+
+    def run_stored(self) -> None:
+        assert self._cache is not None
+        stored, self._in_flight = self._in_flight, []
+        for attempt, move, game in stored:
+            self._cache.committed.append(move, game)
+            attempt.mover.answer(views.ack(move, game))
+        if isinstance(self._state, _Checking) and not self._queued:
+            self._state.all_answered.set()
+
+    def run_refused(self) -> None:
+        attempts = self._take_back()
+        self._hold().extendleft(reversed(attempts))
+
+    def run_failed(self) -> None:
+        for attempt in self._take_back():
+            self._reject(attempt, Unavailable())
+
+    def _take_back(self) -> list[Attempt]:
+        """Later moves were built on the run, so they must not be stored without it."""
+        attempts = [accepted.attempt for accepted in self._in_flight + self._queued]
+        self._writer.withdraw(self, len(self._queued))
+        self._in_flight, self._queued = [], []
+        if isinstance(self._state, _Checking):
+            self._state.all_answered.set()
+        else:
+            self._state = _Unchecked()
+        return attempts
+
+    def _accept(self, attempt: Attempt) -> Refusal | None:
+        """Queue the move if it can follow the head, or else say why not."""
+        mover, n, text, over_rate, at_ms = attempt
+        cache = self._cache
+        if over_rate:
+            return Refusal(ErrorCode.RATE_LIMITED, "Too many moves at once. Slow down.")
+        try:
+            move = parse_move(text)
+        except MalformedMove as error:
+            return Refusal(ErrorCode.MALFORMED_MOVE, str(error))
+        if cache is None:
+            return Refusal(ErrorCode.NOT_STARTED, "The race has not started.")
+        head, now = cache.head, self._clock.now()
+        if head.status != "playing" or now >= cache.ends_at:
+            return Refusal(ErrorCode.GAME_OVER, "Your game is over.")
+        if mover.rejected_at is not None and n > mover.rejected_at:
+            message = f"Move {mover.rejected_at} was rejected. Send it again, or say hello."
+            return Refusal(ErrorCode.OUT_OF_SEQUENCE, message)
+        if n != head.n + 1:
+            return Refusal(ErrorCode.OUT_OF_SEQUENCE, f"Your next move is {head.n + 1}, not {n}.")
+        if self._writer.is_full:
+            message = "The server is too busy to store the move. Send it again."
+            return Refusal(ErrorCode.UNAVAILABLE, message)
+        try:
+            stamp = now - cache.starts_at if at_ms is None else at_ms
+            cache.head = game = head.after_move(move, max(stamp, head.at_ms))
+        except IllegalMove as error:
+            return Refusal(ErrorCode.ILLEGAL_MOVE, str(error))
+        mover.rejected_at = None
+        self._queued.append(_Accepted(attempt, move.text, game))
+        self._writer.enqueue(self)
+        return None
+
+    def _hold(self) -> deque[_Held]:
+        if not isinstance(self._state, _Checking):
+            self._state = _Checking()
+            self._scheduler.spawn(self._work_off(self._state))
+        return self._state.held
+
+    async def _work_off(self, checking: _Checking) -> None:
+        held, is_trusted = checking.held, False
+        try:
+            while held:
+                is_trusted = False
+                while self._queued or self._in_flight:
+                    checking.all_answered.clear()
+                    await checking.all_answered.wait()
+                checked = len(held)  # What arrives during the check needs a check of its own.
+                failure = await self._check_cache()
+                is_trusted = self._cache is not None and not failure
+                while checked and self._settle(held[0], failure):
+                    held.popleft()
+                    checked -= 1
+        finally:
+            self._state = _Trusted() if is_trusted else _Unchecked()
+            for entry in held:  # Left only by a shutdown or a fault.
+                self._settle(entry, Unavailable())
+
+    def _settle(self, entry: _Held, failure: Refusal | None) -> bool:
+        """Deal with a held entry, unless its answer must wait for the acks of earlier ones."""
+        refusal = failure
+        if isinstance(entry, Attempt) and not failure:
+            refusal = self._accept(entry)
+            if refusal is None:
+                return True
+        if self._queued and not failure:
+            return False
+        if isinstance(entry, Attempt):
+            assert refusal is not None
+            if failure or not self._ack_again(entry):
+                self._reject(entry, refusal)
+        elif failure and not entry.cancelled():
+            entry.set_exception(failure)
+        elif not entry.cancelled():
+            entry.set_result(self._cache.head if self._cache else None)
+        return True
+
+    async def _check_cache(self) -> Refusal | None:
+        known = self._cache.committed.game.n if self._cache else 0
+        try:
+            log = await self._db.glance(read_seat, self.id, known)
+            if log.status == "waiting" and log.starts_at and self._clock.now() >= log.starts_at:
+                await self._races.catch_up(log.race_id)
+                log = await self._db.glance(read_seat, self.id, known)
+        except Refusal as refusal:
+            return refusal
+        if log.status != "waiting" and log.starts_at is not None and log.ends_at is not None:
+            committed = (
+                self._cache.committed if self._cache else History(opening(log.variant, log.seed))
+            )
+            for event in log.events:
+                committed.append(event.move, committed.game.after(event))
+            self._cache = _Cache(
+                log.race_id, log.number, log.starts_at, log.ends_at, committed, committed.game
+            )
+        return None
+
+    def _ack_again(self, attempt: Attempt) -> bool:
+        """A stored move that is sent again gets its first ack."""
+        try:
+            move = parse_move(attempt.text).text
+        except MalformedMove:
+            return False
+        if attempt.over_rate or not (self._cache and self._cache.committed.holds(attempt.n, move)):
+            return False
+        if attempt.n <= (attempt.mover.rejected_at or 0):
+            attempt.mover.rejected_at = None
+        attempt.mover.answer(views.ack(move, self._cache.committed.game_after(attempt.n)))
+        return True
+
+    def _reject(self, attempt: Attempt, refusal: Refusal) -> None:
+        mover = attempt.mover
+        mover.rejected_at = min(attempt.n, mover.rejected_at or attempt.n)
+        metrics.rejections.labels(refusal.code).inc()
+        game = self._cache.committed.game if self._cache else None
+        mover.answer(views.rejected(attempt.n, refusal, game))

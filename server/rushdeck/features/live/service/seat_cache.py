@@ -1,0 +1,106 @@
+"""The seats that this process has cached, and play for callers that keep no socket."""
+
+import asyncio
+
+from rushdeck.features.live.service.move_writer import Writer
+from rushdeck.features.live.service.race_topic import RaceTopic
+from rushdeck.features.live.service.seat import Attempt, LiveSeat
+from rushdeck.features.live.store import claim_seat
+from rushdeck.features.races.model import views
+from rushdeck.features.races.model.race import Seat
+from rushdeck.features.races.service.races import Races
+from rushdeck.features.races.store.read import seat_id_of
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.scheduler import Scheduler
+from rushdeck.protocol import Ack, BoardAt, ErrorCode, NewMove, Refusal, Rejected
+
+KEEP_UNUSED_S = 30
+
+
+class _OneMove:
+    def __init__(self) -> None:
+        self.rejected_at: int | None = None
+        self.answered: asyncio.Future[Ack | Rejected] = asyncio.get_running_loop().create_future()
+
+    def answer(self, message: Ack | Rejected) -> None:
+        if not self.answered.cancelled():
+            self.answered.set_result(message)
+
+
+class Seats:
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        limits: Limits,
+        scheduler: Scheduler,
+        topic: RaceTopic,
+        writer: Writer,
+        races: Races,
+    ) -> None:
+        self._db, self._clock, self._limits = db, clock, limits
+        self._scheduler, self._topic, self._writer = scheduler, topic, writer
+        self._races = races
+        self._live: dict[int, LiveSeat] = {}
+        self._holders: dict[int, int] = {}
+        self._used_at: dict[int, int] = {}
+        """Of the seats that no socket holds."""
+        scheduler.every(5, self._forget_unused)
+
+    def __len__(self) -> int:
+        return len(self._live)
+
+    def get(self, seat_id: int) -> LiveSeat:
+        if seat_id not in self._live:
+            self._live[seat_id] = LiveSeat(
+                seat_id, self._db, self._clock, self._scheduler, self._writer, self._races
+            )
+        if seat_id not in self._holders:
+            self._used_at[seat_id] = self._clock.now()
+        return self._live[seat_id]
+
+    def hold(self, seat_id: int) -> LiveSeat:
+        """As `get`, and keep the seat cached until it is released."""
+        self._holders[seat_id] = self._holders.get(seat_id, 0) + 1
+        self._used_at.pop(seat_id, None)
+        return self.get(seat_id)
+
+    def release(self, seat: LiveSeat) -> None:
+        self._holders[seat.id] -= 1
+        if not self._holders[seat.id]:
+            del self._holders[seat.id]
+            self._used_at[seat.id] = self._clock.now()
+
+    async def take_over(self, race_id: str, seat: Seat) -> int:
+        """A new socket's number, higher than any other's on this seat, in any process."""
+        if self._topic.has_broker:
+            return await self._db.write(claim_seat, race_id, seat.id)
+        return seat.socket_number + 1
+
+    async def board(self, race_id: str, player_id: str) -> BoardAt:
+        seat_id = await self._db.glance(seat_id_of, race_id, player_id)
+        return views.board_at(await self.get(seat_id).current())
+
+    async def move(self, race_id: str, player_id: str, move: NewMove) -> Ack:
+        seat_id = await self._db.glance(seat_id_of, race_id, player_id)
+        answer = await self.play(seat_id, move.n, move.move)
+        if isinstance(answer, Rejected):
+            raise Refusal(ErrorCode(answer.code), answer.message)
+        return answer
+
+    async def play(
+        self, seat_id: int, n: int, move: str, at_ms: int | None = None
+    ) -> Ack | Rejected:
+        seat, mover = self.get(seat_id), _OneMove()
+        if seat.unanswered >= self._limits.max_unanswered:
+            raise Refusal(ErrorCode.RATE_LIMITED, "Too many moves are waiting for their answers.")
+        seat.submit(Attempt(mover, n, move, at_ms=at_ms))
+        return await mover.answered
+
+    async def _forget_unused(self) -> None:
+        before = self._clock.now() - KEEP_UNUSED_S * 1000
+        for seat_id, used_at in list(self._used_at.items()):
+            if used_at <= before and not self._live[seat_id].unanswered:
+                del self._live[seat_id], self._used_at[seat_id]

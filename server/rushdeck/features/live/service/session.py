@@ -1,0 +1,258 @@
+"""One socket's conversation with one race."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass
+from typing import TypeAlias, assert_never
+
+from rushdeck.features.live.service.feed_registry import Feeds
+from rushdeck.features.live.service.race_feed import Feed
+from rushdeck.features.live.service.seat import Attempt, LiveSeat
+from rushdeck.features.live.service.seat_cache import Seats
+from rushdeck.features.live.service.session_registry import SessionRegistry
+from rushdeck.features.live.service.wire import Wire, encode, turn_away
+from rushdeck.features.races.model import views
+from rushdeck.features.races.model.game import Game, opening
+from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
+from rushdeck.features.races.service.races import Races
+from rushdeck.infra.common.identifiers import is_id
+from rushdeck.infra.runtime.admission import Admission
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.rate_limits import Bucket, MessageRates
+from rushdeck.infra.runtime.scheduler import Scheduler
+from rushdeck.protocol import (
+    Ack,
+    ClientMessage,
+    CloseCode,
+    Error,
+    ErrorCode,
+    Hello,
+    MakeMove,
+    Ready,
+    Refusal,
+    Rejected,
+    Resign,
+)
+
+COST_OF_A_QUERY = 5
+"""A message that is not a move costs the database more, and counts as this many."""
+PATIENCE = 200
+"""Messages over the rate that are refused one by one before the socket is closed."""
+
+
+class _Resync:
+    """The seat or its game has changed, so the client is owed a `state`."""
+
+
+_Pending: TypeAlias = Hello | Ready | Resign | Attempt | _Resync
+
+
+@dataclass(frozen=True, kw_only=True)
+class RaceSessions:
+    """Opens sessions on races, and holds what they all use."""
+
+    clock: Clock
+    limits: Limits
+    scheduler: Scheduler
+    admission: Admission
+    registry: SessionRegistry
+    message_rates: MessageRates
+    feeds: Feeds
+    seats: Seats
+    races: Races
+
+    def open(self, wire: Wire, race_id: str, address: str) -> Session:
+        if not is_id(race_id):
+            raise no_such_race()
+        self.registry.require_room(address)
+        session = Session(self, wire, self.feeds.hold(race_id, address), address)
+        self.registry.add(session)
+        return session
+
+
+class Session:
+    def __init__(self, sessions: RaceSessions, wire: Wire, feed: Feed, address: str) -> None:
+        self._sessions = sessions
+        self.wire, self.feed, self.address = wire, feed, address
+        self.send = wire.send
+        self.token: str | None = None
+        self.player_id: str | None = None
+        self.seat_number: int | None = None
+        self.rejected_at: int | None = None
+        self.has_ended = self.is_over_rate = False
+        self._seat: LiveSeat | None = None
+        self._socket_number = 0
+        self._inbox: deque[_Pending] | None = None
+        """While one message is being worked on, those behind it."""
+        limits, now = sessions.limits, sessions.clock.now()
+        self._rate = sessions.message_rates.for_new_socket(address)
+        self._patience = Bucket(limits.messages_per_s / 10, PATIENCE, now)
+
+    def receive(self, message: ClientMessage) -> None:
+        if self.has_ended or self._sessions.admission.is_closed:
+            return
+        seat, inbox = self._seat, self._inbox
+        unanswered = (seat.unanswered if seat else 0) + (len(inbox) if inbox else 0)
+        if unanswered >= self._sessions.limits.max_unanswered:
+            self._close_over_limit("Too many messages are waiting for their answers.")
+        elif isinstance(message, MakeMove):
+            attempt = Attempt(self, message.n, message.move, not self.within_rate())
+            if seat and inbox is None:
+                seat.submit(attempt)
+            else:
+                self._enqueue(attempt)
+        elif self.within_rate(COST_OF_A_QUERY):
+            self._enqueue(message)
+        else:
+            self.refuse(Refusal(ErrorCode.RATE_LIMITED, "Too many messages. Slow down."))
+
+    def within_rate(self, cost: int = 1) -> bool:
+        """Count a frame, and close the socket if it keeps going over."""
+        now = self._sessions.clock.now()
+        self.is_over_rate = not self._rate.take(now, min(cost, self._sessions.limits.message_burst))
+        if not self.is_over_rate:
+            return True
+        if not self._patience.take(now):
+            self._sessions.message_rates.note_flood(self.address)
+            self._close_over_limit("Too many messages, for too long.")
+        return False
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.send(encode(Error(refusal.code, refusal.message)))
+
+    def answer(self, message: Ack | Rejected) -> None:
+        self.wire.cork()  # The same commit may bring more answers, and rivals' moves.
+        self.send(encode(message))
+
+    def race_changed(self, race: Race, just_started: bool) -> None:
+        seat = race.seat_of(self.player_id)
+        if not self._holds(seat):
+            self._enqueue(_Resync())
+        elif seat and seat.socket_number > self._socket_number:
+            self.wire.close(CloseCode.TAKEN_OVER)
+        elif just_started and seat and seat.n:
+            self._enqueue(_Resync())
+        elif just_started:
+            self._send_state(race, opening(race.variant, race.seed))
+
+    def end(self) -> None:
+        if not self.has_ended:
+            self.has_ended = True
+            self.feed.watchers.pop(self, None)
+            self._sessions.registry.remove(self)
+            self._sessions.feeds.release(self.feed)
+            self._leave_seat()
+
+    def _close_over_limit(self, message: str) -> None:
+        turn_away(self.wire, Refusal(ErrorCode.RATE_LIMITED, message))
+
+    def _enqueue(self, item: _Pending) -> None:
+        if self._inbox is None:
+            self._inbox = deque()
+            self._sessions.scheduler.spawn(self._work_off(self._inbox))
+        self._inbox.append(item)
+
+    async def _work_off(self, inbox: deque[_Pending]) -> None:
+        try:
+            while inbox and not self.has_ended:
+                item = inbox.popleft()
+                try:
+                    await self._handle(item)
+                except Refusal as refusal:
+                    if isinstance(item, Hello | _Resync):
+                        turn_away(self.wire, refusal)
+                    else:
+                        self.refuse(refusal)
+        except BaseException:
+            self.wire.close(CloseCode.TRY_LATER)
+            raise
+        finally:
+            self._inbox = None
+
+    async def _handle(self, item: _Pending) -> None:
+        match item:
+            case Hello():
+                await self._greet(item.token)
+            case _Resync():
+                await self._sync(self._require_hello())
+            case Attempt():
+                seat, _ = self._require_seat()
+                seat.submit(item)
+            case Ready():
+                _, player_id = self._require_seat()
+                await self._sessions.races.ready(self.feed.race_id, player_id)
+            case Resign():
+                seat, player_id = self._require_seat()
+                await seat.current()  # Moves sent before a resignation still count.
+                await self._sessions.races.resign(self.feed.race_id, player_id)
+            case _:
+                assert_never(item)
+
+    async def _greet(self, token: str | None) -> None:
+        await self._sessions.registry.greet(self, token)
+        if self not in self.feed.watchers and not self.has_ended:
+            await self._sessions.feeds.follow(self.feed)
+        await self._sync(await self.feed.refresh())
+        self.rejected_at = None
+
+    def _require_hello(self) -> Race:
+        if self.feed.race is None or self not in self.feed.watchers:
+            raise Refusal(ErrorCode.BAD_MESSAGE, "Say hello first.")
+        return self.feed.race
+
+    def _require_seat(self) -> tuple[LiveSeat, str]:
+        """The seat, and its player's id."""
+        self._require_hello()
+        if self._seat is None or self.player_id is None:
+            raise not_seated()
+        return self._seat, self.player_id
+
+    async def _sync(self, race: Race) -> None:
+        """Take the player's seat, if they have one, and send a `state`."""
+        while not self.has_ended:
+            seat = race.seat_of(self.player_id)
+            if not self._holds(seat):
+                await self._take(seat)
+            was_started = race.has_started
+            game = await self._seat.current() if self._seat and was_started else None
+            race = self.feed.race or race
+            if self._holds(race.seat_of(self.player_id)) and race.has_started == was_started:
+                break
+        if self.has_ended:
+            return
+        if self._seat is None and self not in self.feed.watchers:
+            self._admit_spectator()
+        self._send_state(race, game)
+        if seat := race.seat_of(self.player_id):
+            seat.socket_number = max(seat.socket_number, self._socket_number)
+            for watcher in list(self.feed.watchers):
+                if watcher.seat_number == seat.number:
+                    watcher.race_changed(race, just_started=False)
+
+    def _admit_spectator(self) -> None:
+        self._sessions.admission.admit_new_work()
+        if len(self.feed.watchers) >= self._sessions.limits.max_sockets_per_race:
+            raise Refusal(ErrorCode.RATE_LIMITED, "This race has all the spectators it can take.")
+
+    async def _take(self, seat: Seat | None) -> None:
+        number = await self._sessions.seats.take_over(self.feed.race_id, seat) if seat else 0
+        self._leave_seat()
+        if seat and not self.has_ended:
+            self._seat, self._socket_number = self._sessions.seats.hold(seat.id), number
+            seat.socket_number = max(seat.socket_number, number)
+
+    def _holds(self, seat: Seat | None) -> bool:
+        return (seat.id if seat else None) == (self._seat.id if self._seat else None)
+
+    def _leave_seat(self) -> None:
+        if self._seat:
+            self._sessions.seats.release(self._seat)
+            self._seat = None
+
+    def _send_state(self, race: Race, game: Game | None) -> None:
+        self.feed.add(self)
+        state = views.state(race, self.player_id, game, self.feed.games, self._sessions.clock.now())
+        self.seat_number = state.seat
+        self.send(encode(state))

@@ -1,0 +1,131 @@
+"""Appending a batch of moves to the log, in one transaction.
+
+Every move passes through here, so the statements are written out for each database.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, or_, select, update
+
+from rushdeck.features.races.model.race import SeatEvent
+from rushdeck.features.races.store.read import RaceEdited
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.features.races.tables import races, seats
+from rushdeck.infra.db.database import Database, notify
+from rushdeck.infra.db.sqlite import driver_connection
+
+
+class Run(NamedTuple):
+    """One seat's next moves, which are stored whole or not at all."""
+
+    race_id: str
+    seat_id: int
+    events: list[SeatEvent]
+    time_ms: int
+
+    @property
+    def ends_game(self) -> bool:
+        return self.events[-1].status != "playing"
+
+
+_SQLITE_ADVANCE = """
+    UPDATE seats SET n = ?3, at_ms = ?4, foundation = ?5, status = ?6, time_ms = ?7
+    WHERE id = ?1 AND n = ?2 AND status = 'playing'
+"""
+_SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUES (?, ?, ?, ?, ?)"
+
+# Seats are locked in id order, as `RaceEditor` does. `IS TRUE` keeps the planner, which cannot know
+# the arrays' lengths, from comparing every event with every seat.
+_POSTGRESQL_APPEND = """
+    WITH fitting AS MATERIALIZED (
+        SELECT run.*
+        FROM unnest($1::bigint[], $2::int[], $3::int[], $4::int[], $5::int[], $6::text[], $7::int[])
+            AS run(id, expected_n, n, at_ms, foundation, status, time_ms)
+        JOIN seats ON seats.id = run.id AND seats.n = run.expected_n AND seats.status = 'playing'
+        ORDER BY run.id FOR NO KEY UPDATE OF seats
+    ), advanced AS (
+        UPDATE seats
+        SET n = run.n, at_ms = run.at_ms, foundation = run.foundation, status = run.status,
+            time_ms = run.time_ms
+        FROM fitting AS run WHERE seats.id = run.id
+        RETURNING seats.id
+    )
+    INSERT INTO events (seat_id, n, at_ms, foundation, move)
+    SELECT * FROM unnest($8::bigint[], $9::int[], $10::int[], $11::smallint[], $12::text[])
+        AS event(seat_id, n, at_ms, foundation, move)
+    WHERE (seat_id IN (SELECT id FROM advanced)) IS TRUE
+    RETURNING seat_id
+"""
+
+
+async def append(db: Database, editor: RaceEditor, runs: Sequence[Run], now: int) -> set[int]:
+    """Commit `append_runs`, ahead of all other writes."""
+    write = db.write_first if any(run.ends_game for run in runs) else db.write_one_statement
+    return await write(append_runs, editor, runs, now)
+
+
+def append_runs(conn: Connection, editor: RaceEditor, runs: Sequence[Run], now: int) -> set[int]:
+    """Store the runs that still fit their seats, and return those seats' ids.
+
+    A run fits if its seat is playing at the `n` just before it. That one test settles a
+    duplicate, a second device, a second process and a move that meets the deadline.
+    """
+    ending = [run for run in runs if run.ends_game]
+    if conn.dialect.name == "sqlite":
+        stored = _append_on_sqlite(conn, runs)
+    else:
+        if ending:
+            _lock_in_order(conn, {run.race_id for run in ending}, runs)
+        stored = _append_on_postgresql(conn, runs)
+    ended: dict[str, set[int]] = defaultdict(set)
+    for run in ending:
+        if run.seat_id in stored:
+            ended[run.race_id].add(run.seat_id)
+    for race_id, seat_ids in ended.items():
+        with editor.editing(conn, race_id, now, ended_by_moves=frozenset(seat_ids)):
+            pass
+    return stored
+
+
+def _append_on_sqlite(conn: Connection, runs: Sequence[Run]) -> set[int]:
+    cursor = driver_connection(conn).cursor()
+    fitting = [run for run in runs if cursor.execute(_SQLITE_ADVANCE, _seat_row(run)).rowcount]
+    cursor.executemany(_SQLITE_INSERT, _event_rows(fitting))
+    return {run.seat_id for run in fitting}
+
+
+def _append_on_postgresql(conn: Connection, runs: Sequence[Run]) -> set[int]:
+    columns = (*zip(*map(_seat_row, runs), strict=True), *zip(*_event_rows(runs), strict=True))
+    return set(conn.exec_driver_sql(_POSTGRESQL_APPEND, [columns]).scalars())
+
+
+def _lock_in_order(conn: Connection, race_ids: set[str], runs: Sequence[Run]) -> None:
+    """Ending a seat edits its race, which locks the race and then all of its seats."""
+    whole = select(races.c.id).where(races.c.id.in_(race_ids)).order_by(races.c.id)
+    conn.execute(whole.with_for_update(key_share=True))
+    touched = or_(seats.c.id.in_([run.seat_id for run in runs]), seats.c.race_id.in_(race_ids))
+    rows = select(seats.c.id).where(touched).order_by(seats.c.id)
+    conn.execute(rows.with_for_update(key_share=True))
+
+
+def _seat_row(run: Run) -> tuple[int, int, int, int, int, str, int]:
+    _, n, at_ms, _, foundation, status = run.events[-1]
+    return run.seat_id, n - len(run.events), n, at_ms, foundation, status, run.time_ms
+
+
+def _event_rows(runs: Sequence[Run]) -> list[tuple[int, int, int, int, str]]:
+    return [
+        (run.seat_id, n, at_ms, foundation, move)
+        for run in runs
+        for _, n, at_ms, move, foundation, _ in run.events
+    ]
+
+
+def claim_seat(conn: Connection, race_id: str, seat_id: int) -> int:
+    """Number a new socket for the seat. Each process closes those of its own with lower numbers."""
+    claim = update(seats).where(seats.c.id == seat_id)
+    claim = claim.values(socket_number=seats.c.socket_number + 1)
+    notify(conn, RaceEdited(race_id))
+    return conn.scalar(claim.returning(seats.c.socket_number)) or 0

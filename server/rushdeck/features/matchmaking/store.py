@@ -1,0 +1,166 @@
+"""The queue, which is a set of lobbies in the database, so that every process serves the same one.
+
+A queue's lock is taken before its lobbies' own.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, delete, insert, select
+
+from rushdeck.features.deals.model import Deal
+from rushdeck.features.deals.store import take_reserved_deal
+from rushdeck.features.matchmaking.model import Queue, Waiting, choices, next_merger
+from rushdeck.features.matchmaking.tables import queue as queued
+from rushdeck.features.races.model import lifecycle, lobby
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.store.read import load_race
+from rushdeck.features.races.store.write import RaceEditor, add_race
+from rushdeck.features.races.tables import races, seats
+from rushdeck.features.ratings.store import pair_may_be_rated, skill_of
+from rushdeck.infra.common.days import day_of
+from rushdeck.infra.db.advisory_locks import lock_name
+from rushdeck.protocol import Player
+
+
+def _its_race(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Not a join or EXISTS, which a planner may answer by going through every race ever played."""
+    fits = select(and_(*conditions)).where(races.c.id == queued.c.race_id)
+    return fits.correlate(queued).scalar_subquery()
+
+
+_IN_QUEUE = [queued.c[name] == bindparam(name) for name in Queue._fields]
+_LOBBIES = select(queued).where(_its_race(races.c.status == "waiting", races.c.starts_at.is_(None)))
+_ITS_LOBBIES = _LOBBIES.where(*_IN_QUEUE)
+_FORGET_STARTED = delete(queued).where(*_IN_QUEUE, _its_race(races.c.starts_at.is_not(None)))
+_ABANDONED = (
+    select(queued.c.race_id)
+    .where(queued.c.variant == bindparam("variant"), _its_race(races.c.status == "cancelled"))
+    .limit(1)
+    .with_for_update(skip_locked=True)
+)
+_DEQUEUE = delete(queued).where(queued.c.race_id == bindparam("race_id"))
+_WATCHED = select(seats.c.race_id).where(
+    seats.c.player_id == bindparam("player_id"), seats.c.seen_at.is_not(None)
+)
+
+
+def find_race(
+    conn: Connection,
+    editor: RaceEditor,
+    queue: Queue,
+    player: Player,
+    race_id: str,
+    clock: Callable[[], int],
+) -> Race:
+    """Seat the player, if they are not. `race_id` is for a new lobby, should none suit."""
+    lock_name(conn, f"match {player.id}")
+    if seated := _live_match(conn, player.id, clock()):
+        return seated
+    rating = skill_of(conn, player.id, queue.variant).rating
+    _lock(conn, queue)
+    now = clock()
+    for waiting in choices(queue, _lobbies_of(conn, queue), rating, now):
+        with editor.editing(conn, waiting.race_id, now) as race:
+            if race.is_lobby:
+                _seat(conn, race, player, now)
+        if race.seat_of(player.id):
+            return race
+    return _open_lobby(conn, queue, player, rating, race_id, now)
+
+
+def split_queues(conn: Connection) -> dict[Queue, list[Waiting]]:
+    """The rated queues in which players wait apart, each with its lobbies."""
+    lobbies = defaultdict(list)
+    for row in conn.execute(_LOBBIES):
+        lobbies[Queue(row.variant, row.seats, row.bots)].append(_waiting(row))
+    return {queue: its for queue, its in lobbies.items() if queue.is_rated and len(its) > 1}
+
+
+def merge_nearest(
+    conn: Connection, editor: RaceEditor, queue: Queue, clock: Callable[[], int]
+) -> bool:
+    """Move one lone player into another's lobby. Return whether there may be more to do."""
+    _lock(conn, queue)
+    now = clock()
+    merger = next_merger(_lobbies_of(conn, queue), now)
+    if merger is None:
+        return False
+    for race_id in sorted(waiting.race_id for waiting in merger):
+        load_race(conn, race_id, lock=True)
+    earlier, later = merger
+    with (
+        editor.editing(conn, earlier.race_id, now) as kept,
+        editor.editing(conn, later.race_id, now) as left,
+    ):
+        mover = left.seats[0].player if left.is_lobby else None
+        if kept.is_lobby and mover:
+            _seat(conn, kept, mover, now)
+            lifecycle.cancel(left, now, moved_to=kept.id)
+    return True
+
+
+def _live_match(conn: Connection, player_id: str, now: int) -> Race | None:
+    for race_id in conn.scalars(_WATCHED, {"player_id": player_id}).all():
+        race = load_race(conn, race_id)
+        if race.moved_to:  # Merged since the statement before.
+            race = load_race(conn, race.moved_to)
+        if not race.is_lobby:  # A sweep may be late to its deadline.
+            lifecycle.catch_up(race, now)
+        seat = race.seat_of(player_id)
+        if seat and not seat.has_ended and race.status != "cancelled":
+            return race
+    return None
+
+
+def _seat(conn: Connection, race: Race, player: Player, now: int) -> None:
+    lobby.seat_player(race, player, now)
+    if not race.is_lobby:
+        race.rated = race.rated and pair_may_be_rated(conn, race, day_of(now))
+        conn.execute(_DEQUEUE, {"race_id": race.id})
+
+
+def _open_lobby(
+    conn: Connection, queue: Queue, player: Player, rating: int, race_id: str, now: int
+) -> Race:
+    deal = _abandoned_deal(conn, queue.variant) or take_reserved_deal(conn, queue.variant)
+    race = Race(
+        id=race_id,
+        kind="match",
+        variant=queue.variant,
+        capacity=queue.seats,
+        rated=queue.is_rated,
+        creator_id=player.id,
+        created_at=now,
+        active_at=now,
+        **deal._asdict(),
+    )
+    lobby.seat_player(race, player, now)
+    add_race(conn, race, now)
+    # A lobby that its players started with seats to spare has left its row behind.
+    conn.execute(_FORGET_STARTED, queue._asdict())
+    conn.execute(insert(queued), Waiting(now, race.id, rating)._asdict() | queue._asdict())
+    return race
+
+
+def _abandoned_deal(conn: Connection, variant: str) -> Deal | None:
+    """Nobody saw a cancelled lobby's cards. Using them keeps leavers from draining the pool."""
+    race_id = conn.scalar(_ABANDONED, {"variant": variant})
+    if race_id is None:
+        return None
+    conn.execute(_DEQUEUE, {"race_id": race_id})
+    cancelled = load_race(conn, race_id)
+    return Deal(cancelled.seed, cancelled.solution, cancelled.difficulty)
+
+
+def _lobbies_of(conn: Connection, queue: Queue) -> list[Waiting]:
+    return [_waiting(row) for row in conn.execute(_ITS_LOBBIES, queue._asdict())]
+
+
+def _waiting(row: Row[Any]) -> Waiting:
+    return Waiting(row.since, row.race_id, row.rating)
+
+
+def _lock(conn: Connection, queue: Queue) -> None:
+    lock_name(conn, f"queue {queue.variant} {queue.seats} {queue.bots}")

@@ -1,0 +1,1 @@
+"""An operator's actions: bans, strikes, rebuilding and pruning."""

@@ -1,0 +1,56 @@
+"""An operator's actions. They need only the database, and running servers notice by themselves."""
+
+from random import SystemRandom
+
+from rushdeck.features.accounts.model import new_password
+from rushdeck.features.accounts.service.password_hasher import Hasher
+from rushdeck.features.accounts.store import change_account
+from rushdeck.features.moderation.service.prune import Pruner
+from rushdeck.features.moderation.service.rebuild import Rebuild
+from rushdeck.features.moderation.store import actions as moderation
+from rushdeck.features.players.model import clean_name
+from rushdeck.features.races.model.race import Seat
+from rushdeck.features.races.service.races import Races
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.features.ratings.store import turn_of
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.db.schema import Schema
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.protocol import Player
+
+
+class Admin:
+    def __init__(
+        self, db: Database, editor: RaceEditor, clock: Clock, races: Races, schema: Schema
+    ) -> None:
+        self._db, self._editor, self._clock = db, editor, clock
+        self._races = races
+        self.rebuild = Rebuild(db, editor, clock)
+        self.pruner = Pruner(db, schema)
+
+    async def find(self, name_or_id: str) -> Player:
+        return await self._db.read(moderation.find_player, name_or_id)
+
+    async def set_banned(self, player: Player, banned: bool) -> None:
+        await self._db.write(moderation.set_banned, player.id, banned, self._clock.now())
+        if banned:
+            await self._races.remove_player(player.id)
+
+    async def rename(self, player: Player, name: str) -> Player:
+        return (await self._db.write(change_account, player.id, clean_name(name), None)).player
+
+    async def reset_password(self, player: Player) -> str:
+        password = new_password(SystemRandom())
+        new_hash = await Hasher().hash(password)
+        await self._db.write(moderation.reset_password, player.id, new_hash, self._clock.now())
+        return password
+
+    async def set_struck(self, race_id: str, number: int | None, struck: bool) -> tuple[Seat, int]:
+        """The seat, and the number of races whose ratings changed with it."""
+        seat = await self._db.write(
+            moderation.set_struck, self._editor, race_id, number, struck, self._clock.now()
+        )
+        turn = await self._db.read(turn_of, race_id)
+        if turn is None or seat.player_id is None:
+            return seat, 0
+        return seat, (await self.rebuild.ratings(turn, {seat.player_id})).mended

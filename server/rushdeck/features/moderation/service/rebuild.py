@@ -1,0 +1,109 @@
+"""Working out standings, ratings and leaderboards again, while servers go on playing."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from rushdeck.features.leaderboards.model.scores import results_of
+from rushdeck.features.leaderboards.store import rank_counts as tallies
+from rushdeck.features.leaderboards.store.update_rows import place_everywhere
+from rushdeck.features.moderation.model import BrokenLog, Standing, standings
+from rushdeck.features.moderation.store import rebuild
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.features.ratings.store import next_rated
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.clock import Clock
+
+T = TypeVar("T")
+
+# SQLite does not queue for its write lock. A waiting server polls for it, at first every 25 ms at
+# most, and would miss it again and again between transactions that follow each other closely.
+WORK_S = 0.02
+REST_S = 0.03
+
+
+@dataclass
+class Count:
+    checked: int = 0
+    mended: int = 0
+
+    def add(self, mended: object) -> None:
+        self.checked += 1
+        self.mended += bool(mended)
+
+
+@dataclass
+class Rebuild:
+    """Each step can be repeated, so a rebuild that was interrupted is simply run again."""
+
+    db: Database
+    editor: RaceEditor
+    clock: Clock
+    broken: dict[str, str] = field(default_factory=dict)
+    """Why each of these races could not be worked out. They are left as they were."""
+    _worked_s: float = 0
+
+    async def standings(self) -> Count:
+        count = Count()
+        async for race_id in self._ids(rebuild.finished_race_ids):
+            race, logs, results = await self.db.read(rebuild.read_stored_race, race_id)
+            try:
+                true = standings(race, logs)
+            except BrokenLog as fault:
+                self.broken[race_id] = str(fault)
+                continue
+            stored = {seat.number: Standing.of(seat) for seat in race.seats}
+            is_wrong = stored != true or results != results_of(race)
+            if is_wrong:
+                await self._write(rebuild.mend_race, race_id, true)
+            count.add(is_wrong)
+        return count
+
+    async def ratings(self, from_turn: int = 1, only: set[str] | None = None) -> Count:
+        """`only` keeps to these players' races, and to those of whomever a change spreads to.
+
+        Races are looked up one at a time. So one that is rated meanwhile either starts from
+        ratings that are already mended, or is committed in time to be found here.
+        """
+        count, after = Count(), from_turn - 1
+        while rated := await self.db.read(next_rated, after):
+            after = rated.turn
+            if only is None or only & rated.player_ids:
+                count.add(
+                    await self._write(rebuild.rate_again, self.editor, rated, self.clock.now())
+                )
+                if only is not None:
+                    only |= rated.player_ids
+        return count
+
+    async def placings(self) -> Count:
+        count = Count()
+        async for player_id in self._ids(rebuild.entrant_ids):
+            count.add(await self._write(place_everywhere, player_id))
+        return count
+
+    async def totals(self) -> Count:
+        count, step = Count(), tallies.BANDS_A_STATEMENT
+        for board in await self.db.read(tallies.every_board):
+            missing = await self.db.read(tallies.corrections, board)
+            for start in range(0, len(missing), step):
+                await self._write(tallies.adjust, missing[start : start + step])
+            count.add(missing)
+        return count
+
+    async def _ids(self, page_after: Callable[..., list[str]]) -> AsyncIterator[str]:
+        last = ""
+        while page := await self.db.read(page_after, last):
+            for last in page:
+                yield last
+
+    async def _write(self, work: Callable[..., T], *arguments: object) -> T:
+        began = time.monotonic()
+        outcome = await self.db.write(work, *arguments)
+        self._worked_s += time.monotonic() - began
+        if self._worked_s > WORK_S and self.db.url.get_backend_name() == "sqlite":
+            self._worked_s = 0
+            await asyncio.sleep(REST_S)
+        return outcome

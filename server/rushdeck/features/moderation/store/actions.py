@@ -1,0 +1,53 @@
+"""What an operator can do to a player or a result."""
+
+from sqlalchemy import Connection
+
+from rushdeck.features.accounts import store as accounts
+from rushdeck.features.leaderboards.store.update_rows import place_everywhere
+from rushdeck.features.moderation.store.rebuild import recount
+from rushdeck.features.players.model import clean_name
+from rushdeck.features.players.store import holder_named, holder_with_id, locked_holder
+from rushdeck.features.races.model.race import Race, Seat
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.protocol import ErrorCode, Player, Refusal
+
+
+def find_player(conn: Connection, name_or_id: str) -> Player:
+    """An id comes first, or a player could shield another by taking their id for a name."""
+    typed = name_or_id.strip()
+    holder = holder_with_id(conn, typed) or holder_named(conn, clean_name(typed))
+    if holder is None:
+        raise Refusal(ErrorCode.NOT_FOUND, f"No player has the name or id {typed}.")
+    return holder.player
+
+
+def set_banned(conn: Connection, player_id: str, banned: bool, now: int) -> None:
+    accounts.set_columns(conn, player_id, banned_at=now if banned else None, access_changed_at=now)
+    place_everywhere(conn, player_id)
+
+
+def reset_password(conn: Connection, player_id: str, new_hash: str, now: int) -> None:
+    locked_holder(conn, player_id)
+    accounts.set_columns(conn, player_id, password_hash=new_hash)
+    accounts.revoke_tokens(conn, player_id, now)
+
+
+def set_struck(
+    conn: Connection, editor: RaceEditor, race_id: str, number: int | None, struck: bool, now: int
+) -> Seat:
+    """`number` may be left out where the race had one player."""
+    with editor.editing(conn, race_id, now) as race:
+        if race.status != "finished":
+            raise Refusal(ErrorCode.NOT_FINISHED, "That race has not finished.")
+        seat = _chosen_seat(race, number)
+        seat.struck = struck
+        recount(conn, race)
+    return seat
+
+
+def _chosen_seat(race: Race, number: int | None) -> Seat:
+    chosen = [seat for seat in race.players if number in (None, seat.number)]
+    if len(chosen) != 1:
+        listed = ", ".join(f"{s.number} is {s.player.name}" for s in race.players if s.player)
+        raise Refusal(ErrorCode.BAD_REQUEST, f"Give the number of a player's seat: {listed}.")
+    return chosen[0]

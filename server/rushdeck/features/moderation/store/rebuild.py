@@ -1,0 +1,89 @@
+"""The steps of a rebuild. Each write is short, and takes the locks that live play takes."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection, or_, select, update
+
+from rushdeck.features.leaderboards.model.scores import Result, results_of
+from rushdeck.features.leaderboards.store.results import (
+    add_results,
+    remove_results,
+    results_of_race,
+)
+from rushdeck.features.leaderboards.store.update_rows import place_rating, place_result
+from rushdeck.features.leaderboards.tables import board_rows, results
+from rushdeck.features.moderation.model import Standing
+from rushdeck.features.players.store import lock_entrants
+from rushdeck.features.players.tables import players
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.store.event_log import read_logs
+from rushdeck.features.races.store.read import RaceEdited, load_race
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.features.races.tables import races, seats
+from rushdeck.features.ratings.store import RatedRace, rate
+from rushdeck.features.ratings.tables import rating_steps
+from rushdeck.infra.db.database import notify
+from rushdeck.protocol import Event
+
+IDS_A_READ = 500
+
+
+class StoredRace(NamedTuple):
+    race: Race
+    logs: dict[int, list[Event]]
+    results: list[Result]
+
+
+def finished_race_ids(conn: Connection, after: str) -> list[str]:
+    finished = select(races.c.id).where(races.c.status == "finished", races.c.id > after)
+    return list(conn.scalars(finished.order_by(races.c.id).limit(IDS_A_READ)))
+
+
+def entrant_ids(conn: Connection, after: str) -> list[str]:
+    """Players who have earned a place on some board, or who hold one."""
+    marks = (
+        select(table.c.player_id).where(table.c.player_id == players.c.id).exists()
+        for table in (results, rating_steps, board_rows)
+    )
+    entrants = select(players.c.id).where(players.c.id > after, or_(*marks))
+    return list(conn.scalars(entrants.order_by(players.c.id).limit(IDS_A_READ)))
+
+
+def read_stored_race(conn: Connection, race_id: str) -> StoredRace:
+    race = load_race(conn, race_id)
+    return StoredRace(race, read_logs(conn, race), results_of_race(conn, race_id))
+
+
+def mend_race(conn: Connection, race_id: str, standings: Mapping[int, Standing]) -> None:
+    """Not through `RaceEditor`, which would take a higher `n` for a game that has just ended."""
+    for seat in load_race(conn, race_id, lock=True).seats:
+        if Standing.of(seat) != (true := standings[seat.number]):
+            conn.execute(update(seats).where(seats.c.id == seat.id).values(true._asdict()))
+            conn.execute(
+                update(races).where(races.c.id == race_id).values(version=races.c.version + 1)
+            )
+            notify(conn, RaceEdited(race_id))
+    recount(conn, load_race(conn, race_id))
+
+
+def recount(conn: Connection, race: Race) -> None:
+    """Store what a locked, finished race counts for now, and place its players by that."""
+    old, new = results_of_race(conn, race.id), results_of(race)
+    changed = set(old) ^ set(new)
+    if changed:
+        entrants = lock_entrants(conn, (result.player_id for result in changed))
+        remove_results(conn, race.id)
+        add_results(conn, new)
+        for result in changed:
+            place_result(conn, entrants[result.player_id], result)
+
+
+def rate_again(conn: Connection, editor: RaceEditor, rated: RatedRace, now: int) -> bool:
+    """Return whether the race's ratings came out differently."""
+    with editor.editing(conn, rated.race_id, now) as race:
+        entrants = lock_entrants(conn, rated.player_ids)
+        changed = rate(conn, race, rated.turn)
+        for entrant in entrants.values() if changed else ():
+            place_rating(conn, entrant, race.variant)
+    return changed

@@ -1,0 +1,1 @@
+"""Bots and ghosts that the server plays."""

@@ -1,0 +1,77 @@
+"""The events that each bot and ghost is going to make. Only a cache: any process can refill it."""
+
+import contextlib
+from collections.abc import Callable
+
+from rushdeck.features.opponents.cpu_jobs import bot_script
+from rushdeck.features.opponents.store import Opponent
+from rushdeck.features.races.model.game import ENDINGS, RESIGN
+from rushdeck.features.races.store.event_log import read_events
+from rushdeck.infra.db.database import Database, Unavailable
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.cpu_worker.parent import Worker, WorkerUnavailable
+from rushdeck.infra.runtime.scheduler import Scheduler
+from rushdeck.protocol import Event
+
+KEEP_UNUSED_MS = 120_000
+MAX_BOTS_PLANNING = 32
+
+
+class Scripts:
+    def __init__(
+        self,
+        db: Database,
+        clock: Clock,
+        scheduler: Scheduler,
+        worker: Worker,
+        on_ready: Callable[[], None],
+    ) -> None:
+        self._db, self._clock, self._scheduler = db, clock, scheduler
+        self._worker, self._on_ready = worker, on_ready
+        self._scripts: dict[int, list[Event]] = {}
+        self._used_at: dict[int, int] = {}
+        self._planning: set[int] = set()
+        scheduler.every(30, self._forget_unused)
+
+    async def get(self, opponent: Opponent) -> list[Event] | None:
+        """The whole game, from event 1. None while a bot's is being worked out."""
+        seat_id = opponent.seat_id
+        self._used_at[seat_id] = self._clock.now()
+        if seat_id in self._scripts or seat_id in self._planning:
+            return self._scripts.get(seat_id)
+        if opponent.ghost_of is not None:
+            recorded = await self._db.read(read_events, opponent.ghost_of)
+            self._keep(seat_id, _ghost_script(recorded))
+        elif len(self._planning) < MAX_BOTS_PLANNING:
+            self._planning.add(seat_id)
+            self._scheduler.spawn(self._plan(opponent))
+        return self._scripts.get(seat_id)
+
+    def forget(self, seat_id: int) -> None:
+        self._scripts.pop(seat_id, None)
+        self._used_at.pop(seat_id, None)
+
+    def _keep(self, seat_id: int, script: list[Event]) -> None:
+        self._scripts[seat_id], self._used_at[seat_id] = script, self._clock.now()
+
+    async def _plan(self, bot: Opponent) -> None:
+        assert bot.strength is not None
+        try:
+            with contextlib.suppress(Unavailable, WorkerUnavailable):  # It is still due next turn.
+                played = await self._db.read(read_events, bot.seat_id)
+                game = (bot.variant, bot.seed, bot.strength, played, f"{bot.race_id}:{bot.number}")
+                self._keep(bot.seat_id, await self._worker.call(bot_script, *game))
+                self._on_ready()
+        finally:
+            self._planning.remove(bot.seat_id)
+
+    async def _forget_unused(self) -> None:
+        before = self._clock.now() - KEEP_UNUSED_MS
+        for seat_id in [seat_id for seat_id, at in self._used_at.items() if at < before]:
+            self.forget(seat_id)
+
+
+def _ghost_script(recorded: list[Event]) -> list[Event]:
+    """A ghost resigns where its record ends, since a timeout belongs to a race's own limit."""
+    moves = [event for event in recorded if event.move not in ENDINGS]
+    return [*moves, Event(len(moves) + 1, recorded[-1].at_ms if recorded else 0, RESIGN)]

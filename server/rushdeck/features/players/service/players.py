@@ -1,0 +1,52 @@
+"""Guests, and telling who is calling."""
+
+from random import Random
+
+from rushdeck.features.players.model import clean_name
+from rushdeck.features.players.service.presence import Presence
+from rushdeck.features.players.store import Bearer, NewToken, add_player, find_bearer
+from rushdeck.infra.common.identifiers import new_id, new_token, token_hash
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.rate_limits import RateLimiter
+from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, Player, Refusal
+
+Caller = Bearer
+"""A player whose token is good."""
+
+
+def viewer_of(caller: Caller | None) -> str | None:
+    return caller.player.id if caller else None
+
+
+class Players:
+    def __init__(
+        self, db: Database, clock: Clock, random: Random, limits: Limits, presence: Presence
+    ) -> None:
+        self._db, self._clock, self._random = db, clock, random
+        self._presence = presence
+        self._sign_ups = RateLimiter.hourly(
+            clock, "new players from this address", limits.sign_ups_per_hour
+        )
+
+    async def sign_up(self, new: NewPlayer, address: str) -> Credentials:
+        player = Player(new_id(self._random), clean_name(new.name), new.bot)
+        self._sign_ups.spend(address)
+        token, stored = self.mint_token()
+        await self._db.write(add_player, player, stored, self._clock.now())
+        return Credentials(player, token)
+
+    def mint_token(self, label: str | None = None) -> tuple[str, NewToken]:
+        """A token for its owner, and what the server keeps of it."""
+        token = new_token(self._random)
+        return token, NewToken(new_id(self._random), token_hash(token), label)
+
+    async def authenticate(self, token: str) -> Caller:
+        bearer = await self._db.glance(find_bearer, token_hash(token))
+        if bearer is None:
+            raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
+        if bearer.banned:
+            raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
+        self._presence.saw(bearer.player.id)
+        return bearer

@@ -1,0 +1,148 @@
+"""Players, and the tokens that stand for them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select
+
+from rushdeck.features.players.model import name_key
+from rushdeck.features.players.tables import players, tokens
+from rushdeck.infra.common.identifiers import is_id
+from rushdeck.infra.common.times import to_datetime
+from rushdeck.infra.db.dialects import upsert
+from rushdeck.protocol import Account, ErrorCode, Player, Refusal
+
+
+class NewToken(NamedTuple):
+    id: str
+    hash: str
+    label: str | None = None
+
+
+class Bearer(NamedTuple):
+    """Whoever holds a token."""
+
+    player: Player
+    token_id: str
+    banned: bool
+
+
+_BEARER = (
+    select(players.c.id, players.c.name, players.c.bot, players.c.banned_at, tokens.c.id)
+    .join_from(tokens, players)
+    .where(tokens.c.hash == bindparam("hash"))
+)
+
+
+def add_player(conn: Connection, player: Player, token: NewToken, now: int) -> None:
+    row = upsert(conn, players).values(
+        id=player.id,
+        name=player.name,
+        name_key=name_key(player.name),
+        bot=player.bot,
+        created_at=now,
+    )
+    if conn.scalar(row.on_conflict_do_nothing().returning(players.c.id)) is None:
+        raise name_taken(player.name)
+    add_token(conn, player.id, token, now)
+
+
+def name_taken(name: str) -> Refusal:
+    return Refusal(ErrorCode.NAME_TAKEN, f"Somebody already plays as {name}.")
+
+
+def add_token(conn: Connection, player_id: str, token: NewToken, now: int) -> None:
+    conn.execute(insert(tokens), {**token._asdict(), "player_id": player_id, "created_at": now})
+
+
+def find_bearer(conn: Connection, token_hash: str) -> Bearer | None:
+    row = conn.execute(_BEARER, {"hash": token_hash}).first()
+    if row is None:
+        return None
+    player_id, name, bot, banned_at, token_id = row
+    return Bearer(Player(player_id, name, bot), token_id, banned=banned_at is not None)
+
+
+def lock_player(conn: Connection, player_id: str) -> None:
+    """Make one player's transactions take turns, without blocking rows that refer to them."""
+    row = select(players.c.id).where(players.c.id == player_id)
+    conn.execute(row.with_for_update(key_share=True))
+
+
+def access_changed_since(conn: Connection, since: int) -> list[str]:
+    return list(conn.scalars(select(players.c.id).where(players.c.access_changed_at >= since)))
+
+
+def able_to_play(conn: Connection, player_ids: list[str]) -> set[str]:
+    """Those who are neither banned nor deleted."""
+    able = select(players.c.id).where(
+        players.c.id.in_(player_ids), players.c.banned_at.is_(None), players.c.deleted_at.is_(None)
+    )
+    return set(conn.scalars(able))
+
+
+class Entrant(NamedTuple):
+    """A player whose lock this transaction holds."""
+
+    id: str
+    bot: bool
+    on_boards: bool
+
+
+_LOCK = (
+    select(players.c.id, players.c.bot, players.c.banned_at, players.c.deleted_at)
+    .where(players.c.id.in_(bindparam("ids")))
+    .order_by(players.c.id)
+    .with_for_update(key_share=True)
+)
+
+
+def lock_entrants(conn: Connection, player_ids: Iterable[str | None]) -> dict[str, Entrant]:
+    """Players are locked after races, and in order of id."""
+    rows = conn.execute(_LOCK, {"ids": [player_id for player_id in player_ids if player_id]})
+    return {
+        id_: Entrant(id_, bot, on_boards=banned_at is None and deleted_at is None)
+        for id_, bot, banned_at, deleted_at in rows
+    }
+
+
+class Holder(NamedTuple):
+    """An account that has not been deleted, as the server knows it."""
+
+    player: Player
+    password_hash: str | None
+    created_at: int
+    banned: bool
+
+    @property
+    def account(self) -> Account:
+        return Account(self.player, self.password_hash is not None, to_datetime(self.created_at))
+
+
+def holder_of(conn: Connection, player_id: str) -> Holder:
+    holder = holder_with_id(conn, player_id)
+    if holder is None:
+        raise Refusal(ErrorCode.NOT_FOUND, "There is no player with that id.")
+    return holder
+
+
+def holder_with_id(conn: Connection, player_id: str) -> Holder | None:
+    return _find(conn, players.c.id == player_id) if is_id(player_id) else None
+
+
+def holder_named(conn: Connection, name: str) -> Holder | None:
+    return _find(conn, players.c.name_key == name_key(name))
+
+
+def locked_holder(conn: Connection, player_id: str) -> Holder:
+    """Whatever is written next cannot land on an account that was deleted meanwhile."""
+    lock_player(conn, player_id)
+    return holder_of(conn, player_id)
+
+
+def _find(conn: Connection, which: ColumnElement[bool]) -> Holder | None:
+    row = conn.execute(select(players).where(which, players.c.deleted_at.is_(None))).first()
+    if row is None:
+        return None
+    player = Player(row.id, row.name, row.bot)
+    return Holder(player, row.password_hash, row.created_at, row.banned_at is not None)

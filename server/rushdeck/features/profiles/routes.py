@@ -1,0 +1,36 @@
+"""What anybody may know about a player."""
+
+from rushdeck.features.players.service.players import Caller, viewer_of
+from rushdeck.features.profiles.service import Profiles
+from rushdeck.infra.transport.routing import Routes
+from rushdeck.protocol import ErrorCode as E
+from rushdeck.protocol import HistoryQuery, PageQuery, Profile, RacePage, RatingHistory
+
+routes = Routes("Profiles")
+
+_PAGING = (E.NOT_FOUND, E.UNKNOWN_VARIANT, E.BAD_CURSOR)
+
+
+@routes.route("GET", "/players/{player_id}", E.NOT_FOUND)
+async def get_profile(profiles: Profiles, player_id: str) -> Profile:
+    """Get a player's wins, best time, streak and rating in each variant."""
+    return await profiles.get(player_id)
+
+
+@routes.route("GET", "/players/{player_id}/races", *_PAGING)
+async def get_history(
+    profiles: Profiles, caller: Caller | None, player_id: str, query: HistoryQuery
+) -> RacePage:
+    """List a player's races, newest first.
+
+    Players see all of their own. Others see those finished that were listed, matchmade or daily.
+    """
+    return await profiles.history(player_id, viewer_of(caller), query)
+
+
+@routes.route("GET", "/players/{player_id}/ratings/{variant}", *_PAGING)
+async def get_rating_history(
+    profiles: Profiles, player_id: str, variant: str, query: PageQuery
+) -> RatingHistory:
+    """List a player's rating after each of their rated races, newest first."""
+    return await profiles.ratings(player_id, variant, query)

@@ -1,0 +1,27 @@
+"""What anybody may know about a player."""
+
+from msgspec.structs import replace
+
+from rushdeck.features.deals.service.variants import variant_id
+from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
+from rushdeck.features.races.model import views
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.protocol import HistoryQuery, PageQuery, Profile, RacePage, RatingHistory
+
+
+class Profiles:
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db, self._clock = db, clock
+
+    async def get(self, player_id: str) -> Profile:
+        return await self._db.read(read_profile, player_id, self._clock.now())
+
+    async def history(self, player_id: str, viewer: str | None, query: HistoryQuery) -> RacePage:
+        if query.variant is not None:
+            query = replace(query, variant=variant_id(query.variant))
+        races, cursor = await self._db.read(read_history, player_id, viewer, query)
+        return RacePage([views.summary(race, viewer) for race in races], cursor)
+
+    async def ratings(self, player_id: str, variant: str, query: PageQuery) -> RatingHistory:
+        return await self._db.read(read_rating_history, player_id, variant_id(variant), query)

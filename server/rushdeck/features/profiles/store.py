@@ -1,0 +1,102 @@
+"""What a player has done: their totals, their races and their rating over time."""
+
+from sqlalchemy import ColumnElement, Connection, case, func, select
+
+from rushdeck.features.daily.tables import attempts
+from rushdeck.features.leaderboards.store.results import fastest_wins
+from rushdeck.features.players.store import holder_of
+from rushdeck.features.profiles.model import streak
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.store.read import IS_PUBLIC, load_races, seats_of_player
+from rushdeck.features.races.tables import races, seats
+from rushdeck.features.ratings.store import LAST_TURN, latest_steps, skill_of
+from rushdeck.infra.common.cursors import Int64, decode_cursor, encode_cursor
+from rushdeck.infra.common.days import day_of
+from rushdeck.infra.common.times import to_datetime
+from rushdeck.protocol import (
+    BestTime,
+    HistoryQuery,
+    PageQuery,
+    Profile,
+    Rating,
+    RatingHistory,
+    RatingPoint,
+    VariantProfile,
+)
+from rushdeck.rules import VARIANTS
+
+
+def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
+    holder = holder_of(conn, player_id)
+    totals = _totals(conn, player_id)
+    variants = []
+    for variant in VARIANTS:
+        days = select(attempts.c.day).where(
+            attempts.c.player_id == player_id, attempts.c.variant == variant
+        )
+        best = next(iter(fastest_wins(conn, player_id, variant)), None)
+        skill = skill_of(conn, player_id, variant)
+        games, wins, firsts = totals.get(variant, (0, 0, 0))
+        variants.append(
+            VariantProfile(
+                variant=variant,
+                games=games,
+                wins=wins,
+                firsts=firsts,
+                best_time=BestTime(best.time_ms, best.race_id, best.flagged) if best else None,
+                streak=streak(conn.scalars(days.order_by(attempts.c.day)).all(), day_of(now)),
+                rating=Rating(skill.rating, skill.provisional, skill.races)
+                if skill.races
+                else None,
+            )
+        )
+    return Profile(holder.player, to_datetime(holder.created_at), variants)
+
+
+def read_history(
+    conn: Connection, player_id: str, viewer: str | None, query: HistoryQuery
+) -> tuple[list[Race], str | None]:
+    """A page, newest first, and the cursor of the next.
+
+    An unlisted race's id is its invitation, so only the player sees those.
+    """
+    holder_of(conn, player_id)
+    page = seats_of_player(player_id)
+    if viewer != player_id:
+        page = page.where(races.c.status == "finished", IS_PUBLIC)
+    if query.variant is not None:
+        page = page.where(races.c.variant == query.variant)
+    if query.cursor is not None:
+        page = page.where(seats.c.id < decode_cursor(query.cursor, tuple[Int64])[0])
+    rows = conn.execute(page.order_by(seats.c.id.desc()).limit(query.limit + 1)).all()
+    found = load_races(conn, [row.race_id for row in rows[: query.limit]])
+    return found, encode_cursor(rows[-2].id) if len(rows) > query.limit else None
+
+
+def read_rating_history(
+    conn: Connection, player_id: str, variant: str, query: PageQuery
+) -> RatingHistory:
+    holder_of(conn, player_id)
+    before = LAST_TURN if query.cursor is None else decode_cursor(query.cursor, tuple[Int64])[0]
+    steps = latest_steps(conn, player_id, variant, query.limit + 1, before)
+    points = [RatingPoint(to_datetime(s.at), s.skill.rating, s.race_id) for s in steps]
+    more = len(steps) > query.limit
+    return RatingHistory(points[: query.limit], encode_cursor(steps[-2].turn) if more else None)
+
+
+def _totals(conn: Connection, player_id: str) -> dict[str, tuple[int, int, int]]:
+    """By variant: games, wins and first places, in races that have finished."""
+
+    def count(condition: ColumnElement[bool]) -> ColumnElement[int]:
+        return func.count(case((condition & ~seats.c.struck, 1)))
+
+    first = (seats.c.rank == 1) & (races.c.capacity > 1)
+    query = (
+        seats_of_player(player_id)
+        .with_only_columns(
+            races.c.variant, func.count(), count(seats.c.status == "won"), count(first)
+        )
+        .where(seats.c.rank.is_not(None))
+        .group_by(races.c.variant)
+    )
+    return {variant: (games, wins, firsts) for variant, games, wins, firsts in conn.execute(query)}

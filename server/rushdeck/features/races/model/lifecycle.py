@@ -1,0 +1,97 @@
+"""A race from its countdown to its end, and what the passing of time does to it."""
+
+from rushdeck.features.races.model.game import ENDINGS, RESIGN, TIMEOUT
+from rushdeck.features.races.model.race import Race, Seat
+from rushdeck.features.races.model.ranking import ranks
+from rushdeck.protocol import ErrorCode, Refusal
+
+LOBBY_IDLE_MS = 600_000
+ABSENT_FROM_QUEUE_MS = 30_000
+ABSENT_FROM_MATCH_MS = 120_000
+OUTAGE_MS = 30_000
+
+
+def count_down(race: Race, now: int) -> None:
+    race.starts_at = now + race.countdown_s * 1000
+    race.ends_at = race.starts_at + race.time_limit_s * 1000
+
+
+def cancel(race: Race, now: int, moved_to: str | None = None) -> None:
+    race.status, race.finished_at, race.moved_to = "cancelled", now, moved_to
+    for seat in race.seats:
+        seat.seen_at = None
+
+
+def resign(race: Race, player_id: str, now: int) -> None:
+    seat = race.require_seat(player_id)
+    if not race.has_started:
+        raise Refusal(ErrorCode.NOT_STARTED, "The race has not started, so you cannot resign.")
+    end_seat(race, seat, RESIGN, now)
+
+
+def end_seat(race: Race, seat: Seat, ending: str, now: int) -> None:
+    """End a game with an event that is not a move. The store appends it to the log."""
+    if seat.status == "playing" and race.starts_at is not None:
+        seat.status = ENDINGS[ending]
+        seat.n += 1
+        seat.at_ms = max(seat.at_ms, now - race.starts_at)
+
+
+def note_outage(race: Race) -> None:
+    race.outage, race.rated = True, False
+
+
+def catch_up(race: Race, now: int) -> None:
+    """Bring the race to where the clock and its seats say that it is."""
+    if race.starts_at is None or race.ends_at is None:
+        if race.is_lobby and now >= race.active_at + LOBBY_IDLE_MS:
+            cancel(race, now)
+        return
+    if race.status == "waiting" and now >= race.starts_at:
+        race.status = "running"
+        for seat in race.seats:
+            seat.status = "playing"
+            seat.acts_at = None if seat.kind == "player" else race.starts_at
+    if race.status != "running":
+        return
+    for seat in race.seats:
+        if now >= race.ends_at:
+            end_seat(race, seat, TIMEOUT, race.ends_at)
+        if seat.has_ended:
+            seat.seen_at = seat.acts_at = None
+    if all(seat.has_ended for seat in race.players):  # Bots and ghosts may now play on at once.
+        for seat in race.seats:
+            seat.acts_at = seat.acts_at and min(seat.acts_at, now)
+    if all(seat.has_ended for seat in race.seats):
+        race.status = "finished"
+        race.finished_at = race.starts_at + max(seat.at_ms for seat in race.seats)
+        for seat, rank in zip(race.seats, ranks(race.seats), strict=True):
+            seat.rank = rank
+
+
+def drop_absent(race: Race, now: int) -> None:
+    """Unseat or resign matchmade players who have shown no sign of life for too long."""
+    for seat in [seat for seat in race.seats if now >= _absent_at(race, seat, never=now + 1)]:
+        if not race.is_lobby:
+            end_seat(race, seat, RESIGN, now)
+        elif len(race.seats) > 1:
+            race.seats.remove(seat)
+        else:
+            cancel(race, now)
+
+
+def due_at(race: Race) -> int | None:
+    """The earliest moment at which time alone could change the race."""
+    if race.is_lobby:
+        deadline = race.active_at + LOBBY_IDLE_MS
+    elif race.status == "running" and race.ends_at is not None:
+        deadline = race.ends_at
+    else:
+        return race.starts_at if race.status == "waiting" else None
+    return min([deadline, *(_absent_at(race, seat, never=deadline) for seat in race.seats)])
+
+
+def _absent_at(race: Race, seat: Seat, never: int) -> int:
+    if seat.seen_at is None:
+        return never
+    return seat.seen_at + (ABSENT_FROM_QUEUE_MS if race.is_lobby else ABSENT_FROM_MATCH_MS)

@@ -1,0 +1,147 @@
+"""A race as the server knows it, secrets included. Times of day are Unix milliseconds."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from rushdeck.features.races.model.policy import POLICIES, Policy
+from rushdeck.protocol import (
+    Difficulty,
+    ErrorCode,
+    Player,
+    RaceKind,
+    RaceStatus,
+    Refusal,
+    SeatKind,
+    SeatStatus,
+    Strength,
+)
+from rushdeck.rules import DEAL_VERSION
+
+
+class SeatEvent(NamedTuple):
+    """A committed event, with the progress that it left."""
+
+    seat: int
+    n: int
+    at_ms: int
+    move: str
+    foundation: int
+    status: SeatStatus
+
+
+@dataclass(slots=True, kw_only=True)
+class Seat:
+    id: int = 0
+    """Given by the store, and never used again. 0 until then."""
+    number: int
+    kind: SeatKind = "player"
+    player: Player | None
+    """Who sits here, or for a ghost who did. None for a bot that the server runs."""
+    invited: bool = False
+    """Seated by somebody else's rematch, and yet to say yes."""
+    ready: bool = False
+    status: SeatStatus = "waiting"
+    n: int = 0
+    at_ms: int = 0
+    foundation: int = 0
+    time_ms: int = 0
+    rank: int | None = None
+    """Set when the race finishes."""
+    seen_at: int | None = None
+    """The player's last sign of life, kept only while a matchmade seat is live."""
+    socket_number: int = 0
+    """Counts the sockets that have claimed the seat, where several processes share it."""
+    strength: Strength | None = None
+    ghost_of: int | None = None
+    """The id of the seat that a ghost plays back."""
+    acts_at: int | None = None
+    """When a bot or a ghost next needs the server's attention."""
+    flagged: bool = False
+    struck: bool = False
+    rating_before: int | None = None
+    rating_after: int | None = None
+    provisional: bool = False
+
+    @property
+    def player_id(self) -> str | None:
+        """Who may act for this seat."""
+        return self.player.id if self.player and self.kind == "player" else None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status not in ("waiting", "playing")
+
+
+@dataclass(slots=True, kw_only=True)
+class Race:
+    id: str
+    kind: RaceKind = "custom"
+    variant: str
+    deal_version: int = DEAL_VERSION
+    seed: str
+    solution: str | None = None
+    difficulty: Difficulty | None = None
+    custom_seed: bool = False
+    day: date | None = None
+    capacity: int
+    time_limit_s: int = 1800
+    countdown_s: int = 3
+    open: bool = False
+    listed: bool = False
+    rated: bool = False
+    creator_id: str
+    created_at: int
+    active_at: int
+    """When the lobby last changed."""
+    status: RaceStatus = "waiting"
+    version: int = 1
+    outage: bool = False
+    starts_at: int | None = None
+    ends_at: int | None = None
+    finished_at: int | None = None
+    moved_to: str | None = None
+    rematch_id: str | None = None
+    shared_deal_unsealed: bool = False
+    """For a kind that shares its deal: whether that has closed and its last race has ended."""
+    seats: list[Seat] = field(default_factory=list)
+    """Those taken, in order."""
+
+    @property
+    def policy(self) -> Policy:
+        return POLICIES[self.kind]
+
+    @property
+    def is_lobby(self) -> bool:
+        return self.status == "waiting" and self.starts_at is None
+
+    @property
+    def has_started(self) -> bool:
+        return self.status in ("running", "finished")
+
+    @property
+    def players(self) -> list[Seat]:
+        """The seats that are neither bots of the server's nor ghosts."""
+        return [seat for seat in self.seats if seat.kind == "player"]
+
+    def seat(self, number: int) -> Seat | None:
+        return next((seat for seat in self.seats if seat.number == number), None)
+
+    def seat_of(self, player_id: str | None) -> Seat | None:
+        if player_id is None:
+            return None
+        return next((seat for seat in self.seats if seat.player_id == player_id), None)
+
+    def require_seat(self, player_id: str | None) -> Seat:
+        seat = self.seat_of(player_id)
+        if seat is None:
+            raise not_seated()
+        return seat
+
+
+def not_seated() -> Refusal:
+    return Refusal(ErrorCode.NOT_SEATED, "You have no seat in this race.")
+
+
+def no_such_race() -> Refusal:
+    return Refusal(ErrorCode.NOT_FOUND, "There is no race with that id.")

@@ -1,0 +1,167 @@
+"""The one door: everything sent about a race is built here, field by field, for its viewer.
+
+A viewer is a player's id, or None for anybody.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from rushdeck import protocol
+from rushdeck.features.players.model import bot_name
+from rushdeck.features.races.model import seal
+from rushdeck.features.races.model.game import Game
+from rushdeck.features.races.model.race import Race, Seat, SeatEvent
+from rushdeck.features.races.model.ranking import ranks
+from rushdeck.infra.common.times import to_datetime
+from rushdeck.protocol import Refusal
+from rushdeck.rules import Position, legal_moves
+from rushdeck.solver.advice import finishing_moves, is_stuck
+
+
+def board(position: Position) -> protocol.Board:
+    """What the position's own player sees."""
+    finish = finishing_moves(position)
+    return protocol.Board(
+        [protocol.Pile(len(down), up) for down, up in position.tableau],
+        position.foundations,
+        position.waste,
+        len(position.stock),
+        position.pass_number,
+        [move.text for move in legal_moves(position)],
+        position.undo is not None,
+        is_stuck(position),
+        [move.text for move in finish] if finish else None,
+    )
+
+
+def game_board(game: Game) -> protocol.Board:
+    """A game that has ended offers nothing more to do, though its position might."""
+    view = board(game.position)
+    if game.status != "playing":
+        view.can_undo, view.finish = False, None
+    return view
+
+
+def board_at(game: Game | None) -> protocol.BoardAt:
+    """`game` is None before the start, when nobody sees a card."""
+    return protocol.BoardAt(game.n, game_board(game)) if game else protocol.BoardAt(0, None)
+
+
+def ack(move: str, game: Game) -> protocol.Ack:
+    return protocol.Ack(game.n, move, game.at_ms, game.status, game_board(game))
+
+
+def rejected(n: int, refusal: Refusal, game: Game | None) -> protocol.Rejected:
+    true = board_at(game)
+    return protocol.Rejected(n, refusal.code, refusal.message, true.n, true.board)
+
+
+def progress(race: Race, event: SeatEvent, game: Game | None) -> protocol.Progress:
+    """What rivals and spectators learn of an event. `game` is the one after it."""
+    view = protocol.Progress(event.seat, event.n, event.at_ms, event.foundation, event.status)
+    if race.open and game:
+        view.move, view.board = event.move, game_board(game)
+    return view
+
+
+def state(
+    race: Race, viewer: str | None, own: Game | None, games: Mapping[int, Game], now: int
+) -> protocol.State:
+    """`own` is the viewer's game; `games` are all seats', by number."""
+    seat = race.seat_of(viewer)
+    mine = board_at(own if seat and race.has_started else None)
+    view = protocol.State(
+        summary(race, viewer), seat.number if seat else None, mine.n, mine.board, to_datetime(now)
+    )
+    if race.open and race.has_started:
+        view.boards = [
+            protocol.SeatBoard(number, game.n, game_board(game))
+            for number, game in sorted(games.items())
+        ]
+    return view
+
+
+def summary(race: Race, viewer: str | None) -> protocol.Race:
+    deal = seal.disclose(race)
+    places = ranks(race.seats) if race.has_started else [None] * len(race.seats)
+    return protocol.Race(
+        id=race.id,
+        version=race.version,
+        kind=race.kind,
+        variant=race.variant,
+        status=race.status,
+        capacity=race.capacity,
+        time_limit_s=race.time_limit_s,
+        countdown_s=race.countdown_s,
+        open=race.open,
+        listed=race.listed,
+        rated=race.rated,
+        outage=race.outage,
+        custom_seed=race.custom_seed,
+        proven=race.solution is not None,
+        difficulty=race.difficulty,
+        day=race.day,
+        commitment=deal.commitment,
+        seed=deal.seed,
+        solution=deal.solution,
+        created_at=to_datetime(race.created_at),
+        starts_at=_moment(race.starts_at),
+        ends_at=_moment(race.ends_at),
+        finished_at=_moment(race.finished_at),
+        moved_to=race.moved_to,
+        rematch=race.rematch_id if race.seat_of(viewer) else None,
+        seats=[_seat(seat, rank) for seat, rank in zip(race.seats, places, strict=True)],
+    )
+
+
+def replay(
+    race: Race, viewer: str | None, logs: Mapping[int, list[protocol.Event]]
+) -> protocol.Replay:
+    """`logs` are by seat number. An unsealed replay is the same for every viewer."""
+    seal.require_replayable(race, viewer)
+    public = summary(race, None)
+    return protocol.Replay(
+        race=public,
+        variant=race.variant,
+        deal_version=race.deal_version,
+        seed=public.seed,
+        commitment=public.commitment,
+        solution=public.solution,
+        seats=[
+            protocol.SeatReplay(seat.seat, seat.player, logs.get(seat.seat, []))
+            for seat in public.seats
+        ],
+    )
+
+
+def _seat(seat: Seat, rank: int | None) -> protocol.Seat:
+    rating = None
+    if seat.rating_before is not None and seat.rating_after is not None:
+        rating = protocol.RatingChange(seat.rating_before, seat.rating_after, seat.provisional)
+    return protocol.Seat(
+        seat=seat.number,
+        player=_occupant(seat),
+        ready=seat.ready,
+        status=seat.status,
+        n=seat.n,
+        foundation=seat.foundation,
+        time_ms=seat.time_ms,
+        rank=rank,
+        kind=seat.kind,
+        strength=seat.strength,
+        flagged=seat.flagged,
+        struck=seat.struck,
+        rating=rating,
+    )
+
+
+def _occupant(seat: Seat) -> protocol.Player:
+    """Bots and ghosts get ids of their own, so that a player who races their ghost is one seat."""
+    if seat.player and seat.kind == "player":
+        return seat.player
+    name = seat.player.name if seat.player else bot_name(seat.strength)
+    return protocol.Player(f"{seat.kind}-{seat.number}", name, bot=True)
+
+
+def _moment(unix_ms: int | None) -> datetime | None:
+    return None if unix_ms is None else to_datetime(unix_ms)

@@ -1,0 +1,72 @@
+"""Reading the event log."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from rushdeck.features.races.model.race import Race, SeatEvent, not_seated
+from rushdeck.features.races.store.read import load_race
+from rushdeck.features.races.tables import events, races, seats
+from rushdeck.protocol import Event, SeatStatus
+
+
+class SeatLog(NamedTuple):
+    """A seat's row, as much of its race as play needs, and the end of its log."""
+
+    race_id: str
+    number: int
+    status: SeatStatus
+    variant: str
+    seed: str
+    starts_at: int | None
+    ends_at: int | None
+    events: list[Event]
+
+
+_SEAT = (
+    select(seats.c.n, seats.c.race_id, seats.c.number, seats.c.status)
+    .add_columns(races.c.variant, races.c.seed, races.c.starts_at, races.c.ends_at)
+    .join_from(seats, races)
+    .where(seats.c.id == bindparam("seat_id"))
+)
+_EVENTS = (
+    select(events.c.n, events.c.at_ms, events.c.move)
+    .where(events.c.seat_id == bindparam("seat_id"), events.c.n > bindparam("after"))
+    .order_by(events.c.n)
+)
+_EVENTS_WITH_PROGRESS = _EVENTS.add_columns(events.c.foundation)
+
+
+def read_events(conn: Connection, seat_id: int, after: int = 0) -> list[Event]:
+    rows = conn.execute(_EVENTS, {"seat_id": seat_id, "after": after}).all()
+    return [Event(*row) for row in rows]
+
+
+def read_logs(conn: Connection, race: Race) -> dict[int, list[Event]]:
+    """Every seat's events, by seat number."""
+    return {seat.number: read_events(conn, seat.id) for seat in race.seats}
+
+
+def read_seat(conn: Connection, seat_id: int, after: int) -> SeatLog:
+    row = conn.execute(_SEAT, {"seat_id": seat_id}).first()
+    if row is None:
+        raise not_seated()
+    n, *facts = row
+    return SeatLog._make([*facts, read_events(conn, seat_id, after) if n > after else []])
+
+
+def read_news(
+    conn: Connection, race_id: str, known: Mapping[int, int]
+) -> tuple[Race, list[SeatEvent]]:
+    """The race, and the events beyond `known`, which has each seat number's last `n`."""
+    race = load_race(conn, race_id)
+    news: list[SeatEvent] = []
+    for seat in race.seats:
+        after = known.get(seat.number, 0)
+        if seat.n > after:
+            rows = conn.execute(_EVENTS_WITH_PROGRESS, {"seat_id": seat.id, "after": after})
+            for n, at_ms, move, foundation in rows.all():
+                status = seat.status if n == seat.n else "playing"
+                news.append(SeatEvent(seat.number, n, at_ms, move, foundation, status))
+    return race, news

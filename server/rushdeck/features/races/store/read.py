@@ -1,0 +1,151 @@
+"""Reading races."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, and_, bindparam, func, or_, select, tuple_
+
+from rushdeck.features.players.tables import players
+from rushdeck.features.races.model.policy import kinds_where
+from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
+from rushdeck.features.races.store.shared_deals import daily_deals
+from rushdeck.features.races.tables import races, seats
+from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
+from rushdeck.infra.common.identifiers import is_id
+from rushdeck.protocol import (
+    Player,
+    RaceQuery,
+)
+
+RACE_COLUMNS = [field.name for field in fields(Race) if field.name in races.c]
+SEAT_COLUMNS = [field.name for field in fields(Seat) if field.name in seats.c]
+
+IS_PUBLIC = or_(races.c.listed, races.c.kind.in_(kinds_where(lambda policy: policy.public)))
+"""Any other race's id is its invitation, so only its players are told of it."""
+
+_RACES = (
+    select(daily_deals.table.c.unsealed)
+    .add_columns(*(races.c[name] for name in RACE_COLUMNS))
+    .outerjoin_from(races, daily_deals.table, daily_deals.is_played_by_race)
+)
+_SEATS = (
+    select(seats.c.race_id, players.c.id, players.c.name, players.c.bot)
+    .add_columns(*(seats.c[name] for name in SEAT_COLUMNS))
+    .outerjoin_from(seats, players)
+)
+_ONE_RACE = _RACES.where(races.c.id == bindparam("race_id"))
+_ITS_SEATS = _SEATS.where(seats.c.race_id == bindparam("race_id")).order_by(seats.c.id)
+_ONE_RACE_LOCKED = _ONE_RACE.with_for_update(of=races, key_share=True)
+_ITS_SEATS_LOCKED = _ITS_SEATS.with_for_update(of=seats, key_share=True)
+_FINGERPRINTS = (
+    select(races.c.id, races.c.version)
+    .add_columns(
+        *(func.coalesce(func.sum(count), 0) for count in (seats.c.n, seats.c.socket_number))
+    )
+    .outerjoin_from(races, seats)
+    .where(races.c.id.in_(bindparam("race_ids")))
+    .group_by(races.c.id)
+)
+
+
+@dataclass(frozen=True)
+class RaceEdited:
+    """The notice of any change to a race but a move."""
+
+    race_id: str
+    due_at: int | None = None
+    """When time will next change the race, if this edit has set that."""
+
+
+class Fingerprint(NamedTuple):
+    """Any change, event or takeover raises one of these, though a leaver may lower another."""
+
+    version: int
+    events: int
+    sockets: int
+
+    def has_news_for(self, known: "Fingerprint") -> bool:
+        return any(stored > held for stored, held in zip(self, known, strict=True))
+
+
+def load_race(conn: Connection, race_id: str, *, lock: bool = False) -> Race:
+    """Locks, like all others, are taken on races before seats, and on each in order of id."""
+    race, its_seats = (_ONE_RACE_LOCKED, _ITS_SEATS_LOCKED) if lock else (_ONE_RACE, _ITS_SEATS)
+    row = conn.execute(race, {"race_id": race_id}).first() if is_id(race_id) else None
+    if row is None:
+        raise no_such_race()
+    return _assemble([row], conn.execute(its_seats, {"race_id": race_id}).all())[0]
+
+
+def load_races(conn: Connection, race_ids: Sequence[str]) -> list[Race]:
+    """In the order given."""
+    rows = conn.execute(_RACES.where(races.c.id.in_(race_ids))).all()
+    seat_rows = conn.execute(_SEATS.where(seats.c.race_id.in_(race_ids))).all()
+    by_id = {race.id: race for race in _assemble(rows, seat_rows)}
+    return [by_id[race_id] for race_id in race_ids if race_id in by_id]
+
+
+def listed_races(conn: Connection, query: RaceQuery) -> tuple[list[Race], str | None]:
+    """A page, newest first, and the cursor of the next."""
+    page = select(races.c.id).where(races.c.listed == bindparam("listed", True))
+    if query.status:
+        page = page.where(races.c.status == query.status)
+    if query.cursor is not None:
+        last = decode_cursor(query.cursor, tuple[Int64, Word])
+        page = page.where(tuple_(races.c.created_at, races.c.id) < last)
+    page = page.order_by(races.c.created_at.desc(), races.c.id.desc())
+    ids = conn.scalars(page.limit(query.limit + 1)).all()
+    found = load_races(conn, ids[: query.limit])
+    more = len(ids) > query.limit
+    return found, encode_cursor(found[-1].created_at, found[-1].id) if more else None
+
+
+def seat_id_of(conn: Connection, race_id: str, player_id: str) -> int:
+    """Lighter than loading the race, for moves that come one request at a time."""
+    mine = and_(
+        seats.c.race_id == races.c.id, seats.c.player_id == player_id, seats.c.kind == "player"
+    )
+    query = select(seats.c.id).outerjoin_from(races, seats, mine).where(races.c.id == race_id)
+    row = conn.execute(query).first() if is_id(race_id) else None
+    if row is None:
+        raise no_such_race()
+    if row.id is None:
+        raise not_seated()
+    return int(row.id)
+
+
+def soonest_due(conn: Connection, limit: int) -> list[tuple[str, int]]:
+    """Ids of live races with the times at which they are due, earliest first."""
+    query = select(races.c.id, races.c.due_at).where(races.c.due_at.is_not(None))
+    return [(id_, at) for id_, at in conn.execute(query.order_by(races.c.due_at).limit(limit))]
+
+
+def fingerprints(conn: Connection, race_ids: Sequence[str]) -> dict[str, Fingerprint]:
+    rows = conn.execute(_FINGERPRINTS, {"race_ids": race_ids})
+    return {race_id: Fingerprint(*map(int, counts)) for race_id, *counts in rows}
+
+
+def _assemble(rows: Sequence[Sequence[Any]], seat_rows: Sequence[Sequence[Any]]) -> list[Race]:
+    found = {}
+    for unsealed, *values in rows:
+        columns = dict(zip(RACE_COLUMNS, values, strict=True))
+        race = Race(shared_deal_unsealed=bool(unsealed), **columns)
+        found[race.id] = race
+    for race_id, player_id, name, bot, *values in seat_rows:
+        player = Player(player_id, name, bot) if player_id else None
+        seat = Seat(player=player, **dict(zip(SEAT_COLUMNS, values, strict=True)))
+        found[race_id].seats.append(seat)
+    for race in found.values():
+        race.seats.sort(key=lambda seat: seat.number)
+    return list(found.values())
+
+
+def live_race_ids(conn: Connection, player_id: str) -> list[str]:
+    live = seats.c.status.in_(("waiting", "playing")), races.c.status != "cancelled"
+    return [row.race_id for row in conn.execute(seats_of_player(player_id).where(*live))]
+
+
+def seats_of_player(player_id: str) -> Select[int, str]:
+    theirs = seats.c.player_id == player_id, seats.c.kind == "player"
+    return select(seats.c.id, seats.c.race_id).join_from(seats, races).where(*theirs)

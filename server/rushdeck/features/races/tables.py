@@ -1,0 +1,117 @@
+"""Races, their seats and the event log. `model.race` explains the columns."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+from rushdeck.infra.db.schema import Key, Serial, metadata
+
+
+def _partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
+    return Index(
+        name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where)
+    )
+
+
+races = Table(
+    "races",
+    metadata,
+    Column("id", Key, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("variant", Key, nullable=False),
+    Column("deal_version", Integer, nullable=False),
+    Column("seed", Text, nullable=False),
+    Column("solution", Text),
+    Column("difficulty", Text),
+    Column("custom_seed", Boolean, nullable=False),
+    Column("day", Date),
+    Column("capacity", Integer, nullable=False),
+    Column("time_limit_s", Integer, nullable=False),
+    Column("countdown_s", Integer, nullable=False),
+    Column("open", Boolean, nullable=False),
+    Column("listed", Boolean, nullable=False),
+    Column("rated", Boolean, nullable=False),
+    Column("creator_id", Key, ForeignKey("players.id"), nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("active_at", BigInteger, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("outage", Boolean, nullable=False),
+    Column("starts_at", BigInteger),
+    Column("ends_at", BigInteger),
+    Column("finished_at", BigInteger),
+    Column("moved_to", Key),
+    Column("rematch_id", Key),
+    # When a sweep should next look at the race. Null once it is finished or cancelled.
+    Column("due_at", BigInteger),
+    _partial_index("ix_races_due", "due_at", where="due_at IS NOT NULL"),
+    Index("ix_races_listed", "listed", "created_at", "id"),
+    Index("ix_races_listed_status", "listed", "status", "created_at", "id"),
+    Index("ix_races_creator", "creator_id", "status"),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("race_id", Key, ForeignKey("races.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("player_id", Key, ForeignKey("players.id")),
+    Column("invited", Boolean, nullable=False),
+    Column("ready", Boolean, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("n", Integer, nullable=False),
+    Column("at_ms", Integer, nullable=False),
+    Column("foundation", Integer, nullable=False),
+    Column("time_ms", Integer, nullable=False),
+    Column("rank", Integer),
+    Column("seen_at", BigInteger),
+    Column("socket_number", BigInteger, nullable=False),
+    Column("strength", Text),
+    Column("ghost_of", BigInteger),
+    Column("acts_at", BigInteger),
+    Column("flagged", Boolean, nullable=False),
+    Column("struck", Boolean, nullable=False),
+    Column("rating_before", Integer),
+    Column("rating_after", Integer),
+    Column("provisional", Boolean, nullable=False),
+    UniqueConstraint("race_id", "number"),
+    Index("ix_seats_player", "player_id", "id"),
+    _partial_index("ix_seats_seen", "player_id", where="seen_at IS NOT NULL"),
+    _partial_index("ix_seats_acting", "acts_at", where="acts_at IS NOT NULL"),
+    # Processes cache seats by id, so the id of one that was left must not come round again.
+    sqlite_autoincrement=True,
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("seat_id", BigInteger, ForeignKey("seats.id"), primary_key=True),
+    Column("n", Integer, primary_key=True),
+    Column("at_ms", Integer, nullable=False),
+    # Derived, so that a watcher's gap can be filled without playing the game through.
+    Column("foundation", SmallInteger, nullable=False),
+    Column("move", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+
+# One row: when some process was last able to commit.
+pulse = Table(
+    "pulse",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("beat_at", BigInteger, nullable=False),
+)

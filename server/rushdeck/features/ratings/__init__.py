@@ -1,0 +1,1 @@
+"""Skill ratings from matchmade races."""

@@ -1,0 +1,1 @@
+"""Finished races: replaying, exporting and verifying them."""

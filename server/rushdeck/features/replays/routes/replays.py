@@ -1,0 +1,29 @@
+"""Replays."""
+
+from rushdeck.features.players.service.players import Caller, viewer_of
+from rushdeck.features.replays.service.replays import Replays
+from rushdeck.infra.transport.routing import Reply, Routes
+from rushdeck.protocol import BoardAt, ErrorCode, Replay
+
+routes = Routes("Replays")
+
+_ERRORS = (ErrorCode.NOT_FOUND, ErrorCode.SEALED)
+
+
+@routes.route("GET", "/races/{race_id}/replay", *_ERRORS, statuses=(200, 304))
+async def get_replay(
+    replays: Replays, caller: Caller | None, address: str, race_id: str
+) -> Reply[Replay]:
+    """Get a finished race's seed and every seat's events."""
+    replay = await replays.whole(race_id, viewer_of(caller), address)
+    return Reply(replay, cacheable=replay.seed is not None)
+
+
+@routes.route("GET", "/races/{race_id}/replay/{seat}/{n}", *_ERRORS, statuses=(200, 304))
+async def get_replay_board(
+    replays: Replays, caller: Caller | None, address: str, race_id: str, seat: int, n: int
+) -> Reply[BoardAt]:
+    """Get a seat's board after `n` events, rebuilt from the log. 0 is the deal."""
+    viewer = viewer_of(caller)
+    board, is_public = await replays.board_after(race_id, viewer, address, seat, n)
+    return Reply(board, cacheable=is_public)

@@ -1,0 +1,1 @@
+"""What any server needs. It imports no feature."""

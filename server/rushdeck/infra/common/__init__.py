@@ -1,0 +1,1 @@
+"""Pure helpers: ids, times, days, cursors and topics."""

@@ -1,0 +1,1 @@
+"""Connections, transactions, migrations, backups and copies."""

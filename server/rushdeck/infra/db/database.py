@@ -1,0 +1,165 @@
+"""Running store functions in transactions.
+
+A store function is plain synchronous code that takes a connection first. Each database has its
+own way of running one without holding up the event loop.
+"""
+
+import asyncio
+import logging
+import sqlite3
+import time
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+
+import asyncpg
+from sqlalchemy import URL, Connection, exc
+
+from rushdeck.infra.common.topic import Topic
+from rushdeck.protocol import ErrorCode, Refusal
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Work: TypeAlias = Callable[[Connection], T]
+
+FAILURES = (
+    exc.DBAPIError,
+    exc.TimeoutError,
+    OSError,
+    sqlite3.Error,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+)
+_OUR_MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError, sqlite3.IntegrityError)
+_NOTICES = "notices"
+
+
+class Unavailable(Refusal):
+    """The database did not answer. A write may have been committed even so."""
+
+    def __init__(self) -> None:
+        message = "The server cannot reach its database just now. Try again."
+        super().__init__(ErrorCode.UNAVAILABLE, message, retry_after_s=1)
+
+
+def notify(conn: Connection, notice: Hashable) -> None:
+    """Publish `notice` in `Database.notices` once this transaction is over. Equal ones merge."""
+    conn.info[_NOTICES][notice] = None
+
+
+def cause_of(failure: BaseException) -> str:
+    """The driver's own words, on one line and without the statement."""
+    root = getattr(failure, "orig", None) or failure
+    words = str(root.__cause__ or root).strip()
+    return words.splitlines()[0] if words else type(root).__name__
+
+
+class Database(ABC):
+    def __init__(self, url: URL, *, readers: int, writers: int) -> None:
+        self.url = url
+        self.backlog = 0
+        """Transactions under way or waiting for their turn."""
+        self._read_turn = asyncio.Semaphore(readers)
+        self._write_turn = asyncio.Semaphore(writers)
+        self._quiet_until = 0.0
+        self._notices: dict[type, Topic[[Any]]] = defaultdict(Topic)
+
+    def notices(self, kind: type[T]) -> Topic[[T]]:
+        """What this process's transactions `notify`.
+
+        They are published after a failure too, since its outcome may be unknown. So a notice says
+        where to look, and not what is there.
+        """
+        return self._notices[kind]
+
+    async def read(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run `work` against one snapshot."""
+        with self._under_way():
+            async with self._read_turn:
+                return await self._read(lambda conn: work(conn, *args, **kwargs))
+
+    async def glance(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `read`, for a few rows found by an index. It does not wait behind long reads."""
+        with self._under_way():
+            return await self._glance(lambda conn: work(conn, *args, **kwargs))
+
+    async def write(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run `work` in one transaction and commit it. After a deadlock, `work` is run again."""
+        with self._under_way():
+            async with self._write_turn:
+                return await self._commit(lambda conn: work(conn, *args, **kwargs))
+
+    async def write_first(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `write`, but ahead of the queue: running games do not wait behind new work."""
+        with self._under_way():
+            return await self._commit(lambda conn: work(conn, *args, **kwargs))
+
+    async def write_one_statement(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `write_first`, for work that notifies nobody and is one statement on PostgreSQL.
+
+        Such a statement is its own transaction, which saves two round trips in three.
+        """
+        with self._under_way():
+            return await self._write_one_statement(lambda conn: work(conn, *args, **kwargs))
+
+    async def _commit(self, work: Work[T]) -> T:
+        notices: dict[Hashable, None] = {}
+
+        def collecting_notices(conn: Connection) -> T:
+            conn.info[_NOTICES] = notices
+            return work(conn)
+
+        try:
+            return await self._write(collecting_notices)
+        finally:
+            for notice in notices:
+                self._notices[type(notice)].publish(notice)
+
+    @contextmanager
+    def _under_way(self) -> Iterator[None]:
+        self.backlog += 1
+        try:
+            yield
+        except _OUR_MISTAKES:
+            raise
+        except FAILURES as failure:
+            if time.monotonic() >= self._quiet_until:
+                self._quiet_until = time.monotonic() + 5
+                log.error("The database failed: %s", cause_of(failure))
+            raise Unavailable from failure
+        finally:
+            self.backlog -= 1
+
+    @abstractmethod
+    async def _read(self, work: Work[T]) -> T: ...
+
+    async def _glance(self, work: Work[T]) -> T:
+        return await self._read(work)
+
+    @abstractmethod
+    async def _write(self, work: Work[T]) -> T: ...
+
+    async def _write_one_statement(self, work: Work[T]) -> T:
+        return await self._write(work)
+
+    @abstractmethod
+    async def clock_offset_ms(self) -> int:
+        """How far the database's clock is ahead of this machine's."""
+
+    @abstractmethod
+    async def aclose(self) -> None: ...

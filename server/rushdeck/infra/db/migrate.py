@@ -1,0 +1,79 @@
+"""Bringing a database to this version's schema, safely when several processes try at once."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, NullPool, event, func, select
+
+from rushdeck.infra.db.database import FAILURES, T, cause_of
+from rushdeck.infra.db.postgresql import CONNECT_TIMEOUT_S, postgresql_engine
+from rushdeck.infra.db.sqlite import sqlite_engine
+from rushdeck.infra.db.url import DatabaseError, describe
+
+_LOCK = 0x72757368_00000001
+_IN_WHEEL = Path(__file__).parent / "migrations"
+_IN_CHECKOUT = Path(__file__).parents[4] / "migrations"
+
+
+async def migrate(url: URL, revision: str = "head") -> str | None:
+    """Upgrade, and return the revision that the database is then at."""
+    return await with_schema_locked(url, lambda conn: _upgrade(conn, revision))
+
+
+async def with_schema_locked(url: URL, work: Callable[[Connection], T]) -> T:
+    """Run `work` in one transaction that no other migration can overlap: Alembic takes no lock."""
+    try:
+        if url.get_backend_name() == "sqlite":
+            return await asyncio.to_thread(_on_sqlite, url, work)
+        return await _on_postgresql(url, work)
+    except TimeoutError:
+        cause = f"no answer within {CONNECT_TIMEOUT_S} s"
+    except (*FAILURES, DatabaseError) as failure:
+        cause = cause_of(failure)
+    raise DatabaseError(f"Cannot use the database {describe(url)}: {cause}")
+
+
+def _on_sqlite(url: URL, work: Callable[[Connection], T]) -> T:
+    path = Path(url.database or "")
+    if not path.parent.is_dir():
+        raise DatabaseError(f"the folder {path.parent} does not exist")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise DatabaseError("it is read-only")
+    engine = sqlite_engine(url, "BEGIN IMMEDIATE")
+    # Altering a table copies and drops it, which foreign keys would refuse or cascade.
+    event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA foreign_keys = OFF"))
+    with engine.begin() as conn:
+        return work(conn)
+
+
+async def _on_postgresql(url: URL, work: Callable[[Connection], T]) -> T:
+    engine = postgresql_engine(url, poolclass=NullPool)
+    try:
+        conn = await engine.connect()
+    except (TypeError, ValueError, OverflowError) as error:  # An option or port that is no good.
+        raise DatabaseError(cause_of(error)) from None
+    try:
+        await conn.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+        result = await conn.run_sync(work)
+        await conn.commit()
+        return result
+    finally:
+        await conn.close()
+
+
+def _upgrade(conn: Connection, revision: str) -> str | None:
+    config = Config(attributes={"connection": conn})
+    location = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT
+    config.set_main_option("script_location", str(location).replace("%", "%%"))
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    current = MigrationContext.configure(conn).get_current_revision()
+    if current is not None and current not in known:
+        raise DatabaseError(f"a newer Rushdeck made it (schema {current}), so upgrade this one")
+    command.upgrade(config, revision)
+    return MigrationContext.configure(conn).get_current_revision()

@@ -1,0 +1,105 @@
+"""PostgreSQL through asyncpg. Store functions run on the event loop, yielding at each statement."""
+
+import asyncio
+import time
+from typing import Any
+
+from sqlalchemy import URL, Connection, event, exc, text
+from sqlalchemy.engine import AdaptedConnection, ExceptionContext
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from rushdeck.infra.db.database import Database, T, Work
+
+READERS = 2
+GLANCERS = 4
+WRITERS = 4
+CONNECT_TIMEOUT_S = 5
+DEADLOCK_TRIES = 5
+_DEADLOCK = "40P01"
+_SETTINGS = {
+    "application_name": "rushdeck",
+    # A process that freezes inside a transaction must free its races before those who wait for
+    # them give up, since one locked seat holds up a whole batch of moves.
+    "idle_in_transaction_session_timeout": "10s",
+}
+
+
+def postgresql_engine(url: URL, timeout_s: float | None = None, **options: Any) -> AsyncEngine:
+    """`timeout_s` bounds each statement."""
+    driver = {
+        "timeout": CONNECT_TIMEOUT_S,
+        "command_timeout": timeout_s,
+        "server_settings": _SETTINGS if timeout_s else {},
+    }
+    engine = create_async_engine(url, hide_parameters=True, connect_args=driver, **options)
+    event.listen(engine.sync_engine, "handle_error", _replace_all_after_silence)
+    event.listen(engine.sync_engine, "close", _hang_up_if_idle)
+    return engine
+
+
+def _replace_all_after_silence(context: ExceptionContext) -> None:
+    """After a failover every pooled connection is dead, and each would cost its own timeout."""
+    if isinstance(context.original_exception, TimeoutError):
+        context.invalidate_pool_on_disconnect = True
+
+
+def _hang_up_if_idle(connection: AdaptedConnection, _: object) -> None:
+    """An orderly close waits for an answer, and is needed only to cancel a statement."""
+    if not connection.driver_connection.is_in_transaction():
+        connection.driver_connection.terminate()
+
+
+class PostgresqlDatabase(Database):
+    def __init__(self, url: URL, timeout_s: float | None) -> None:
+        super().__init__(url, readers=READERS, writers=WRITERS)
+        self._reading = postgresql_engine(
+            url, timeout_s, pool_size=READERS + GLANCERS, isolation_level="REPEATABLE READ"
+        )
+        # Last in, first out, so that batch after batch goes to one warm backend.
+        self._writing = postgresql_engine(url, timeout_s, pool_size=WRITERS + 2, pool_use_lifo=True)
+        self._autocommitting = self._writing.execution_options(isolation_level="AUTOCOMMIT")
+        self._glance_turn = asyncio.Semaphore(GLANCERS)
+
+    async def _read(self, work: Work[T]) -> T:
+        async with self._reading.connect() as conn:
+            return await conn.run_sync(work)
+
+    async def _glance(self, work: Work[T]) -> T:
+        async with self._glance_turn:
+            return await self._read(work)
+
+    async def _write(self, work: Work[T]) -> T:
+        return await _transact(self._writing, work)
+
+    async def _write_one_statement(self, work: Work[T]) -> T:
+        return await _transact(self._autocommitting, work)
+
+    async def clock_offset_ms(self) -> int:
+        return await self.read(_measure_offset_ms)
+
+    async def aclose(self) -> None:
+        await self._reading.dispose()
+        await self._writing.dispose()
+
+
+async def _transact(engine: AsyncEngine, work: Work[T]) -> T:
+    tries = 1
+    while True:
+        try:
+            async with engine.begin() as conn:
+                return await conn.run_sync(work)
+        except exc.DBAPIError as error:
+            if getattr(error.orig, "sqlstate", None) != _DEADLOCK or tries == DEADLOCK_TRIES:
+                raise
+            tries += 1
+
+
+def _measure_offset_ms(conn: Connection) -> int:
+    def sample() -> tuple[float, float]:
+        asked = time.time()
+        theirs = conn.scalar(text("SELECT extract(epoch FROM clock_timestamp())::float8"))
+        answered = time.time()
+        return answered - asked, theirs - (asked + answered) / 2
+
+    _, offset_s = min(sample() for _ in range(5))  # The quickest round trip is the truest.
+    return round(offset_s * 1000)

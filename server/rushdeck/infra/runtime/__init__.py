@@ -1,0 +1,1 @@
+"""The clock, background work, limits, metrics and messages between processes."""

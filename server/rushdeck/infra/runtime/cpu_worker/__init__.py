@@ -1,0 +1,1 @@
+"""A child process for long computations."""

@@ -1,0 +1,95 @@
+"""Rate limits, as token buckets."""
+
+import math
+from collections import OrderedDict
+
+from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.limits import Limits
+from rushdeck.protocol import ErrorCode, Refusal
+
+MAX_KEYS = 100_000
+"""Beyond this many, a limiter forgets the keys that it saw longest ago."""
+FLOOD_REMEMBERED_S = 60
+BURST_AFTER_A_FLOOD = 20
+_ROUNDING = 1e-9
+"""Keeps floating point from refusing a client that waited just as long as it was told to."""
+
+
+class Bucket:
+    __slots__ = ("_burst", "_filled_at", "_per_ms", "_tokens")
+
+    def __init__(self, per_s: float, burst: int, now: int, at_first: float = math.inf) -> None:
+        self._per_ms = per_s / 1000
+        self._burst = burst
+        self._tokens = min(burst, at_first)
+        self._filled_at = now
+
+    def take(self, now: int, cost: int = 1) -> bool:
+        if now > self._filled_at:
+            self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._per_ms)
+        self._filled_at = now  # Even if the clock was set back, or refilling would stop.
+        if self._tokens + _ROUNDING < cost:
+            return False
+        self._tokens -= cost
+        return True
+
+    def owe(self, cost: int) -> None:
+        self._tokens = min(self._burst, self._tokens - cost)
+
+    def seconds_to_wait(self) -> int:
+        return max(1, math.ceil((1 - _ROUNDING / 2 - self._tokens) / self._per_ms / 1000))
+
+
+class RateLimiter:
+    """A bucket for each key, such as an address. `what` completes "Too many ..."."""
+
+    def __init__(self, clock: Clock, what: str, per_s: float, burst: int) -> None:
+        self._clock, self._what, self._per_s, self._burst = clock, what, per_s, burst
+        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+
+    @classmethod
+    def hourly(cls, clock: Clock, what: str, per_hour: int) -> "RateLimiter":
+        return cls(clock, what, per_hour / 3600, burst=per_hour)
+
+    def spend(self, key: str) -> None:
+        now = self._clock.now()
+        bucket = self._buckets.pop(key, None) or Bucket(self._per_s, self._burst, now)
+        self._buckets[key] = bucket
+        if len(self._buckets) > MAX_KEYS:
+            self._buckets.popitem(last=False)
+        if not bucket.take(now):
+            wait_s = bucket.seconds_to_wait()
+            message = f"Too many {self._what}. Try again in {wait_s} s."
+            raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=wait_s)
+
+    def charge(self, key: str, cost: int) -> None:
+        """Add to the cost of what was already let in. The key's next attempts wait it off."""
+        if key in self._buckets:
+            self._buckets[key].owe(cost)
+
+    def refund(self, key: str) -> None:
+        """Give back what was spent ahead on an attempt that turned out not to count."""
+        self.charge(key, -1)
+
+
+class MessageRates:
+    """Each socket's bucket. A flooder that is closed does not get a fresh burst by coming back.
+
+    Its address is not shut out, since honest players may share it: their buckets fill as usual.
+    """
+
+    def __init__(self, clock: Clock, limits: Limits) -> None:
+        self._clock, self._limits = clock, limits
+        self._flooded_at: OrderedDict[str, int] = OrderedDict()
+
+    def for_new_socket(self, address: str) -> Bucket:
+        limits, now = self._limits, self._clock.now()
+        is_remembered = now - self._flooded_at.get(address, -math.inf) < FLOOD_REMEMBERED_S * 1000
+        at_first = BURST_AFTER_A_FLOOD if is_remembered else math.inf
+        return Bucket(limits.messages_per_s, limits.message_burst, now, at_first)
+
+    def note_flood(self, address: str) -> None:
+        self._flooded_at[address] = self._clock.now()
+        self._flooded_at.move_to_end(address)
+        if len(self._flooded_at) > MAX_KEYS:
+            self._flooded_at.popitem(last=False)

@@ -1,0 +1,110 @@
+"""Background work: one-off tasks, and jobs that come round on a timer."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from rushdeck.infra.db.database import Unavailable
+from rushdeck.infra.runtime.clock import Clock
+
+log = logging.getLogger(__name__)
+
+STOP_GRACE_S = 1
+
+
+class Job:
+    """Work that every process does now and then, and that is harmless to do twice."""
+
+    def __init__(self, clock: Clock, every_s: float, work: Callable[[], Awaitable[None]]) -> None:
+        self._clock, self._every_s, self._work = clock, every_s, work
+        self.turn = asyncio.Lock()
+        self._due = asyncio.Event()
+        self._alarm: tuple[float, asyncio.TimerHandle] | None = None
+        self._stopped = False
+
+    async def run(self) -> None:
+        """Do it now. If the database is away, the next turn will do."""
+        async with self.turn:
+            with contextlib.suppress(Unavailable):
+                await self._work()
+
+    def run_by(self, moment: int) -> None:
+        """Bring the next turn forward, if `moment` on the server's clock is sooner."""
+        self._set_alarm((moment - self._clock.now() + 1) / 1000)
+
+    async def repeat(self) -> None:
+        while not self._stopped:
+            try:
+                await self.run()
+            except Exception:
+                log.exception("A job failed, and will be tried again.")
+            self._set_alarm(self._every_s)
+            await self._due.wait()
+            self._due.clear()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._ring()
+
+    def _set_alarm(self, delay_s: float) -> None:
+        loop = asyncio.get_running_loop()
+        at = loop.time() + min(max(delay_s, 0.001), self._every_s)
+        if self._stopped or (self._alarm and self._alarm[0] <= at):
+            return
+        if self._alarm:
+            self._alarm[1].cancel()
+        self._alarm = at, loop.call_at(at, self._ring)
+
+    def _ring(self) -> None:
+        if self._alarm:
+            self._alarm[1].cancel()
+        self._alarm = None
+        self._due.set()
+
+
+class Scheduler:
+    """Owns all background work: keeps it alive, logs its faults and cancels it at the end."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self.jobs: list[Job] = []
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.is_draining = False
+        """The process is shutting down, so long work should neither begin nor go on."""
+
+    def every(self, seconds: float, work: Callable[[], Awaitable[None]]) -> Job:
+        """Add a job. It first runs when the scheduler starts."""
+        self.jobs.append(Job(self._clock, seconds, work))
+        return self.jobs[-1]
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def start(self) -> None:
+        for job in self.jobs:
+            self.spawn(job.repeat())
+
+    async def run_jobs_now(self) -> None:
+        for job in self.jobs:
+            await job.run()
+
+    async def stop(self) -> None:
+        """Cancelling mid-transaction costs a connection, so tasks get a moment to end."""
+        for job in self.jobs:
+            job.stop()
+        if self.tasks:
+            await asyncio.wait(self.tasks, timeout=STOP_GRACE_S)
+        while self.tasks:
+            for task in self.tasks:
+                task.cancel()
+            await asyncio.wait(self.tasks)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self.tasks.discard(task)
+        if not task.cancelled() and task.exception():
+            log.error("A background task failed.", exc_info=task.exception())

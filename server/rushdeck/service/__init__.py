@@ -1,1 +1,0 @@
-"""What a player can do, once for both transports, and what the server does by itself."""

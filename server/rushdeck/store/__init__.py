@@ -1,1 +1,0 @@
-"""Tables, the log writer and queries. All SQL is here."""
