@@ -9,7 +9,7 @@ from argon2 import PasswordHasher
 from sqlalchemy import insert
 from sqlalchemy.exc import IntegrityError
 
-from rushdeck.cli import logs
+from rushdeck.cli.serve import logs
 from rushdeck.features.deals.tables import deal_pool
 from rushdeck.infra.common.identifiers import new_seed, new_token
 

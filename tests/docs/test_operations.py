@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rushdeck.cli.serve import serve
+from rushdeck.cli.serve.command import serve
 from rushdeck.infra.runtime.limits import Limits
 
 ROOT = Path(__file__).parents[2]

@@ -13,7 +13,7 @@ from tests.support.operating import at_length
 from tests.support.process import ServerProcess
 
 _forking = multiprocessing.get_context("forkserver")
-_forking.set_forkserver_preload(["rushdeck.cli.serve", __name__])
+_forking.set_forkserver_preload(["rushdeck.cli.serve.command", __name__])
 
 
 @pytest.fixture

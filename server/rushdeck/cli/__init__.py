@@ -6,7 +6,7 @@ import click
 
 # Each is imported only when asked for: `verify` should not wait for a database driver.
 _MODULES = {
-    "serve": "serve",
+    "serve": "serve.command",
     "demo": "demo",
     "play": "terminal_game.play",
     "bot": "bot",

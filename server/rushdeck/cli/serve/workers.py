@@ -17,8 +17,8 @@ from prometheus_client.multiprocess import mark_process_dead
 
 from rushdeck.app.monitoring.service import SHARED_METRICS_VARIABLE
 from rushdeck.cli.database import run
-from rushdeck.cli.logs import logging_to_stderr
-from rushdeck.cli.serving import STOP_SIGNALS, Settings, serve_until_stopped, stop
+from rushdeck.cli.serve.logs import logging_to_stderr
+from rushdeck.cli.serve.process import STOP_SIGNALS, Settings, serve_until_stopped, stop
 
 log = logging.getLogger(__name__)
 

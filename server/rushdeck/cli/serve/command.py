@@ -4,12 +4,12 @@ import re
 
 import click
 
-from rushdeck.cli import logs
 from rushdeck.cli.database import database_option, run
-from rushdeck.cli.limit_options import limit_options
-from rushdeck.cli.listening import listen, url_of
-from rushdeck.cli.serving import Settings, serve_until_stopped
-from rushdeck.cli.workers import Supervisor
+from rushdeck.cli.serve import logs
+from rushdeck.cli.serve.limit_options import limit_options
+from rushdeck.cli.serve.listener import listen, url_of
+from rushdeck.cli.serve.process import Settings, serve_until_stopped
+from rushdeck.cli.serve.workers import Supervisor
 from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE
 from rushdeck.infra.db.url import DatabaseError, describe, parse_url
 from rushdeck.infra.runtime.limits import Limits

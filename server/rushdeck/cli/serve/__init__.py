@@ -1,0 +1,1 @@
+"""`rushdeck serve`."""
