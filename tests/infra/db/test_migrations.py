@@ -11,7 +11,7 @@ from rushdeck.infra.db.migrate import migrate, with_schema_locked
 from rushdeck.infra.db.url import parse_url
 from tests.support.process import RUSHDECK, clean_environment
 
-CHECKOUT = Path(__file__).parents[2]
+CHECKOUT = Path(__file__).parents[3]
 
 
 def differences(conn):

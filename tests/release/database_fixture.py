@@ -1,6 +1,6 @@
 """Keeps an SQLite and a PostgreSQL database of today's schema, each with the server's answers.
 
-Run it as `python -m tests.store.database_fixture`. It never replaces one that is kept.
+Run it as `python -m tests.release.database_fixture`. It never replaces one that is kept.
 """
 
 import asyncio

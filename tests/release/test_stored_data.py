@@ -9,7 +9,7 @@ from sqlalchemy import MetaData, create_engine, delete, func, insert, select
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.infra.db.migrate import migrate, with_schema_locked
 from rushdeck.infra.db.url import parse_url
-from tests.store.database_fixture import FOLDER
+from tests.release.database_fixture import FOLDER
 from tests.support.api import Guest
 from tests.support.server import ManualClock
 

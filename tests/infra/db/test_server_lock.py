@@ -1,4 +1,4 @@
-"""Claims on a database. tests/cli/test_serve.py has them between real processes."""
+"""Claims on a database. tests/cli/serve/test_command.py has them between real processes."""
 
 import asyncio
 import contextlib
