@@ -12,10 +12,10 @@ from collections import Counter
 
 from rushdeck.cli import main
 
-KINDS = {"tasks": "Task", "sockets": "SocketWire", "feeds": "Feed", "cached seats": "LiveSeat"}
+KINDS = {"tasks": "Task", "sockets": "SocketWire", "feeds": "RaceFeed", "cached seats": "LiveSeat"}
 
 
-def take_census() -> dict[str, int]:
+def read_counts() -> dict[str, int]:
     gc.unfreeze()
     gc.collect()
     counts = Counter(type(thing).__name__ for thing in gc.get_objects())
@@ -27,7 +27,7 @@ def take_census() -> dict[str, int]:
 def answer(listener: socket.socket) -> None:
     while True:
         with listener.accept()[0] as connection:
-            connection.sendall(json.dumps(take_census()).encode())
+            connection.sendall(json.dumps(read_counts()).encode())
 
 
 if __name__ == "__main__":

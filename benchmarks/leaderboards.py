@@ -16,9 +16,9 @@ from benchmarks.processes import CannotMeasure
 from benchmarks.servers import DATABASES, unlaunched
 from rushdeck.features.deals.tables import dailies
 from rushdeck.features.leaderboards.model.scores import Result, period_rows, score_of
-from rushdeck.features.leaderboards.store import rank_counts as tallies
+from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.results import add_results
-from rushdeck.features.leaderboards.tables import board_rows
+from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.model.ranking import ranks
@@ -50,7 +50,7 @@ def draw_result(random: Random) -> Result:
     return Result(new_id(random), 0, new_id(random), VARIANT, DAY, cards, time_ms, flagged)
 
 
-def store(conn: Connection, results: list[Result], changes: tallies.Changes) -> None:
+def store(conn: Connection, results: list[Result], changes: rank_counts.Changes) -> None:
     """The rows that ended attempts leave in the tables that a leaderboard reads."""
     player_rows, race_rows, placed = [], [], []
     for result in results:
@@ -76,19 +76,19 @@ def store(conn: Connection, results: list[Result], changes: tallies.Changes) -> 
     conn.execute(insert(players), player_rows)
     conn.execute(insert(races), race_rows)
     add_results(conn, results)
-    conn.execute(insert(board_rows), placed)
+    conn.execute(insert(leaderboard_rows), placed)
 
 
 async def fill(database_url: str, results: list[Result]) -> None:
     daily = insert(dailies).values(
         variant=VARIANT, day=DAY, seed="seed", solution="", unsealed=True
     )
-    changes = tallies.Changes()
+    changes = rank_counts.Changes()
     async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
         await db.write(lambda conn: conn.execute(daily).close())
         for start in range(0, len(results), RESULTS_PER_COMMIT):
             await db.write(store, results[start : start + RESULTS_PER_COMMIT], changes)
-        await db.write(tallies.adjust, changes.listed())
+        await db.write(rank_counts.adjust, changes.listed())
 
 
 async def time_requests(

@@ -46,16 +46,16 @@ ALLOWED_GROWTH = {
 }
 MEMORY = ("heap blocks", "resident MiB")
 
-Census = dict[str, int]
+Counts = dict[str, int]
 
 
 @dataclass
 class Soak:
     races: int
     finished: int
-    before: Census
+    before: Counts
     """Memory is taken after a few races, which load code and compile statements."""
-    after: Census
+    after: Counts
     faults: list[str]
 
     def shortfalls(self) -> list[str]:
@@ -74,7 +74,7 @@ async def soak(races: int, settle_s: float, cores: set[int] | None) -> Soak:
         inspected(cores, "--no-rate-limits", "--broker-url", broker_url) as server,
     ):
 
-        async def census() -> Census:
+        async def census() -> Counts:
             channels = await broker.pubsub_channels()
             return await server.census() | {"broker subscriptions": len(channels)}
 
@@ -90,7 +90,7 @@ async def soak(races: int, settle_s: float, cores: set[int] | None) -> Soak:
         return Soak(races, finished, before, after, await server.faults())
 
 
-def _over_allowance(before: Census, after: Census) -> list[str]:
+def _over_allowance(before: Counts, after: Counts) -> list[str]:
     return [what for what, most in ALLOWED_GROWTH.items() if after[what] - before[what] > most]
 
 

@@ -28,7 +28,7 @@ async def test_a_server_that_cannot_write_is_not_ready(sqlite_server):
 async def test_a_silent_database_holds_up_neither_readiness_nor_metrics(
     postgresql_url, start_server, monkeypatch
 ):
-    monkeypatch.setattr(monitor, "DATABASE_PATIENCE_S", 0.1)
+    monkeypatch.setattr(monitor, "DATABASE_TIMEOUT_S", 0.1)
     async with Proxy(postgresql_url) as proxy:
         server = await start_server(proxy.url)
         proxy.fall_silent()

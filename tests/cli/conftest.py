@@ -1,1 +1,0 @@
-from tests.support.forked import fork_server as fork_server

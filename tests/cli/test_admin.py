@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from sqlalchemy import delete
 
 from rushdeck.cli import main
-from rushdeck.features.leaderboards.tables import board_rows
+from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.races.tables import events
 from tests.support.competition import DAILY, attempt, duel, names, stock
 from tests.support.server import ManualClock
@@ -89,7 +89,7 @@ async def test_a_player_is_renamed_and_given_a_new_password(server, admin):
 
 async def test_a_rebuild_says_what_it_mended_and_fails_on_a_damaged_log(server, admin):
     race = await attempt(server, await server.sign_up("Ada"))
-    await server.db.write(lambda conn: conn.execute(delete(board_rows)).close())
+    await server.db.write(lambda conn: conn.execute(delete(leaderboard_rows)).close())
     assert "Players on boards: 1 checked, 1 mended." in (await admin("rebuild")).output
     assert await names(server, board_of(race)) == ["Ada"]
 

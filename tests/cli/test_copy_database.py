@@ -5,7 +5,7 @@ import pytest
 
 from rushdeck.infra.db import copy_to_postgresql as copying
 from rushdeck.infra.db.migrate import migrate
-from rushdeck.infra.db.server_lock import _FileLock, claim
+from rushdeck.infra.db.server_lock import FileLock, hold_server_lock
 from rushdeck.infra.db.url import parse_url
 from rushdeck.rules import VARIANTS, commitment
 from tests.support.cluster import VARIANT, query, stock
@@ -48,7 +48,7 @@ async def play_a_day(server):
 async def test_a_copy_serves_the_same_replays_and_boards_and_plays_on(
     sqlite_url, postgresql, start_server, monkeypatch
 ):
-    monkeypatch.setattr(copying, "ROWS_AT_ONCE", 100)
+    monkeypatch.setattr(copying, "ROWS_PER_BATCH", 100)
     await stock(sqlite_url, copies=4)
     async with running_server(sqlite_url) as old:
         ada, bob, races, running = await play_a_day(old)
@@ -126,8 +126,8 @@ async def test_a_row_that_postgresql_cannot_hold_ends_the_copy(
 
 
 async def test_a_database_that_is_being_served_is_not_copied(source, postgresql_url, monkeypatch):
-    monkeypatch.setattr(_FileLock, "patience_s", 0)
-    async with claim(parse_url(source)):
+    monkeypatch.setattr(FileLock, "timeout_s", 0)
+    async with hold_server_lock(parse_url(source)):
         assert "Stop it" in one_line(await invoke("copy-database", source, postgresql_url))
 
 

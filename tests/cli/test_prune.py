@@ -30,7 +30,7 @@ async def exists(server, path):
 async def test_only_old_lobbies_and_old_guests_who_never_played_go(
     server, database_url, monkeypatch
 ):
-    monkeypatch.setattr(pruning, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(pruning, "ROWS_PER_BATCH", 2)
     await stock_pool(server.db, VARIANT)
     idle, host, joiner, queuer, player, member, banned, returner = await server.guests(8)
     old_lobbies = [await server.lobby([host, joiner]), await server.lobby([player], seats=2)]

@@ -5,7 +5,7 @@ import signal
 import psutil
 import pytest
 
-from rushdeck.infra.db.server_lock import _AdvisoryLock
+from rushdeck.infra.db.server_lock import AdvisoryLock
 from tests.support.api import eventually
 from tests.support.cluster import Crowd
 from tests.support.operating import at_length, invoke, log_of, one_line, refusal_of_serve, scrape
@@ -112,7 +112,7 @@ async def test_workers_that_cannot_start_give_one_line_between_them(broker):
 async def test_servers_with_and_without_a_broker_refuse_to_share(
     postgresql_url, broker, fork_server, monkeypatch, first_has_broker
 ):
-    monkeypatch.setattr(_AdvisoryLock, "patience_s", 0)
+    monkeypatch.setattr(AdvisoryLock, "timeout_s", 0)
     with_broker = ("--broker-url", broker.url)
     first, second = (with_broker, ()) if first_has_broker else ((), with_broker)
     server = await fork_server(postgresql_url, *first)

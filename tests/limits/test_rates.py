@@ -6,7 +6,7 @@ import itertools
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from rushdeck.features.live.service.session import COST_OF_A_QUERY, PATIENCE
+from rushdeck.features.live.service.session import MAX_OVER_RATE, QUERY_COST
 from rushdeck.infra.runtime import rate_limits as rates
 from rushdeck.infra.runtime.limits import UNLIMITED, Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
@@ -68,7 +68,7 @@ async def test_sign_ups_are_told_how_long_to_wait_and_that_is_enough(limited):
 
 
 async def test_moves_over_the_rate_are_rejected_and_can_be_sent_again(limited):
-    server = await limited(message_burst=COST_OF_A_QUERY + 2, messages_per_s=2)
+    server = await limited(message_burst=QUERY_COST + 2, messages_per_s=2)
     (player,) = await server.guests(1)
     socket = await server.socket(await server.race([player]), player)
     await socket.play(["d", "d"])
@@ -94,7 +94,7 @@ async def test_a_socket_that_keeps_going_over_the_rate_is_closed(limited, flood)
     (player,) = await server.guests(1)
     socket = await server.socket(await server.race([player]), player)
     with contextlib.suppress(ConnectionClosed):
-        for _ in range(10 + PATIENCE):
+        for _ in range(10 + MAX_OVER_RATE):
             await FLOODS[flood](socket.raw)
     assert await turned_away(socket) == ("rate_limited", 4429)
 
@@ -111,13 +111,13 @@ async def test_a_flooder_gets_no_fresh_burst_by_coming_back_until_it_is_forgotte
                 return count
 
     flooder = await server.connect(race, additional_headers=coming_from("203.0.113.1"))
-    for _ in range(50 + PATIENCE + 1):
+    for _ in range(50 + MAX_OVER_RATE + 1):
         await flooder.raw.send("?")
     assert await flooder.close_code() == 4429
-    assert await hellos_answered("203.0.113.1") == rates.BURST_AFTER_A_FLOOD // COST_OF_A_QUERY
-    assert await hellos_answered("203.0.113.2") == 50 // COST_OF_A_QUERY
+    assert await hellos_answered("203.0.113.1") == rates.BURST_AFTER_FLOOD // QUERY_COST
+    assert await hellos_answered("203.0.113.2") == 50 // QUERY_COST
     server.clock.advance(rates.FLOOD_REMEMBERED_S)
-    assert await hellos_answered("203.0.113.1") == 50 // COST_OF_A_QUERY
+    assert await hellos_answered("203.0.113.1") == 50 // QUERY_COST
 
 
 def test_lifting_the_rates_leaves_the_bounds_on_memory():

@@ -5,9 +5,9 @@ import contextlib
 from random import Random
 
 from rushdeck.app.wiring import Services
-from rushdeck.features.opponents.cpu_jobs import bot_script
+from rushdeck.features.opponents.cpu_jobs import plan_bot_game
 from rushdeck.infra.runtime.clock import Clock
-from rushdeck.infra.runtime.cpu_worker.parent import WorkerUnavailable
+from rushdeck.infra.runtime.cpu_worker.parent import CpuWorkerUnavailable
 from rushdeck.protocol import Event
 from tests.simulation.disk import FlakyDatabase
 
@@ -71,7 +71,7 @@ class Process:
             random=Random(world.random.getrandbits(64)),
             pool_size=0,
         )
-        self.services.worker.call = self._stand_in_for_the_solver
+        self.services.cpu_worker.call = self._stand_in_for_the_solver
         self.links = []
         self.requests = []
         self.has_crashed = False
@@ -106,13 +106,13 @@ class Process:
             "seats": len(services.seats),
             "queued moves": services.writer.queued_moves,
             "subscriptions": len(self.broker.channels) if self.broker else 0,
-            "tasks": len(services.scheduler.tasks) - len(services.scheduler.jobs),
+            "tasks": len(services.scheduler.tasks),
         }
         return {what: count for what, count in held.items() if count}
 
     async def _stand_in_for_the_solver(self, work, *arguments):
         """It proves no deals, and its bots are quick enough to finish within a run."""
         await self._world.pause(0.1)
-        if work is not bot_script:
-            raise WorkerUnavailable
+        if work is not plan_bot_game:
+            raise CpuWorkerUnavailable
         return [Event(n, 250 * n, move) for n, move in enumerate([*"ddddddd", "resign"], 1)]

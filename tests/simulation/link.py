@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from rushdeck.features.live.service.wire import turn_away
+from rushdeck.features.live.service.wire import refuse_and_close
 from rushdeck.protocol import ClientMessage, CloseCode, Refusal
 
 
@@ -35,7 +35,7 @@ class Link:
         try:
             self._session = process.services.race_sessions.open(self, race_id, "203.0.113.1")
         except Refusal as refusal:
-            turn_away(self, refusal)
+            refuse_and_close(self, refusal)
 
     def say(self, message):
         self._carry("up", self._arrive, message)

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import jsonschema_rs
 
 from rushdeck.app.specs.asyncapi import asyncapi_document
-from rushdeck.features.live.routes.socket import _Frames
+from rushdeck.features.live.routes.socket import FrameDecoder
 from rushdeck.infra.transport.uvicorn.websocket_protocol import SocketWire
 
 
@@ -40,7 +40,7 @@ def checking_every_frame():
 
         return patch.object(owner, name, note)
 
-    with noting(SocketWire, "send", "server"), noting(_Frames, "on_text", "client"):
+    with noting(SocketWire, "send", "server"), noting(FrameDecoder, "on_text", "client"):
         yield passed
     for message, sender in passed:
         check_message(message, sender)

@@ -9,7 +9,7 @@ from sqlalchemy import update
 
 from rushdeck.app.asgi import create_server
 from rushdeck.app.wiring import Services
-from rushdeck.features.races.tables import pulse
+from rushdeck.features.races.tables import heartbeat
 from rushdeck.infra.common.times import to_unix_ms
 from rushdeck.infra.db.connect import open_database
 from rushdeck.infra.runtime.clock import Clock
@@ -44,17 +44,22 @@ class RunningServer(Api):
         """Move the clock as if the server had been up all the while, and do what is then due."""
         async with contextlib.AsyncExitStack() as no_job_midway:
             for job in self.services.scheduler.jobs:
-                await no_job_midway.enter_async_context(job.turn)
+                await no_job_midway.enter_async_context(job.lock)
             self.clock.advance(seconds)
-            await self.db.write(_set_pulse, self.clock.now())
+            await self.db.write(_set_heartbeat, self.clock.now())
         await self.run_jobs()
+
+    async def finish_tasks(self):
+        """Wait for background work, such as an analysis. Polling would starve the CPU worker."""
+        while tasks := self.services.scheduler.tasks:
+            await asyncio.wait(tasks)
 
     async def run_jobs(self):
         await self.services.scheduler.run_jobs_now()
 
 
-def _set_pulse(conn, now):
-    conn.execute(update(pulse).values(beat_at=now))
+def _set_heartbeat(conn, now):
+    conn.execute(update(heartbeat).values(beat_at=now))
 
 
 @contextlib.asynccontextmanager

@@ -12,8 +12,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
-from rushdeck.app import specs
-from rushdeck.app import static_site as site
+from rushdeck.app import specs, static_site
 from rushdeck.app.endpoint import Endpoint
 from rushdeck.app.route_table import OPERATIONS
 from rushdeck.app.wiring import Services
@@ -43,7 +42,7 @@ def create_app(services: Services, origins: Origins) -> ASGIApp:
             WebSocketRoute("/{elsewhere:path}", sockets.serve),
             *_rest_routes(services),
             *specs.routes(OPERATIONS),
-            *site.routes(),
+            *static_site.routes(),
         ],
         exception_handlers={HTTPException: _no_such_route, Exception: _fault},
     )

@@ -35,7 +35,7 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "require-trusted-types-for 'script'",
     ]
 )
-# These bind only what a browser can show as a page. On every module they would be dead weight.
+# These headers matter only on documents, so scripts and styles go without them.
 DOCUMENT_TYPES = ("text/html", "image/svg+xml")
 DOCUMENT_HEADERS = {
     "Content-Security-Policy": CONTENT_SECURITY_POLICY,
@@ -75,7 +75,7 @@ class Site:
         found = self._files.get(request.path_params["name"])
         if found is None:
             raise HTTPException(404)
-        # During an upgrade, one release's page may ask another's process. That must not be kept.
+        # During an upgrade, one release's page may ask another's process. Do not cache that.
         current = request.path_params["version"] == self._version
         return _respond(request, *found, FOR_GOOD if current else "no-store")
 

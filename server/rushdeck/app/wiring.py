@@ -13,12 +13,12 @@ from rushdeck.features.analysis.service import Analyses
 from rushdeck.features.custom_races.service import CustomRaces
 from rushdeck.features.daily.service.challenges import Dailies
 from rushdeck.features.daily.service.unseal_seed import DailyUnsealer
-from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE, Pool
+from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE, PoolFiller
 from rushdeck.features.leaderboards.service import Leaderboards
-from rushdeck.features.live.service.feed_registry import Feeds
-from rushdeck.features.live.service.move_writer import Writer
+from rushdeck.features.live.service.feed_registry import FeedRegistry
+from rushdeck.features.live.service.move_writer import MoveWriter
 from rushdeck.features.live.service.race_topic import race_topic
-from rushdeck.features.live.service.seat_cache import Seats
+from rushdeck.features.live.service.seat_cache import SeatCache
 from rushdeck.features.live.service.session import RaceSessions
 from rushdeck.features.live.service.session_registry import SessionRegistry
 from rushdeck.features.matchmaking.service import Matchmaking
@@ -27,7 +27,7 @@ from rushdeck.features.opponents.service.opponents import Opponents
 from rushdeck.features.players.service.players import Players
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.profiles.service import Profiles
-from rushdeck.features.races.service.deadlines import Timekeeper
+from rushdeck.features.races.service.deadlines import Deadlines
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.replays.service.exports import Exports
@@ -36,7 +36,7 @@ from rushdeck.infra.common.identifiers import new_id
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.admission import Admission
 from rushdeck.infra.runtime.clock import Clock
-from rushdeck.infra.runtime.cpu_worker.parent import Worker
+from rushdeck.infra.runtime.cpu_worker.parent import CpuWorker
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.pubsub.bus import Broker, Bus
 from rushdeck.infra.runtime.rate_limits import MessageRates
@@ -46,7 +46,7 @@ DRAIN_S = 3
 
 
 class Services:
-    """A route's handler can ask for any public attribute, by its type."""
+    """A route's handler can ask for any attribute, by its type."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Services:
         self.scheduler = scheduler = Scheduler(clock)
         self.bus = Bus(broker, process_id=new_id(random))
         self.admission = admission = Admission(db, clock, limits, lambda: self.writer.queued_moves)
-        self.worker = worker = Worker()
+        self.cpu_worker = cpu_worker = CpuWorker()
         self.monitor = Monitor(db, scheduler, admission)
 
         presence = Presence()
@@ -72,10 +72,10 @@ class Services:
         self.races = races = Races(db, clock, editor)
 
         topic = race_topic(self.bus, db)
-        self.timekeeper = Timekeeper(db, clock, scheduler, editor, presence)
-        self.writer = Writer(db, clock, limits, scheduler, editor, topic)
-        self.seats = Seats(db, clock, limits, scheduler, topic, self.writer, races)
-        self.feeds = Feeds(db, scheduler, admission, topic, presence)
+        self.deadlines = Deadlines(db, clock, scheduler, editor, presence)
+        self.writer = MoveWriter(db, clock, limits, scheduler, editor, topic)
+        self.seats = SeatCache(db, clock, limits, scheduler, topic, self.writer, races)
+        self.feeds = FeedRegistry(db, scheduler, admission, topic, presence)
         self.sessions = SessionRegistry(db, clock, limits, scheduler, admission, players, presence)
         self.race_sessions = RaceSessions(
             clock=clock,
@@ -89,12 +89,12 @@ class Services:
             races=races,
         )
 
-        self.pool = Pool(db, random, scheduler, worker, pool_size)
+        self.pool = PoolFiller(db, random, scheduler, cpu_worker, pool_size)
         self.leaderboards = Leaderboards(db, clock)
         self.replays = Replays(db, admission)
         self.exports = Exports(db)
-        self.analyses = Analyses(db, clock, limits, scheduler, worker)
-        self.opponents = Opponents(db, clock, scheduler, worker, races, self.seats)
+        self.analyses = Analyses(db, clock, limits, scheduler, cpu_worker)
+        self.opponents = Opponents(db, clock, scheduler, cpu_worker, races, self.seats)
         self.custom_races = CustomRaces(db, clock, random, limits, editor)
         self.daily_unsealer = DailyUnsealer(db, clock, scheduler)
         self.dailies = Dailies(db, clock, random, scheduler, self.pool)
@@ -107,8 +107,12 @@ class Services:
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        await self.timekeeper.set_clock()
-        async with self.bus.running(), contextlib.aclosing(self.worker), self.monitor.sampling():
+        await self.deadlines.set_clock()
+        async with (
+            self.bus.running(),
+            contextlib.aclosing(self.cpu_worker),
+            self.monitor.sampling(),
+        ):
             self.scheduler.start()
             try:
                 yield

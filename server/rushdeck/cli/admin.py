@@ -117,7 +117,7 @@ def rebuild(database_url: str) -> None:
     async def work(admin: Admin) -> None:
         _report("Races", await admin.rebuild.standings())
         _report("Rated races", await admin.rebuild.ratings())
-        _report("Players on boards", await admin.rebuild.placings())
+        _report("Players on boards", await admin.rebuild.leaderboard_rows())
         _report("Board totals", await admin.rebuild.totals())
         if broken := admin.rebuild.broken:
             listed = "".join(f"\n  {race_id}: {cause}" for race_id, cause in broken.items())
@@ -186,4 +186,4 @@ def _described(player: Player) -> str:
 
 
 def _report(what: str, count: Count) -> None:
-    click.echo(f"{what}: {count.checked:,} checked, {count.mended:,} mended.")
+    click.echo(f"{what}: {count.checked:,} checked, {count.repaired:,} mended.")

@@ -7,7 +7,7 @@ from rich.progress import MofNCompleteColumn, Progress, TaskID
 from rushdeck.app.schema import SCHEMA
 from rushdeck.cli.database import run
 from rushdeck.features.players.tables import players
-from rushdeck.infra.db import copy_to_postgresql as copying
+from rushdeck.infra.db import copy_to_postgresql
 from rushdeck.infra.db.url import describe, parse_url
 
 
@@ -44,7 +44,9 @@ def copy_database(source: str, target: str) -> None:
     async def copy() -> str:
         source_url = parse_url(source if "://" in source else f"sqlite:///{source}")
         target_url = parse_url(target)
-        counts = await copying.copy_database(source_url, target_url, SCHEMA, players, display.show)
+        counts = await copy_to_postgresql.copy_database(
+            source_url, target_url, SCHEMA, players, display.show
+        )
         lines = [f"{count:>13,}  {table}" for table, count in sorted(counts.items()) if count]
         lines += [f"Copied {describe(source_url)} to {describe(target_url)}. Every row matches."]
         return "\n".join(lines)

@@ -22,7 +22,7 @@ database_option = click.option(
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
-    """Run a command's work. What the operator can mend gets one line and no traceback."""
+    """Run a command's work. What the operator can fix gets one line and no traceback."""
     try:
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             return runner.run(work)

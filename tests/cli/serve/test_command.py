@@ -8,7 +8,7 @@ import socket
 import psutil
 import pytest
 
-from rushdeck.infra.db.server_lock import _AdvisoryLock, _FileLock
+from rushdeck.infra.db.server_lock import AdvisoryLock, FileLock
 from tests.support.broker import PASSWORD, BrokerProcess
 from tests.support.cluster import query
 from tests.support.operating import invoke, log_of, one_line, refusal_of_serve
@@ -48,8 +48,8 @@ async def test_it_says_where_it_listens_and_logs_json_without_secrets(
 async def test_a_second_server_is_refused_but_a_restart_after_a_crash_is_not(
     database_url, fork_server, monkeypatch
 ):
-    for lock in (_FileLock, _AdvisoryLock):  # Only the second server, which runs here, has none.
-        monkeypatch.setattr(lock, "patience_s", 0)
+    for lock in (FileLock, AdvisoryLock):  # Only the second server, which runs here, has none.
+        monkeypatch.setattr(lock, "timeout_s", 0)
     server = await fork_server(database_url)
     line = await refusal("--database-url", database_url)
     assert line.startswith(f"Error: Another Rushdeck server is using {database_url}. ")

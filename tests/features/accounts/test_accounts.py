@@ -37,7 +37,9 @@ async def test_a_guest_adds_a_password_and_finds_their_history_on_another_device
     race = await server.race([ada])
     assert not (await server.get("/me", ada))["has_password"]
     assert (await set_password(server, ada, "caf\u00e9 cr\u00e8me"))["has_password"]
-    assert (await server.db.read(accounts.holder_of, ada.id)).password_hash.startswith("$argon2id$")
+    assert (await server.db.read(accounts.require_account, ada.id)).password_hash.startswith(
+        "$argon2id$"
+    )
 
     await server.pass_time(1)
     phone = await sign_in(server, ada, "cafe\u0301 cre\u0300me", name=" ZOË ", label=" My phone ")

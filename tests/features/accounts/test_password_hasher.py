@@ -15,7 +15,7 @@ async def test_hashes_run_off_the_loop_two_at_a_time_behind_a_bounded_queue(monk
 
     monkeypatch.setattr(hashing, "MAX_WAITING", 1)
     monkeypatch.setattr(hashing, "password_bytes", held)
-    hasher = hashing.Hasher()
+    hasher = hashing.PasswordHasher()
     burst = asyncio.gather(*(hasher.hash("password") for _ in range(4)), return_exceptions=True)
     for _ in range(2):
         assert await asyncio.to_thread(begun.acquire, timeout=20)

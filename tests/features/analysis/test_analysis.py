@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 import pytest
 
@@ -13,7 +14,7 @@ from tests.support.positions import GOLD, after
 
 @pytest.fixture(autouse=True)
 def small_budget(monkeypatch):
-    monkeypatch.setattr(analyses, "POSITIONS_A_SEAT", 20_000)
+    monkeypatch.setattr(analyses, "POSITIONS_PER_SEAT", 20_000)
 
 
 def path(race):
@@ -32,11 +33,10 @@ async def finished(server, *games):
 
 
 async def analysed(race, *servers):
-    """What each answers once the work is over. Polling for that would starve the worker."""
+    """What each answers once the work is over."""
     await asyncio.gather(*(server.get(path(race)) for server in servers))
     for server in servers:
-        async with server.services.analyses._turn:
-            pass
+        await server.finish_tasks()
     answers = [await server.get(path(race)) for server in servers]
     assert {answer["status"] for answer in answers} == {"done"}
     return answers
@@ -65,7 +65,7 @@ async def test_two_processes_make_one_analysis_and_both_serve_it(database_url, s
     first, second = await analysed(race, one, other)
     assert first == second
     assert first["divergence"] is None
-    assert [one.services.worker.pid, other.services.worker.pid].count(None) == 1
+    assert [one.services.cpu_worker.pid, other.services.cpu_worker.pid].count(None) == 1
 
 
 async def test_an_analysis_left_by_a_dead_process_is_taken_up_again(server):
@@ -85,15 +85,16 @@ async def test_a_sealed_deal_is_not_analysed_even_for_its_own_player(sqlite_serv
     for race in (running, attempt):
         assert await server.refused("GET", path(race), player) == (403, "sealed")
     assert await server.refused("GET", path({"id": "nothing"})) == (404, "not_found")
-    assert server.services.worker.pid is None
+    assert server.services.cpu_worker.pid is None
 
 
 async def test_a_full_queue_turns_requests_away_until_there_is_room(sqlite_url, start_server):
     server = await start_server(sqlite_url, limits=Limits(max_queued_analyses=1))
     first, second = await finished(server, []), await finished(server, [])
-    async with server.services.worker._turn:
-        for _ in range(2):
-            assert (await server.get(path(first)))["status"] == "pending"
-        assert await server.refused("GET", path(second)) == (503, "unavailable")
+    busy = asyncio.create_task(server.services.cpu_worker.call(time.sleep, 3600))
+    for _ in range(2):
+        assert (await server.get(path(first)))["status"] == "pending"
+    assert await server.refused("GET", path(second)) == (503, "unavailable")
+    busy.cancel()
     await analysed(first, server)
     await analysed(second, server)

@@ -6,7 +6,7 @@ import pytest
 
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.store import RESERVE, add_deal, count_deals, take_deal
-from rushdeck.infra.runtime.cpu_worker import parent as worker
+from rushdeck.infra.runtime.cpu_worker import parent as cpu_worker
 from rushdeck.rules import VARIANTS, deal, parse_move
 from tests.solver.endgames import wins
 
@@ -43,7 +43,7 @@ async def test_a_race_gets_the_difficulty_it_asks_for_or_the_nearest_and_says_wh
 async def test_with_no_pool_a_race_is_unproven_and_nothing_is_solved(sqlite_server):
     race = await sqlite_server.lobby(await sqlite_server.guests(1))
     assert not race["proven"]
-    assert sqlite_server.services.worker.pid is None
+    assert sqlite_server.services.cpu_worker.pid is None
 
 
 async def test_the_pool_fills_rests_and_replaces_what_is_dealt(database_url, start_server):
@@ -52,7 +52,7 @@ async def test_the_pool_fills_rests_and_replaces_what_is_dealt(database_url, sta
 
     async def after_filling():
         await server.pass_time(0)
-        await server.services.pool._filling
+        await server.finish_tasks()
         return await server.db.read(count_deals)
 
     for _ in ("the first deals", "those that replace today's dailies"):
@@ -66,7 +66,7 @@ async def test_the_pool_fills_rests_and_replaces_what_is_dealt(database_url, sta
     assert wins(deal(VARIANTS[race["variant"]], race["seed"]), map(parse_move, race["solution"]))
 
     assert await after_filling() == full
-    server.services.worker.call = pytest.fail
+    server.services.cpu_worker.call = pytest.fail
     assert await after_filling() == full
 
 
@@ -82,7 +82,7 @@ async def test_other_races_cannot_take_the_deals_kept_for_a_daily_and_a_match(sq
     (host,) = await sqlite_server.guests(1)
     assert [(await sqlite_server.lobby([host]))["proven"] for _ in range(2)] == [True, False]
     assert [race["proven"] for race in await daily_and_match(sqlite_server, GAME)] == [True, True]
-    assert sqlite_server.services.worker.pid is None
+    assert sqlite_server.services.cpu_worker.pid is None
 
 
 async def test_a_daily_and_a_match_get_proven_deals_even_from_an_empty_pool(server):
@@ -95,7 +95,7 @@ async def test_a_daily_and_a_match_get_proven_deals_even_from_an_empty_pool(serv
 async def test_a_match_is_refused_rather_than_unproven_when_the_worker_is_overrun(
     sqlite_server, monkeypatch
 ):
-    monkeypatch.setattr(worker, "MAX_WAITING_CALLS", 0)
+    monkeypatch.setattr(cpu_worker, "MAX_WAITING_CALLS", 0)
     (player,) = await sqlite_server.guests(1)
     refusal = await sqlite_server.refused("POST", "/matchmaking", player, json={"variant": GAME})
     assert refusal == (503, "unavailable")

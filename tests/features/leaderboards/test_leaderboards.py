@@ -46,7 +46,7 @@ async def test_250_tied_players_appear_once_each_with_one_rank(server, database_
     assert sorted(e["player"]["id"] for e in entries) == sorted(r.player_id for r in results)
     assert [entry["rank"] for entry in entries] == [1] + [2] * 250 + [252]
 
-    monkeypatch.setattr(leaderboards, "CSV_ROWS_A_READ", 100)
+    monkeypatch.setattr(leaderboards, "CSV_ROWS_PER_READ", 100)
     rows = csv.DictReader(io.StringIO((await server.request("GET", f"{DAY_BOARD}.csv")).text[1:]))
     assert [(int(row["rank"]), row["race_id"]) for row in rows] == [
         (entry["rank"], entry["race_id"]) for entry in entries
@@ -201,7 +201,7 @@ async def test_a_csv_that_fails_midway_does_not_pass_for_whole(sqlite_server, mo
         raise Unavailable
 
     await stock(sqlite_server)
-    monkeypatch.setattr(leaderboards, "game_board", fail)
+    monkeypatch.setattr(leaderboards, "game_page", fail)
     with pytest.raises(httpx.RemoteProtocolError):
         await sqlite_server.request("GET", f"{TODAY}.csv")
 

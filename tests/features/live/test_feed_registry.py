@@ -23,7 +23,7 @@ class DeafBroker:
 
 
 async def test_a_lone_server_notices_what_an_admin_did(server, database_url, monkeypatch):
-    monkeypatch.setattr(feeds, "COMPARED_A_TURN_ALONE", 1)
+    monkeypatch.setattr(feeds, "FEEDS_PER_CHECK_WITHOUT_BROKER", 1)
     ada, bo = await server.guests(2)
     await server.socket(await server.race([ada]))
     race = await server.race([ada, bo])

@@ -1,6 +1,6 @@
 import asyncio
 
-from rushdeck.features.live.store import Run, append
+from rushdeck.features.live.store import SeatMoves, append
 from rushdeck.features.races.model.race import SeatEvent
 from rushdeck.features.races.store.event_log import read_logs
 from rushdeck.features.races.store.read import load_race
@@ -13,7 +13,7 @@ async def running_race(server, seats):
 
 def run(race, seat, *numbers, status="playing"):
     events = [SeatEvent(seat, n, n, "d", 0, status) for n in numbers]
-    return Run(race.id, race.seats[seat].id, events, 0)
+    return SeatMoves(race.id, race.seats[seat].id, events, 0)
 
 
 async def stored_moves(server, race):

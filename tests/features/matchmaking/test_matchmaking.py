@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from rushdeck.features.deals.tables import deal_pool
-from rushdeck.features.matchmaking.service import LOOK_EVERY_S
+from rushdeck.features.matchmaking.service import POLL_S
 from tests.support.competition import VARIANT, duel, paired, rated_guest, seek, stock
 
 
@@ -97,7 +97,7 @@ async def test_a_merger_does_not_wait_for_the_idle_servers_next_look(sqlite_serv
     socket = await server.socket(await seek(server, strong), strong)
     await seek(server, weak)
     server.clock.advance(10)
-    async with asyncio.timeout(LOOK_EVERY_S / 2):
+    async with asyncio.timeout(POLL_S / 2):
         race = (await socket.next("race"))["race"]
     assert race["starts_at"] or race["moved_to"]
 

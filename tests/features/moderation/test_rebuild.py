@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from rushdeck.app.wiring import create_admin
-from rushdeck.features.leaderboards.tables import board_rows, board_tallies, results
+from rushdeck.features.leaderboards.tables import band_counts, leaderboard_rows, results
 from rushdeck.features.races.tables import events, seats
 from rushdeck.features.ratings import model as ratings
 from rushdeck.features.ratings.tables import rating_steps
@@ -46,13 +46,14 @@ async def rebuild(admin):
     """How many things each step mended."""
     work = admin.rebuild
     return [
-        (await step()).mended for step in (work.standings, work.ratings, work.placings, work.totals)
+        (await step()).repaired
+        for step in (work.standings, work.ratings, work.leaderboard_rows, work.totals)
     ]
 
 
 async def everything_derived(server):
     def stored(conn):
-        tables = (seats, results, rating_steps, board_rows)
+        tables = (seats, results, rating_steps, leaderboard_rows)
         return [conn.execute(select(t).order_by(*t.primary_key)).all() for t in tables]
 
     choices = ({}, {"flagged": False}, {"bots": True})
@@ -61,9 +62,9 @@ async def everything_derived(server):
 
 
 def wipe(conn):
-    for table in (results, rating_steps, board_rows):
+    for table in (results, rating_steps, leaderboard_rows):
         conn.execute(delete(table))
-    conn.execute(update(board_tallies).values(with_flagged=7))
+    conn.execute(update(band_counts).values(with_flagged=7))
     wrong = {"n": 0, "foundation": 9, "time_ms": 1, "rank": 5, "flagged": False, "status": "lost"}
     conn.execute(update(seats).where(seats.c.rank > 0).values(**wrong))
     conn.execute(update(seats).where(seats.c.rating_after > 0).values(rating_after=1))

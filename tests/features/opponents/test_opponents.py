@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from rushdeck.bots.pace import MAX_THINK_S
-from rushdeck.features.opponents.cpu_jobs import bot_script
+from rushdeck.features.opponents.cpu_jobs import plan_bot_game
 from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.protocol import Event, Replay
 from tests.support.api import eventually
@@ -25,8 +25,7 @@ async def against_bots(server, *strengths, **settings):
 
 async def seat_once(server, race, condition, number=1):
     async def seat():
-        async with server.services.worker._turn:  # Polling meanwhile would starve the worker.
-            pass
+        await server.finish_tasks()
         await server.pass_time(0)
         found = (await server.get(f"/races/{race['id']}"))["seats"][number]
         return condition(found) and found
@@ -44,8 +43,8 @@ async def logs_at_the_end(server, race, host):
     return [seat.events for seat in replay.seats]
 
 
-def script(race, strength, number=1):
-    return bot_script(GAME, SEED, strength, [], f"{race['id']}:{number}")
+def plan(race, strength, number=1):
+    return plan_bot_game(GAME, SEED, strength, [], f"{race['id']}:{number}")
 
 
 def made_by(events, seconds):
@@ -77,14 +76,14 @@ async def test_bots_are_marked_and_play_whole_games_at_a_human_pace(server):
     watcher = await server.socket(race, host)
 
     await server.pass_time(30)
-    expected = made_by(script(race, "easy"), 30)
+    expected = made_by(plan(race, "easy"), 30)
     assert (await seat_once(server, race, lambda seat: seat["n"] >= expected))["n"] == expected
     assert 5 < expected < 45
     assert (await watcher.events(1))[0]["n"] == 1
 
     await server.pass_time(1500)
     _, easy, hard = await logs_at_the_end(server, race, host)
-    assert (easy, hard) == (script(race, "easy"), script(race, "hard", 2))
+    assert (easy, hard) == (plan(race, "easy"), plan(race, "hard", 2))
 
 
 async def test_a_bot_plays_on_after_a_restart_as_if_there_had_been_none(database_url):
@@ -95,7 +94,7 @@ async def test_a_bot_plays_on_after_a_restart_as_if_there_had_been_none(database
         await seat_once(server, race, lambda seat: seat["n"] > 0)
     clock.advance(1500)
     async with running_server(database_url, clock=clock) as server:
-        assert (await logs_at_the_end(server, race, host))[1] == script(race, "medium")
+        assert (await logs_at_the_end(server, race, host))[1] == plan(race, "medium")
 
 
 async def test_two_processes_that_both_move_a_bot_store_each_move_once(database_url, start_server):
@@ -105,11 +104,11 @@ async def test_two_processes_that_both_move_a_bot_store_each_move_once(database_
     for seconds in range(5, 55, 5):
         one.clock.advance(5)
         await asyncio.gather(one.run_jobs(), other.run_jobs())
-        expected = made_by(script(race, "easy"), seconds)
+        expected = made_by(plan(race, "easy"), seconds)
         await seat_once(other, race, lambda seat, n=expected: seat["n"] == n)
     await one.pass_time(1500)
     await other.run_jobs()
-    assert (await logs_at_the_end(other, race, host))[1] == script(race, "easy")
+    assert (await logs_at_the_end(other, race, host))[1] == plan(race, "easy")
 
 
 async def test_a_bot_runs_out_of_time_like_anybody(sqlite_server):
@@ -125,7 +124,7 @@ async def test_nobody_waits_for_a_bot_once_the_people_are_done(server, limit_s):
     race, host = await against_bots(server, "easy", time_limit_s=limit_s)
     await server.pass_time(MAX_THINK_S)
     await seat_once(server, race, lambda seat: seat["n"] > 0)
-    whole = script(race, "easy")
+    whole = plan(race, "easy")
     in_time = whole[: made_by(whole, limit_s - 0.001)]
     ending = [] if in_time == whole else [Event(len(in_time) + 1, limit_s * 1000, "timeout")]
     assert bool(ending) == (limit_s == 20)
@@ -137,12 +136,12 @@ async def test_in_an_open_race_a_bot_keeps_its_pace(sqlite_server):
     await sqlite_server.post(f"/races/{race['id']}/resign", host)
     await sqlite_server.pass_time(10)
     seat = await seat_once(sqlite_server, race, lambda seat: seat["n"] > 0)
-    assert seat["n"] == made_by(script(race, "easy"), 10)
+    assert seat["n"] == made_by(plan(race, "easy"), 10)
 
 
 def test_a_bot_takes_over_a_game_that_it_would_have_begun_differently():
     played = [Event(n, 100 * n, "d") for n in range(1, 30)]
-    events = bot_script(GAME, SEED, "medium", played, "race:1")
+    events = plan_bot_game(GAME, SEED, "medium", played, "race:1")
     assert events[: len(played)] == played
     assert [event.n for event in events] == list(range(1, len(events) + 1))
     assert [event.move for event in events].count("d") == 64
@@ -165,7 +164,7 @@ async def test_a_ghost_repeats_its_game_at_the_recorded_times_across_a_restart(d
     async with running_server(database_url, clock=clock) as server:
         logs = await logs_at_the_end(server, race, player)
         assert logs[1] == [*GHOST_DRAWS, Event(4, 16_000, "resign")]
-        assert server.services.worker.pid is None
+        assert server.services.cpu_worker.pid is None
 
 
 @pytest.mark.parametrize(("limit_s", "ending"), [(10, "timeout"), (60, "resign")])

@@ -7,8 +7,8 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from rushdeck.infra.db import server_lock as claims
-from rushdeck.infra.db.server_lock import InUse, claim
+from rushdeck.infra.db import server_lock
+from rushdeck.infra.db.server_lock import InUse, hold_server_lock
 from rushdeck.infra.db.url import parse_url
 from tests.support.api import PATIENCE_S, eventually
 from tests.support.proxy import Proxy
@@ -16,21 +16,21 @@ from tests.support.proxy import Proxy
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(claims, "RENEW_EVERY_S", 0.05)
-    monkeypatch.setattr(claims._FileLock, "patience_s", 0)
-    monkeypatch.setattr(claims._AdvisoryLock, "patience_s", 0.2)
+    monkeypatch.setattr(server_lock, "RENEW_EVERY_S", 0.05)
+    monkeypatch.setattr(server_lock.FileLock, "timeout_s", 0)
+    monkeypatch.setattr(server_lock.AdvisoryLock, "timeout_s", 0.2)
 
 
 async def can_claim(url, **options):
     with contextlib.suppress(InUse):
-        async with claim(parse_url(url), **options):
+        async with hold_server_lock(parse_url(url), **options):
             return True
     return False
 
 
 @pytest.mark.parametrize("first", [False, True], ids=["alone", "shared"])
 async def test_only_shared_claims_on_postgresql_admit_each_other(database_url, impatient, first):
-    async with claim(parse_url(database_url), shared=first):
+    async with hold_server_lock(parse_url(database_url), shared=first):
         assert not await can_claim(database_url)
         may_share = first and database_url.startswith("postgresql")
         assert await can_claim(database_url, shared=True) is may_share
@@ -39,13 +39,13 @@ async def test_only_shared_claims_on_postgresql_admit_each_other(database_url, i
 
 async def test_a_file_is_known_under_another_name(sqlite_url, tmp_path, impatient):
     (tmp_path / "link.db").symlink_to(Path(parse_url(sqlite_url).database))
-    async with claim(parse_url(sqlite_url)):
+    async with hold_server_lock(parse_url(sqlite_url)):
         assert not await can_claim(f"sqlite:///{tmp_path}/link.db")
 
 
 async def test_the_claim_of_a_machine_that_lost_power_is_outwaited(postgresql_url):
     async with Proxy(postgresql_url) as proxy:
-        crashed = claims._AdvisoryLock(parse_url(proxy.url), shared=False)
+        crashed = server_lock.AdvisoryLock(parse_url(proxy.url), shared=False)
         assert await crashed.hold()
         proxy.fall_silent()
         assert await can_claim(postgresql_url)
@@ -60,7 +60,7 @@ END_THE_HOLDER = """
 
 async def test_a_claim_is_taken_again_when_its_connection_is_lost(postgresql_url, impatient):
     conn = await asyncpg.connect(postgresql_url)
-    async with claim(parse_url(postgresql_url)):
+    async with hold_server_lock(parse_url(postgresql_url)):
         holders = END_THE_HOLDER.replace("pg_terminate_backend(pid)", "pid")
         first = await conn.fetchval(holders)
         assert await conn.fetchval(END_THE_HOLDER)
@@ -77,8 +77,10 @@ async def test_a_holder_whose_claim_went_to_another_is_told_to_stop(postgresql_u
     lost = asyncio.Event()
 
     async def be_ousted():
-        async with claim(parse_url(postgresql_url), on_loss=lost.set):
-            waiting = asyncio.create_task(rival.execute(f"SELECT pg_advisory_lock({claims._LOCK})"))
+        async with hold_server_lock(parse_url(postgresql_url), on_loss=lost.set):
+            waiting = asyncio.create_task(
+                rival.execute(f"SELECT pg_advisory_lock({server_lock.ADVISORY_LOCK_ID})")
+            )
             await eventually(lambda: conn.fetchval("SELECT 1 FROM pg_locks WHERE NOT granted"))
             await conn.execute(END_THE_HOLDER)
             await waiting

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from rushdeck.infra.runtime.cpu_worker import parent as worker_module
-from rushdeck.infra.runtime.cpu_worker.parent import WorkerUnavailable
+from rushdeck.infra.runtime.cpu_worker.parent import CpuWorkerUnavailable
 from tests.support.api import eventually
 
 FOR_EVER_S = 1000
@@ -16,7 +16,7 @@ FOR_EVER_S = 1000
 
 @pytest.fixture
 def worker(sqlite_server):
-    return sqlite_server.services.worker
+    return sqlite_server.services.cpu_worker
 
 
 async def has_ended(process):
@@ -47,7 +47,7 @@ async def test_somebody_who_waits_goes_ahead_of_background_work(worker):
 
 async def test_a_worker_that_dies_is_replaced(worker):
     first = await worker.call(os.getpid)
-    with pytest.raises(WorkerUnavailable):
+    with pytest.raises(CpuWorkerUnavailable):
         await worker.call(os.kill, first, signal.SIGKILL)
     assert await worker.call(os.getpid) != first
 
@@ -56,7 +56,7 @@ async def test_calls_beyond_the_limit_are_refused(worker, monkeypatch):
     monkeypatch.setattr(worker_module, "MAX_WAITING_CALLS", 2)
     calls = [worker.call(operator.neg, number) for number in (1, 2, 3)]
     *answers, refused = await asyncio.gather(*calls, return_exceptions=True)
-    assert (answers, type(refused)) == ([-1, -2], WorkerUnavailable)
+    assert (answers, type(refused)) == ([-1, -2], CpuWorkerUnavailable)
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)

@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from rushdeck.app.monitoring.store import Census, take_census, try_writing
+from rushdeck.app.monitoring.store import Counts, read_counts, try_writing
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import metrics
 from rushdeck.infra.runtime.admission import Admission
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 SHARED_METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 """Names the folder in which workers keep their metrics, so that any one can report for all."""
-DATABASE_PATIENCE_S = 3
+DATABASE_TIMEOUT_S = 3
 SAMPLE_EVERY_S = 0.25
 
 
@@ -32,7 +32,7 @@ class Monitor:
     def __init__(self, db: Database, scheduler: Scheduler, admission: Admission) -> None:
         self._admission = admission
         self._writing = _Probe(scheduler, lambda: db.write_first(try_writing))
-        self._census = _Probe(scheduler, lambda: db.read(take_census))
+        self._counts = _Probe(scheduler, lambda: db.read(read_counts))
 
     async def check_ready(self) -> None:
         """Refuse unless a move would be stored. A broker is not needed for that."""
@@ -43,10 +43,10 @@ class Monitor:
     async def report(self) -> bytes:
         """In Prometheus's text format."""
         try:
-            census = await self._census.ask()
+            counts = await self._counts.ask()
         except Unavailable:
-            census = None
-        return generate_latest(_Report(census))
+            counts = None
+        return generate_latest(_Report(counts))
 
     @contextlib.asynccontextmanager
     async def sampling(self) -> AsyncIterator[None]:
@@ -69,7 +69,7 @@ async def _sample_process() -> None:
 
 
 class _Probe(Generic[T]):
-    """A question to the database. Askers share an answer, since these routes have no rate limit."""
+    """A query whose result concurrent callers share, since these routes have no rate limit."""
 
     def __init__(self, scheduler: Scheduler, query: Callable[[], Awaitable[T]]) -> None:
         self._scheduler, self._query = scheduler, query
@@ -79,38 +79,38 @@ class _Probe(Generic[T]):
     async def ask(self) -> T:
         if self._asking is None or self._asking.done():
             self._answers = []
-            self._asking = self._scheduler.spawn(self._find_out(self._answers))
+            self._asking = self._scheduler.spawn(self._run_query(self._answers))
         answers = self._answers
-        await asyncio.wait([self._asking], timeout=DATABASE_PATIENCE_S)
+        await asyncio.wait([self._asking], timeout=DATABASE_TIMEOUT_S)
         if not answers:
             raise Unavailable
         return answers[0]
 
-    async def _find_out(self, answers: list[T]) -> None:
+    async def _run_query(self, answers: list[T]) -> None:
         with contextlib.suppress(Unavailable):
             answers.append(await self._query())
 
 
 class _Report(Collector):
-    def __init__(self, census: Census | None) -> None:
-        self._census = census
+    def __init__(self, counts: Counts | None) -> None:
+        self._counts = counts
 
     def collect(self) -> Iterator[Metric]:
         if folder := os.environ.get(SHARED_METRICS_VARIABLE):
             yield from MultiProcessCollector(None, folder).collect()  # type: ignore[no-untyped-call]
         else:
             yield from REGISTRY.collect()
-        census = self._census
-        yield GaugeMetricFamily("rushdeck_database_up", "1 if the database answered.", bool(census))
-        if census:
-            races = {"waiting": 0, "running": 0} | census.live_races
+        counts = self._counts
+        yield GaugeMetricFamily("rushdeck_database_up", "1 if the database answered.", bool(counts))
+        if counts:
+            races = {"waiting": 0, "running": 0} | counts.live_races
             yield _gauge("rushdeck_races", "Live races in the database.", "status", races)
-            deals = dict.fromkeys(VARIANTS, 0) | census.pooled_deals
+            deals = dict.fromkeys(VARIANTS, 0) | counts.pooled_deals
             yield _gauge("rushdeck_pool_deals", "Proven deals in stock.", "variant", deals)
 
 
-def _gauge(name: str, meaning: str, label: str, counts: dict[str, int]) -> Metric:
+def _gauge(name: str, meaning: str, label: str, by_label: dict[str, int]) -> Metric:
     gauge = GaugeMetricFamily(name, meaning, labels=[label])
-    for value, count in counts.items():
+    for value, count in by_label.items():
         gauge.add_metric([value], count)
     return gauge

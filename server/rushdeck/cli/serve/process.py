@@ -1,4 +1,4 @@
-"""One serving process, from its claim on the database to its last ack."""
+"""One serving process, from locking the database to its last ack."""
 
 import contextlib
 import gc
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from rushdeck.app.asgi import create_server
 from rushdeck.app.wiring import Services
 from rushdeck.infra.db.connect import open_database
-from rushdeck.infra.db.server_lock import claim
+from rushdeck.infra.db.server_lock import hold_server_lock
 from rushdeck.infra.db.url import parse_url
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.pubsub.url import BrokerUrl
@@ -39,7 +39,7 @@ async def serve_until_stopped(
     async with contextlib.AsyncExitStack() as stack:
         # Before migrating, which must not happen under a server that expects to be alone.
         await stack.enter_async_context(
-            claim(parse_url(settings.database_url), shared=bool(broker), on_loss=stop)
+            hold_server_lock(parse_url(settings.database_url), shared=bool(broker), on_loss=stop)
         )
         db = await open_database(settings.database_url)
         stack.push_async_callback(db.aclose)
@@ -48,13 +48,13 @@ async def serve_until_stopped(
         for number in STOP_SIGNALS:
             signal.signal(number, server.handle_exit)
         await stack.enter_async_context(services.running())
-        _calm_the_collector()
+        _tune_garbage_collector()
         on_ready()
         await server.serve([listener])
 
 
-def _calm_the_collector() -> None:
-    """A collection holds up all play, so keep the young ones small and the full ones rare."""
+def _tune_garbage_collector() -> None:
+    """A collection pauses all play, so keep young collections small and full ones rare."""
     gc.freeze()
     gc.set_threshold(250, 2, 1000)
 

@@ -22,9 +22,9 @@ from rushdeck.cli.serve.process import STOP_SIGNALS, Settings, serve_until_stopp
 
 log = logging.getLogger(__name__)
 
-LOOK_EVERY_S = 0.1
+POLL_S = 0.1
 REPLACE_AFTER_S = 1
-STOP_PATIENCE_S = 10
+STOP_TIMEOUT_S = 10
 
 _READY = ""
 _fresh = multiprocessing.get_context("spawn")  # A fork would share the parent's metrics and locks.
@@ -44,7 +44,7 @@ class _Worker:
         self.is_ready = False
         self.failure: str | None = None
 
-    def look(self) -> None:
+    def poll(self) -> None:
         exit_code = self.process.exitcode
         try:
             while self._reports.poll():
@@ -79,7 +79,7 @@ class Supervisor:
                 for _ in range(count):
                     self._workers.append(_Worker(self._listener, self._settings))
                 self._await_first_start(on_ready)
-                while self._look():
+                while self._poll():
                     self._replace_the_dead()
             finally:
                 self._end_all()
@@ -87,14 +87,14 @@ class Supervisor:
     def _stop(self, *_: object) -> None:
         self._is_stopping = True
 
-    def _look(self) -> bool:
-        time.sleep(LOOK_EVERY_S)
+    def _poll(self) -> bool:
+        time.sleep(POLL_S)
         for worker in self._workers:
-            worker.look()
+            worker.poll()
         return not self._is_stopping
 
     def _await_first_start(self, on_ready: Callable[[], None]) -> None:
-        while self._look():
+        while self._poll():
             for worker in self._workers:
                 if worker.failure:
                     raise click.ClickException(worker.failure)
@@ -104,7 +104,7 @@ class Supervisor:
     def _replace_the_dead(self) -> None:
         for worker in [worker for worker in self._workers if worker.failure]:
             log.error("%s Starting another.", worker.failure, extra={"worker": worker.process.pid})
-            worker.end(by=time.monotonic() + STOP_PATIENCE_S)
+            worker.end(by=time.monotonic() + STOP_TIMEOUT_S)
             self._workers.remove(worker)
             time.sleep(REPLACE_AFTER_S)
             if self._is_stopping:
@@ -115,7 +115,7 @@ class Supervisor:
         self._listener.close()  # Or clients would queue here, and not be sent elsewhere.
         for worker in self._workers:
             worker.process.terminate()
-        by = time.monotonic() + STOP_PATIENCE_S
+        by = time.monotonic() + STOP_TIMEOUT_S
         for worker in self._workers:
             worker.end(by)
 

@@ -17,7 +17,7 @@ def check_new_password(typed: str) -> None:
 
 
 def password_bytes(typed: str) -> bytes:
-    """The same whichever way a keyboard composes its accents."""
+    """Normalised, since keyboards compose accents in different ways."""
     return unicodedata.normalize("NFKC", typed).encode()
 
 

@@ -2,15 +2,15 @@
 
 from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
 
-from rushdeck.features.leaderboards.store.update_rows import place_everywhere
+from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.players.model import DELETED_NAME, name_key
 from rushdeck.features.players.store import (
-    Holder,
+    AccountRecord,
     NewToken,
     add_token,
-    holder_of,
-    locked_holder,
+    lock_account,
     name_taken,
+    require_account,
 )
 from rushdeck.features.players.tables import players, tokens
 from rushdeck.infra.common.identifiers import is_id
@@ -21,7 +21,7 @@ MAX_TOKENS = 50
 
 
 def change_account(conn: Connection, player_id: str, name: str | None, bot: bool | None) -> Account:
-    was_bot = locked_holder(conn, player_id).player.bot
+    was_bot = lock_account(conn, player_id).player.bot
     if was_bot and bot is False:
         raise Refusal(ErrorCode.FORBIDDEN, "A player who is declared a bot stays one.")
     if name is not None:
@@ -31,22 +31,22 @@ def change_account(conn: Connection, player_id: str, name: str | None, bot: bool
             raise name_taken(name) from None
     if bot and not was_bot:
         set_columns(conn, player_id, bot=True)
-        place_everywhere(conn, player_id)
-    return holder_of(conn, player_id).account
+        update_all_rows(conn, player_id)
+    return require_account(conn, player_id).account
 
 
 def change_password(
-    conn: Connection, checked: Holder, new_hash: str, kept_token_id: str, now: int
+    conn: Connection, checked: AccountRecord, new_hash: str, kept_token_id: str, now: int
 ) -> Account:
     """Sign every other device out. `checked` is the account as it was before the hashing."""
     player_id = checked.player.id
     _require_same_password(conn, checked)
     set_columns(conn, player_id, password_hash=new_hash)
     revoke_tokens(conn, player_id, now, tokens.c.id != kept_token_id)
-    return holder_of(conn, player_id).account
+    return require_account(conn, player_id).account
 
 
-def sign_in(conn: Connection, checked: Holder, token: NewToken, now: int) -> None:
+def sign_in(conn: Connection, checked: AccountRecord, token: NewToken, now: int) -> None:
     """Add the token. If that makes too many, the oldest goes."""
     player_id = checked.player.id
     _require_same_password(conn, checked)
@@ -79,13 +79,13 @@ def delete_account(conn: Connection, player_id: str, now: int) -> None:
     gone = {"name": DELETED_NAME, "name_key": None, "password_hash": None}
     set_columns(conn, player_id, deleted_at=now, **gone)
     revoke_tokens(conn, player_id, now)
-    place_everywhere(conn, player_id)
+    update_all_rows(conn, player_id)
 
 
 def set_columns(conn: Connection, player_id: str, **values: object) -> None:
     conn.execute(update(players).where(players.c.id == player_id).values(values))
 
 
-def _require_same_password(conn: Connection, checked: Holder) -> None:
-    if locked_holder(conn, checked.player.id).password_hash != checked.password_hash:
+def _require_same_password(conn: Connection, checked: AccountRecord) -> None:
+    if lock_account(conn, checked.player.id).password_hash != checked.password_hash:
         raise Refusal(ErrorCode.WRONG_PASSWORD, "The password has just been changed.")

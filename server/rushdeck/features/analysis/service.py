@@ -5,46 +5,51 @@ import contextlib
 from collections.abc import Mapping
 from itertools import zip_longest
 
-from rushdeck.features.analysis import store as stored
+from rushdeck.features.analysis import store
 from rushdeck.features.analysis.cpu_jobs import analyse_seat
 from rushdeck.features.deals.model import Deal
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime.clock import Clock
-from rushdeck.infra.runtime.cpu_worker.parent import Worker, WorkerUnavailable
+from rushdeck.infra.runtime.cpu_worker.parent import CpuWorker, CpuWorkerUnavailable
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import Analysis, Divergence, ErrorCode, Event, Refusal
 
-POSITIONS_A_SEAT = 120_000
-POSITIONS_A_RACE = 1_200_000
+POSITIONS_PER_SEAT = 120_000
+POSITIONS_PER_RACE = 1_200_000
 CLAIM_MS = 30_000
-"""How long a process that died in mid-analysis keeps the others from it."""
+"""The length of a claim, after which another process may take over a dead one's analysis."""
 
 
 class Analyses:
     def __init__(
-        self, db: Database, clock: Clock, limits: Limits, scheduler: Scheduler, worker: Worker
+        self,
+        db: Database,
+        clock: Clock,
+        limits: Limits,
+        scheduler: Scheduler,
+        cpu_worker: CpuWorker,
     ) -> None:
         self._db, self._clock, self._limits = db, clock, limits
-        self._scheduler, self._worker = scheduler, worker
+        self._scheduler, self._cpu_worker = scheduler, cpu_worker
         self._queued: set[str] = set()
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def of(self, race_id: str) -> Analysis:
-        """The stored result, or `pending`. Asking is what gets an analysis made, or made again."""
-        result, claimed = await self._db.read(stored.read_analysis, race_id, self._clock.now())
+        """The stored result, or else `pending`. Queues the analysis if nobody is running it."""
+        result, claimed = await self._db.read(store.read_analysis, race_id, self._clock.now())
         if result is None and not claimed and race_id not in self._queued:
             if len(self._queued) >= self._limits.max_queued_analyses:
                 message = "Too many races are waiting to be analysed. Try again shortly."
                 raise Refusal(ErrorCode.UNAVAILABLE, message, retry_after_s=5)
             self._queued.add(race_id)
-            self._scheduler.spawn(self._in_turn(race_id))
+            self._scheduler.spawn(self._analyse_queued(race_id))
         return result or Analysis("pending", [], None)
 
-    async def _in_turn(self, race_id: str) -> None:
+    async def _analyse_queued(self, race_id: str) -> None:
         try:
-            async with self._turn:
-                with contextlib.suppress(Unavailable, WorkerUnavailable):
+            async with self._lock:
+                with contextlib.suppress(Unavailable, CpuWorkerUnavailable):
                     await self._analyse(race_id)
         finally:
             self._queued.remove(race_id)
@@ -52,18 +57,18 @@ class Analyses:
     async def _analyse(self, race_id: str) -> None:
         db, now = self._db, self._clock.now
         if self._scheduler.is_draining or not await db.write(
-            stored.claim_analysis, race_id, now(), now() + CLAIM_MS
+            store.claim_analysis, race_id, now(), now() + CLAIM_MS
         ):
             return
-        race, logs = await db.read(stored.read_played, race_id)
+        race, logs = await db.read(store.read_played, race_id)
         deal = Deal(race.seed, race.solution)
-        budget = min(POSITIONS_A_SEAT, POSITIONS_A_RACE // len(logs))
+        budget = min(POSITIONS_PER_SEAT, POSITIONS_PER_RACE // len(logs))
         seats = []
         for seat, events in logs.items():
-            await db.write(stored.extend_claim, race_id, now() + CLAIM_MS)
+            await db.write(store.extend_claim, race_id, now() + CLAIM_MS)
             arguments = (race.variant, deal, seat, events, budget)
-            seats.append(await self._worker.call_when_free(analyse_seat, *arguments))
-        await db.write(stored.save_analysis, race_id, Analysis("done", seats, _divergence(logs)))
+            seats.append(await self._cpu_worker.call_when_free(analyse_seat, *arguments))
+        await db.write(store.save_analysis, race_id, Analysis("done", seats, _divergence(logs)))
 
 
 def _divergence(logs: Mapping[int, list[Event]]) -> Divergence | None:

@@ -8,7 +8,7 @@ analyses = Table(
     "analyses",
     metadata,
     Column("race_id", Key, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
-    # The answer's JSON. While it is null, other processes leave the race be until `claimed_until`.
+    # The answer's JSON. While it is null, other processes skip the race until `claimed_until`.
     Column("result", Text),
     Column("claimed_until", BigInteger, nullable=False),
 )

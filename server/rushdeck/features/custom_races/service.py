@@ -3,7 +3,7 @@
 from random import Random
 
 from rushdeck import protocol
-from rushdeck.features.custom_races.store import host_race, host_rematch
+from rushdeck.features.custom_races.store import create_race, create_rematch
 from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.race import Race
@@ -33,7 +33,7 @@ class CustomRaces:
             id=new_id(self._random),
             variant=variant_id(wanted.variant),
             seed=new_seed(self._random),
-            custom_seed=_names_its_deal(wanted),
+            custom_seed=_chooses_its_deal(wanted),
             day=wanted.day,
             capacity=wanted.seats,
             time_limit_s=wanted.time_limit_s,
@@ -44,19 +44,19 @@ class CustomRaces:
             created_at=now,
             active_at=now,
         )
-        race = await self._db.write(host_race, draft, host, wanted, self._allowance)
+        race = await self._db.write(create_race, draft, host, wanted, self._allowance)
         return views.summary(race, host.id)
 
     async def rematch(self, race_id: str, host: Player) -> tuple[protocol.Race, bool]:
         """The race that follows, and whether this call made it."""
         fresh = new_id(self._random), new_seed(self._random)
         race, is_new = await self._db.write(
-            host_rematch, self._editor, race_id, host, fresh, self._clock.now(), self._allowance
+            create_rematch, self._editor, race_id, host, fresh, self._clock.now(), self._allowance
         )
         return views.summary(race, host.id), is_new
 
 
-def _names_its_deal(wanted: NewRace) -> bool:
+def _chooses_its_deal(wanted: NewRace) -> bool:
     """Whether the deal could be known in advance. Refuses a choice that makes no sense."""
     choices = ("seed", "day", "ghost", "difficulty")
     given = [choice for choice in choices if getattr(wanted, choice) is not None]

@@ -27,7 +27,7 @@ Allowance = dict[str, int]
 """How many races that a player made may be `waiting`, and how many `running`."""
 
 
-def host_race(
+def create_race(
     conn: Connection, draft: Race, host: Player, wanted: NewRace, allowance: Allowance
 ) -> Race:
     """`draft` has the settings, no seats, and the seed to use if the pool has none."""
@@ -50,7 +50,7 @@ def host_race(
     return race
 
 
-def host_rematch(
+def create_rematch(
     conn: Connection,
     editor: RaceEditor,
     race_id: str,
@@ -75,13 +75,13 @@ def host_rematch(
             if race.status != "cancelled":
                 return race, False
         _check_allowance(conn, host.id, allowance)
-        race = _same_again(conn, played, host, *fresh, now)
+        race = _rematch_of(conn, played, host, *fresh, now)
         add_race(conn, race, now)
         played.rematch_id = race.id
     return race, True
 
 
-def _same_again(
+def _rematch_of(
     conn: Connection, played: Race, host: Player, race_id: str, seed: str, now: int
 ) -> Race:
     able = able_to_play(conn, [seat.player_id for seat in played.seats if seat.player_id])

@@ -9,9 +9,9 @@ from rushdeck.features.daily.model.views import daily_view
 from rushdeck.features.daily.tables import attempts
 from rushdeck.features.deals.store import take_reserved_deal
 from rushdeck.features.deals.tables import dailies
-from rushdeck.features.leaderboards.model.scores import Board
-from rushdeck.features.leaderboards.store import rank_counts as tallies
-from rushdeck.features.leaderboards.store.pages import game_board
+from rushdeck.features.leaderboards.model.scores import LeaderboardKey
+from rushdeck.features.leaderboards.store import rank_counts
+from rushdeck.features.leaderboards.store.pages import game_page
 from rushdeck.features.races.model import lobby, views
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.model.seal import SharedDeal
@@ -48,7 +48,7 @@ def make_daily(conn: Connection, variant: str, day: date) -> None:
 
 
 def variants_lacking(conn: Connection, day: date) -> list[str]:
-    """Those that have had a challenge, and have none for this day or a later one."""
+    """The variants that have had a challenge, and have none for this day or a later one."""
     variants = select(dailies.c.variant).group_by(dailies.c.variant)
     return list(conn.scalars(variants.having(func.max(dailies.c.day) < day)))
 
@@ -124,10 +124,10 @@ def _describe(
         own = {race.day: views.summary(race, viewer) for race in load_races(conn, ids)}
     described = []
     for day, shared in deals.items():
-        board = Board.of_period(variant, one_day(day))
-        entries = tallies.total(conn, board, flagged=True)
+        leaderboard = LeaderboardKey.of_period(variant, one_day(day))
+        entries = rank_counts.total(conn, leaderboard, flagged=True)
         has_winner = shared.unsealed and entries
-        top = game_board(conn, board, BoardQuery(limit=1)).entries if has_winner else []
+        top = game_page(conn, leaderboard, BoardQuery(limit=1)).entries if has_winner else []
         described.append(daily_view(day, shared, entries, top[0] if top else None, own.get(day)))
     return described
 

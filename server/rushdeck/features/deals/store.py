@@ -25,7 +25,7 @@ def take_deal(
     of_variant = deal_pool.c.variant == variant
     fitting = select(deal_pool).where(of_variant)
     if not reserve:
-        # Named by id, since takers who each merely counted the pool could empty it together.
+        # Exclude by id: concurrent callers that only counted the pool could empty it together.
         reserved = select(deal_pool.c.id).where(of_variant).order_by(deal_pool.c.id).limit(RESERVE)
         fitting = fitting.where(deal_pool.c.id.not_in(reserved.correlate(None)))
     if difficulty:
@@ -53,7 +53,7 @@ def count_deals(conn: Connection) -> dict[str, Counter[str | None]]:
 
 
 class ReserveEmpty(Exception):
-    """The transaction is worth another try once a deal has been proven."""
+    """The pool has no deal. `ProvenDealRetry` proves one and runs the transaction again."""
 
 
 def take_reserved_deal(conn: Connection, variant: str) -> Deal:

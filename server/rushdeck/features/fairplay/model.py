@@ -1,4 +1,4 @@
-"""Telling a pace that no hand could keep up."""
+"""Detecting a pace that no person could keep up."""
 
 from collections.abc import Sequence
 
@@ -22,5 +22,5 @@ def is_inhuman(log: Sequence[Event], time_ms: int) -> bool:
 
 
 def could_be_inhuman(moves: int, time_ms: int) -> bool:
-    """Given a seat's whole `n`, this clears most games without a look at the log."""
+    """A cheap first test: given a seat's `n`, it clears most games without reading the log."""
     return moves >= FEWEST_CARD_MOVES and 0 < time_ms < moves * FASTEST_CARD_MOVE_MS

@@ -29,7 +29,7 @@ results = Table(
     Index("ix_results_best", "player_id", "variant", "foundation", "flagged", "time_ms", "race_id"),
 )
 
-board_rows = Table(
+leaderboard_rows = Table(
     "board_rows",
     metadata,
     Column("player_id", Key, ForeignKey("players.id"), primary_key=True),
@@ -43,8 +43,8 @@ board_rows = Table(
     Index("ix_board_rows_order", "board", "score", "player_id", "stand_in", "flagged"),
 )
 
-# How many rows a board has in each band of scores. A band's count may be split over several rows.
-board_tallies = Table(
+# How many rows a leaderboard has in each band of scores. A count may be split over several rows.
+band_counts = Table(
     "board_tallies",
     metadata,
     Column("id", Serial, primary_key=True),

@@ -1,4 +1,4 @@
-"""A seat's committed events, with the game after any of them close at hand."""
+"""A seat's committed events, with checkpoints for finding the game after any of them."""
 
 from array import array
 

@@ -17,7 +17,7 @@ from rushdeck.infra.db.database import Database, notify
 from rushdeck.infra.db.sqlite import driver_connection
 
 
-class Run(NamedTuple):
+class SeatMoves(NamedTuple):
     """One seat's next moves, which are stored whole or not at all."""
 
     race_id: str
@@ -60,72 +60,78 @@ _POSTGRESQL_APPEND = """
 """
 
 
-async def append(db: Database, editor: RaceEditor, runs: Sequence[Run], now: int) -> set[int]:
-    """Commit `append_runs`, ahead of all other writes."""
-    write = db.write_first if any(run.ends_game for run in runs) else db.write_one_statement
-    return await write(append_runs, editor, runs, now)
+async def append(
+    db: Database, editor: RaceEditor, batch: Sequence[SeatMoves], now: int
+) -> set[int]:
+    """Commit `append_moves`, ahead of all other writes."""
+    write = db.write_first if any(moves.ends_game for moves in batch) else db.write_one_statement
+    return await write(append_moves, editor, batch, now)
 
 
-def append_runs(conn: Connection, editor: RaceEditor, runs: Sequence[Run], now: int) -> set[int]:
-    """Store the runs that still fit their seats, and return those seats' ids.
+def append_moves(
+    conn: Connection, editor: RaceEditor, batch: Sequence[SeatMoves], now: int
+) -> set[int]:
+    """Store the moves that still fit their seats, and return those seats' ids.
 
-    A run fits if its seat is playing at the `n` just before it. That one test settles a
+    Moves fit if their seat is playing at the `n` just before them. That one test settles a
     duplicate, a second device, a second process and a move that meets the deadline.
     """
-    ending = [run for run in runs if run.ends_game]
+    ending = [moves for moves in batch if moves.ends_game]
     if conn.dialect.name == "sqlite":
-        stored = _append_on_sqlite(conn, runs)
+        stored = _append_on_sqlite(conn, batch)
     else:
         if ending:
-            _lock_in_order(conn, {run.race_id for run in ending}, runs)
-        stored = _append_on_postgresql(conn, runs)
+            _lock_in_order(conn, {moves.race_id for moves in ending}, batch)
+        stored = _append_on_postgresql(conn, batch)
     ended: dict[str, set[int]] = defaultdict(set)
-    for run in ending:
-        if run.seat_id in stored:
-            ended[run.race_id].add(run.seat_id)
+    for moves in ending:
+        if moves.seat_id in stored:
+            ended[moves.race_id].add(moves.seat_id)
     for race_id, seat_ids in ended.items():
         with editor.editing(conn, race_id, now, ended_by_moves=frozenset(seat_ids)):
             pass
     return stored
 
 
-def _append_on_sqlite(conn: Connection, runs: Sequence[Run]) -> set[int]:
+def _append_on_sqlite(conn: Connection, batch: Sequence[SeatMoves]) -> set[int]:
     cursor = driver_connection(conn).cursor()
-    fitting = [run for run in runs if cursor.execute(_SQLITE_ADVANCE, _seat_row(run)).rowcount]
+    fitting = [
+        moves for moves in batch if cursor.execute(_SQLITE_ADVANCE, _seat_row(moves)).rowcount
+    ]
     cursor.executemany(_SQLITE_INSERT, _event_rows(fitting))
-    return {run.seat_id for run in fitting}
+    return {moves.seat_id for moves in fitting}
 
 
-def _append_on_postgresql(conn: Connection, runs: Sequence[Run]) -> set[int]:
-    columns = (*zip(*map(_seat_row, runs), strict=True), *zip(*_event_rows(runs), strict=True))
+def _append_on_postgresql(conn: Connection, batch: Sequence[SeatMoves]) -> set[int]:
+    columns = (*zip(*map(_seat_row, batch), strict=True), *zip(*_event_rows(batch), strict=True))
     return set(conn.exec_driver_sql(_POSTGRESQL_APPEND, [columns]).scalars())
 
 
-def _lock_in_order(conn: Connection, race_ids: set[str], runs: Sequence[Run]) -> None:
+def _lock_in_order(conn: Connection, race_ids: set[str], batch: Sequence[SeatMoves]) -> None:
     """Ending a seat edits its race, which locks the race and then all of its seats."""
     whole = select(races.c.id).where(races.c.id.in_(race_ids)).order_by(races.c.id)
     conn.execute(whole.with_for_update(key_share=True))
-    touched = or_(seats.c.id.in_([run.seat_id for run in runs]), seats.c.race_id.in_(race_ids))
+    touched = or_(seats.c.id.in_([moves.seat_id for moves in batch]), seats.c.race_id.in_(race_ids))
     rows = select(seats.c.id).where(touched).order_by(seats.c.id)
     conn.execute(rows.with_for_update(key_share=True))
 
 
-def _seat_row(run: Run) -> tuple[int, int, int, int, int, str, int]:
-    _, n, at_ms, _, foundation, status = run.events[-1]
-    return run.seat_id, n - len(run.events), n, at_ms, foundation, status, run.time_ms
+def _seat_row(moves: SeatMoves) -> tuple[int, int, int, int, int, str, int]:
+    _, n, at_ms, _, foundation, status = moves.events[-1]
+    return moves.seat_id, n - len(moves.events), n, at_ms, foundation, status, moves.time_ms
 
 
-def _event_rows(runs: Sequence[Run]) -> list[tuple[int, int, int, int, str]]:
+def _event_rows(batch: Sequence[SeatMoves]) -> list[tuple[int, int, int, int, str]]:
     return [
-        (run.seat_id, n, at_ms, foundation, move)
-        for run in runs
-        for _, n, at_ms, move, foundation, _ in run.events
+        (moves.seat_id, n, at_ms, foundation, move)
+        for moves in batch
+        for _, n, at_ms, move, foundation, _ in moves.events
     ]
 
 
-def claim_seat(conn: Connection, race_id: str, seat_id: int) -> int:
-    """Number a new socket for the seat. Each process closes those of its own with lower numbers."""
-    claim = update(seats).where(seats.c.id == seat_id)
-    claim = claim.values(socket_number=seats.c.socket_number + 1)
+def take_over_seat(conn: Connection, race_id: str, seat_id: int) -> int:
+    """Number a new socket for the seat. Every process closes its sockets with lower numbers."""
+    increment = update(seats).where(seats.c.id == seat_id)
+    increment = increment.values(socket_number=seats.c.socket_number + 1)
     notify(conn, RaceEdited(race_id))
-    return conn.scalar(claim.returning(seats.c.socket_number)) or 0
+    return conn.scalar(increment.returning(seats.c.socket_number)) or 0

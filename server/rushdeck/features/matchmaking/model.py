@@ -1,4 +1,4 @@
-"""Who meets whom: the nearest rating first, within a window that widens with waiting."""
+"""Pairing: the nearest rating first, within a window that widens with waiting."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -41,7 +41,7 @@ def choices(queue: Queue, lobbies: Iterable[Waiting], rating: int, now: int) -> 
 
 
 def next_merger(lobbies: Sequence[Waiting], now: int) -> tuple[Waiting, Waiting] | None:
-    """The nearest two lone players whom waiting has brought in reach, the earlier one first."""
+    """The two closest lobbies whose ratings are now within a window, the older one first."""
     neighbours = pairwise(sorted(lobbies, key=lambda lobby: lobby.rating))
     by_arrival = [(min(pair), max(pair)) for pair in neighbours]
     in_reach = [(early, late) for early, late in by_arrival if early.accepts(late.rating, now)]

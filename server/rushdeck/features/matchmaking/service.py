@@ -3,8 +3,8 @@
 from random import Random
 
 from rushdeck import protocol
-from rushdeck.features.deals.service.pool_filler import Pool
-from rushdeck.features.deals.service.proven_deal_retry import Reserve
+from rushdeck.features.deals.service.pool_filler import PoolFiller
+from rushdeck.features.deals.service.proven_deal_retry import ProvenDealRetry
 from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.matchmaking.model import Queue, next_merger
 from rushdeck.features.matchmaking.store import find_race, merge_nearest, split_queues
@@ -16,10 +16,10 @@ from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import MatchRequest, Player
 
-MERGE_EVERY_MS = 1000
-"""While players wait apart."""
-LOOK_EVERY_S = 15
-"""Otherwise, for those whom a process that has stopped left waiting."""
+POLL_WHILE_WAITING_MS = 1000
+"""While players are waiting in separate lobbies."""
+POLL_S = 15
+"""At other times, to find players that a stopped process left waiting."""
 
 
 class Matchmaking:
@@ -30,30 +30,30 @@ class Matchmaking:
         random: Random,
         scheduler: Scheduler,
         editor: RaceEditor,
-        pool: Pool,
+        pool: PoolFiller,
     ) -> None:
         self._db, self._clock, self._random = db, clock, random
         self._editor = editor
-        self._reserve = Reserve(pool)
-        self._merging = scheduler.every(LOOK_EVERY_S, self._merge_lobbies)
+        self._deal_retry = ProvenDealRetry(pool)
+        self._merging = scheduler.every(POLL_S, self._merge_lobbies)
 
     async def find(self, player: Player, wanted: MatchRequest) -> protocol.Race:
         queue = Queue(variant_id(wanted.variant), wanted.seats, player.bot)
         race_id = new_id(self._random)
-        race = await self._reserve.run(
+        race = await self._deal_retry.run(
             queue.variant,
             lambda: self._db.write(
                 find_race, self._editor, queue, player, race_id, self._clock.now
             ),
         )
         if race.is_lobby:
-            self._merging.run_by(self._clock.now() + MERGE_EVERY_MS)
+            self._merging.run_by(self._clock.now() + POLL_WHILE_WAITING_MS)
         return views.summary(race, player.id)
 
     async def _merge_lobbies(self) -> None:
         db, clock = self._db, self._clock
-        for queue, lobbies in (await db.glance(split_queues)).items():
-            self._merging.run_by(clock.now() + MERGE_EVERY_MS)
+        for queue, lobbies in (await db.read_quick(split_queues)).items():
+            self._merging.run_by(clock.now() + POLL_WHILE_WAITING_MS)
             if next_merger(lobbies, clock.now()):
                 while await db.write(merge_nearest, self._editor, queue, clock.now):
                     pass

@@ -71,7 +71,7 @@ def find_race(
 
 
 def split_queues(conn: Connection) -> dict[Queue, list[Waiting]]:
-    """The rated queues in which players wait apart, each with its lobbies."""
+    """The rated queues that have more than one lobby, each with its lobbies."""
     lobbies = defaultdict(list)
     for row in conn.execute(_LOBBIES):
         lobbies[Queue(row.variant, row.seats, row.bots)].append(_waiting(row))

@@ -9,19 +9,19 @@ from rushdeck.protocol import Event, Strength
 from rushdeck.rules import VARIANTS
 
 
-def bot_script(
+def plan_bot_game(
     variant: str, seed: str, strength: Strength, played: list[Event], pace_key: str
 ) -> list[Event]:
     """A bot's whole game, which begins with what it has `played`.
 
     Seats never touch each other's cards, so nothing that happens in the race can change it.
     """
-    script = list(played)
+    plan = list(played)
     for move in _bot_moves(variant, seed, strength, tuple(event.move for event in played)):
-        n, at_ms = len(script) + 1, script[-1].at_ms if script else 0
+        n, at_ms = len(plan) + 1, plan[-1].at_ms if plan else 0
         pause_s = think_time_s(strength, move, f"{pace_key}:{n}")
-        script.append(Event(n, at_ms + round(pause_s * 1000), move))
-    return script
+        plan.append(Event(n, at_ms + round(pause_s * 1000), move))
+    return plan
 
 
 @lru_cache(maxsize=16)  # A race may be full of bots of one strength.

@@ -1,4 +1,4 @@
-"""Finding the bots and ghosts whose turn has come."""
+"""Finding the bots and ghosts that are due to move."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -39,7 +39,7 @@ _DUE = (
 )
 _FIRST = select(func.min(seats.c.acts_at)).where(seats.c.acts_at.is_not(None))
 _NEXT = _FIRST.where(seats.c.acts_at > bindparam("now"))
-_PUT_OFF = update(seats).where(seats.c.id == bindparam("row_id"), seats.c.status == "playing")
+_RESCHEDULE = update(seats).where(seats.c.id == bindparam("row_id"), seats.c.status == "playing")
 
 
 def due_opponents(conn: Connection, now: int, most: int) -> tuple[list[Opponent], int | None]:
@@ -51,6 +51,8 @@ def due_opponents(conn: Connection, now: int, most: int) -> tuple[list[Opponent]
     return due, conn.scalar(_NEXT, {"now": now})
 
 
-def put_off(conn: Connection, acts_at: Mapping[int, int]) -> None:
-    """Note when seats, by id, next act. In order of id, as all locks are taken."""
-    conn.execute(_PUT_OFF, [{"row_id": id_, "acts_at": at} for id_, at in sorted(acts_at.items())])
+def reschedule(conn: Connection, acts_at: Mapping[int, int]) -> None:
+    """Set when each seat next acts. Rows are locked in order of id, as everywhere."""
+    conn.execute(
+        _RESCHEDULE, [{"row_id": id_, "acts_at": at} for id_, at in sorted(acts_at.items())]
+    )

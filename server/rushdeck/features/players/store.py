@@ -64,7 +64,7 @@ def find_bearer(conn: Connection, token_hash: str) -> Bearer | None:
 
 
 def lock_player(conn: Connection, player_id: str) -> None:
-    """Make one player's transactions take turns, without blocking rows that refer to them."""
+    """Serialise one player's transactions, without blocking rows that refer to them."""
     row = select(players.c.id).where(players.c.id == player_id)
     conn.execute(row.with_for_update(key_share=True))
 
@@ -81,12 +81,12 @@ def able_to_play(conn: Connection, player_ids: list[str]) -> set[str]:
     return set(conn.scalars(able))
 
 
-class Entrant(NamedTuple):
+class LockedPlayer(NamedTuple):
     """A player whose lock this transaction holds."""
 
     id: str
     bot: bool
-    on_boards: bool
+    on_leaderboards: bool
 
 
 _LOCK = (
@@ -97,16 +97,16 @@ _LOCK = (
 )
 
 
-def lock_entrants(conn: Connection, player_ids: Iterable[str | None]) -> dict[str, Entrant]:
+def lock_players(conn: Connection, player_ids: Iterable[str | None]) -> dict[str, LockedPlayer]:
     """Players are locked after races, and in order of id."""
     rows = conn.execute(_LOCK, {"ids": [player_id for player_id in player_ids if player_id]})
     return {
-        id_: Entrant(id_, bot, on_boards=banned_at is None and deleted_at is None)
+        id_: LockedPlayer(id_, bot, on_leaderboards=banned_at is None and deleted_at is None)
         for id_, bot, banned_at, deleted_at in rows
     }
 
 
-class Holder(NamedTuple):
+class AccountRecord(NamedTuple):
     """An account that has not been deleted, as the server knows it."""
 
     player: Player
@@ -119,30 +119,30 @@ class Holder(NamedTuple):
         return Account(self.player, self.password_hash is not None, to_datetime(self.created_at))
 
 
-def holder_of(conn: Connection, player_id: str) -> Holder:
-    holder = holder_with_id(conn, player_id)
-    if holder is None:
+def require_account(conn: Connection, player_id: str) -> AccountRecord:
+    record = account_with_id(conn, player_id)
+    if record is None:
         raise Refusal(ErrorCode.NOT_FOUND, "There is no player with that id.")
-    return holder
+    return record
 
 
-def holder_with_id(conn: Connection, player_id: str) -> Holder | None:
+def account_with_id(conn: Connection, player_id: str) -> AccountRecord | None:
     return _find(conn, players.c.id == player_id) if is_id(player_id) else None
 
 
-def holder_named(conn: Connection, name: str) -> Holder | None:
+def account_named(conn: Connection, name: str) -> AccountRecord | None:
     return _find(conn, players.c.name_key == name_key(name))
 
 
-def locked_holder(conn: Connection, player_id: str) -> Holder:
-    """Whatever is written next cannot land on an account that was deleted meanwhile."""
+def lock_account(conn: Connection, player_id: str) -> AccountRecord:
+    """Lock and read, so that a later write cannot land on a deleted account."""
     lock_player(conn, player_id)
-    return holder_of(conn, player_id)
+    return require_account(conn, player_id)
 
 
-def _find(conn: Connection, which: ColumnElement[bool]) -> Holder | None:
+def _find(conn: Connection, which: ColumnElement[bool]) -> AccountRecord | None:
     row = conn.execute(select(players).where(which, players.c.deleted_at.is_(None))).first()
     if row is None:
         return None
     player = Player(row.id, row.name, row.bot)
-    return Holder(player, row.password_hash, row.created_at, row.banned_at is not None)
+    return AccountRecord(player, row.password_hash, row.created_at, row.banned_at is not None)

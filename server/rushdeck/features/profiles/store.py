@@ -4,12 +4,12 @@ from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from rushdeck.features.daily.tables import attempts
 from rushdeck.features.leaderboards.store.results import fastest_wins
-from rushdeck.features.players.store import holder_of
+from rushdeck.features.players.store import require_account
 from rushdeck.features.profiles.model import streak
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.read import IS_PUBLIC, load_races, seats_of_player
 from rushdeck.features.races.tables import races, seats
-from rushdeck.features.ratings.store import LAST_TURN, latest_steps, skill_of
+from rushdeck.features.ratings.store import LAST_SEQUENCE, latest_steps, skill_of
 from rushdeck.infra.common.cursors import Int64, decode_cursor, encode_cursor
 from rushdeck.infra.common.days import day_of
 from rushdeck.infra.common.times import to_datetime
@@ -27,7 +27,7 @@ from rushdeck.rules import VARIANTS
 
 
 def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
-    holder = holder_of(conn, player_id)
+    record = require_account(conn, player_id)
     totals = _totals(conn, player_id)
     variants = []
     for variant in VARIANTS:
@@ -50,7 +50,7 @@ def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
                 else None,
             )
         )
-    return Profile(holder.player, to_datetime(holder.created_at), variants)
+    return Profile(record.player, to_datetime(record.created_at), variants)
 
 
 def read_history(
@@ -60,7 +60,7 @@ def read_history(
 
     An unlisted race's id is its invitation, so only the player sees those.
     """
-    holder_of(conn, player_id)
+    require_account(conn, player_id)
     page = seats_of_player(player_id)
     if viewer != player_id:
         page = page.where(races.c.status == "finished", IS_PUBLIC)
@@ -76,12 +76,12 @@ def read_history(
 def read_rating_history(
     conn: Connection, player_id: str, variant: str, query: PageQuery
 ) -> RatingHistory:
-    holder_of(conn, player_id)
-    before = LAST_TURN if query.cursor is None else decode_cursor(query.cursor, tuple[Int64])[0]
+    require_account(conn, player_id)
+    before = LAST_SEQUENCE if query.cursor is None else decode_cursor(query.cursor, tuple[Int64])[0]
     steps = latest_steps(conn, player_id, variant, query.limit + 1, before)
     points = [RatingPoint(to_datetime(s.at), s.skill.rating, s.race_id) for s in steps]
     more = len(steps) > query.limit
-    return RatingHistory(points[: query.limit], encode_cursor(steps[-2].turn) if more else None)
+    return RatingHistory(points[: query.limit], encode_cursor(steps[-2].sequence) if more else None)
 
 
 def _totals(conn: Connection, player_id: str) -> dict[str, tuple[int, int, int]]:

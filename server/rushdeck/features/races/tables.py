@@ -108,9 +108,9 @@ events = Table(
 )
 
 
-# One row: when some process was last able to commit.
-pulse = Table(
-    "pulse",
+# One row: the last heartbeat, when some process was last able to commit.
+heartbeat = Table(
+    "pulse",  # A released name.
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("beat_at", BigInteger, nullable=False),

@@ -1,21 +1,21 @@
-"""Ratings: openskill's Plackett-Luce model, guarded against rivals who cost nothing to make."""
+"""Ratings: openskill's Plackett-Luce model, guarded against farming with new guests."""
 
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce
 
 PROVISIONAL_RACES = 10
-RATED_RACES_A_PAIR_A_DAY = 3
+RATED_RACES_PER_PAIR_PER_DAY = 3
 PROVISIONAL_RIVAL_WEIGHT = 0.25
 PROVISIONAL_RIVAL_CEILING = 1700
 """No number of wins over provisional rivals lifts a rating above this."""
 
 _FIRST_RATING = 1500
-_POINTS_A_MU = 25
+_POINTS_PER_MU = 25
 """Puts differences on about the scale of Elo's."""
 
 _MODEL = PlackettLuce()
-_CEILING_MU = _MODEL.mu + (PROVISIONAL_RIVAL_CEILING - _FIRST_RATING) / _POINTS_A_MU
+_CEILING_MU = _MODEL.mu + (PROVISIONAL_RIVAL_CEILING - _FIRST_RATING) / _POINTS_PER_MU
 
 
 class Skill(NamedTuple):
@@ -27,7 +27,7 @@ class Skill(NamedTuple):
 
     @property
     def rating(self) -> int:
-        return round(_FIRST_RATING + (self.mu - _MODEL.mu) * _POINTS_A_MU)
+        return round(_FIRST_RATING + (self.mu - _MODEL.mu) * _POINTS_PER_MU)
 
     @property
     def provisional(self) -> bool:

@@ -5,83 +5,86 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
-from rushdeck.features.players.store import lock_entrants
+from rushdeck.features.players.store import lock_players
 from rushdeck.features.races.model.race import Race
-from rushdeck.features.ratings.model import RATED_RACES_A_PAIR_A_DAY, Skill, after_race
+from rushdeck.features.ratings.model import RATED_RACES_PER_PAIR_PER_DAY, Skill, after_race
 from rushdeck.features.ratings.tables import rated_races, rating_steps
 from rushdeck.infra.common.days import day_of
 
-LAST_TURN = 2**62
+LAST_SEQUENCE = 2**62
 
 
-class Step(NamedTuple):
-    turn: int
+class RatingStep(NamedTuple):
+    sequence: int
     race_id: str
     at: int
     skill: Skill
 
 
 class RatedRace(NamedTuple):
-    turn: int
+    sequence: int
     race_id: str
     player_ids: frozenset[str]
 
 
 _STEP = rating_steps.c
+_SEQUENCE = _STEP.turn  # A released name.
 _STEPS = (
-    select(_STEP.turn, _STEP.race_id, _STEP.at, _STEP.mu, _STEP.sigma, _STEP.races)
+    select(_SEQUENCE, _STEP.race_id, _STEP.at, _STEP.mu, _STEP.sigma, _STEP.races)
     .where(
         _STEP.player_id == bindparam("player_id"),
         _STEP.variant == bindparam("variant"),
-        _STEP.turn < bindparam("before"),
+        _SEQUENCE < bindparam("before"),
     )
-    .order_by(_STEP.turn.desc())
+    .order_by(_SEQUENCE.desc())
     .limit(bindparam("limit"))
 )
 _OF_THE_RACE = (
     _STEP.player_id.in_(bindparam("player_ids")),
     _STEP.variant == bindparam("variant"),
-    _STEP.turn == bindparam("turn"),
+    _SEQUENCE == bindparam("sequence"),
 )
 _RACES_STEPS = select(rating_steps).where(*_OF_THE_RACE).order_by(_STEP.player_id)
 _TIMES_RATED = select(func.count()).where(
     rated_races.c.pair == bindparam("pair"), rated_races.c.day == bindparam("day")
 )
-_TAKE_TURN = insert(rated_races).returning(rated_races.c.id)
+_INSERT_RATED_RACE = insert(rated_races).returning(rated_races.c.id)
 
 
 def latest_steps(
-    conn: Connection, player_id: str, variant: str, limit: int = 1, before: int = LAST_TURN
-) -> list[Step]:
+    conn: Connection, player_id: str, variant: str, limit: int = 1, before: int = LAST_SEQUENCE
+) -> list[RatingStep]:
     """Newest first."""
     wanted = {"player_id": player_id, "variant": variant, "before": before, "limit": limit}
     rows = conn.execute(_STEPS, wanted)
-    return [Step(turn, race_id, at, Skill(*skill)) for turn, race_id, at, *skill in rows]
+    return [
+        RatingStep(sequence, race_id, at, Skill(*skill)) for sequence, race_id, at, *skill in rows
+    ]
 
 
-def skill_of(conn: Connection, player_id: str, variant: str, before: int = LAST_TURN) -> Skill:
+def skill_of(conn: Connection, player_id: str, variant: str, before: int = LAST_SEQUENCE) -> Skill:
     steps = latest_steps(conn, player_id, variant, before=before)
     return steps[0].skill if steps else Skill()
 
 
 def pair_may_be_rated(conn: Connection, race: Race, day: date) -> bool:
     times = conn.execute(_TIMES_RATED, {"pair": _pair(race), "day": day}).scalar_one()
-    return times < RATED_RACES_A_PAIR_A_DAY
+    return times < RATED_RACES_PER_PAIR_PER_DAY
 
 
 def rate_race(conn: Connection, race: Race) -> None:
     """An end step: rate a finished race, unless its pair has had the day's share."""
     if not race.rated:
         return
-    lock_entrants(conn, _player_ids(race))
+    lock_players(conn, _player_ids(race))
     day = day_of(race.finished_at or 0)
     race.rated = pair_may_be_rated(conn, race, day)
     if race.rated:
         row = {"race_id": race.id, "pair": _pair(race), "day": day}
-        rate(conn, race, conn.execute(_TAKE_TURN, row).scalar_one())
+        rate(conn, race, conn.execute(_INSERT_RATED_RACE, row).scalar_one())
 
 
-def turn_of(conn: Connection, race_id: str) -> int | None:
+def sequence_of(conn: Connection, race_id: str) -> int | None:
     row = conn.execute(select(rated_races.c.id).where(rated_races.c.race_id == race_id)).first()
     return row.id if row else None
 
@@ -92,17 +95,17 @@ def next_rated(conn: Connection, after: int) -> RatedRace | None:
     return RatedRace(row.id, row.race_id, frozenset(row.pair.split())) if row else None
 
 
-def rate(conn: Connection, race: Race, turn: int) -> bool:
-    """Work the race's two steps out from those before its turn. Return whether they are news.
+def rate(conn: Connection, race: Race, sequence: int) -> bool:
+    """Compute the race's two rating steps from earlier ones. Return whether they changed.
 
     A race with a struck result moves nobody's rating.
     """
     if any(seat.struck for seat in race.seats):
         for seat in race.seats:
             seat.rating_before, seat.rating_after, seat.provisional = None, None, False
-        return _store_steps(conn, race, turn, {})
+        return _store_steps(conn, race, sequence, {})
     ids = _player_ids(race)
-    before = [skill_of(conn, player_id, race.variant, turn) for player_id in ids]
+    before = [skill_of(conn, player_id, race.variant, sequence) for player_id in ids]
     ranks = [seat.rank or 0 for seat in race.seats]
     skills = {}
     for own, seat in enumerate(race.seats):
@@ -111,13 +114,13 @@ def rate(conn: Connection, race: Race, turn: int) -> bool:
         )
         seat.rating_before, seat.rating_after = before[own].rating, after.rating
         seat.provisional = after.provisional
-    return _store_steps(conn, race, turn, skills)
+    return _store_steps(conn, race, sequence, skills)
 
 
-def _store_steps(conn: Connection, race: Race, turn: int, skills: dict[str, Skill]) -> bool:
-    shared = {"variant": race.variant, "turn": turn, "race_id": race.id, "at": race.finished_at}
+def _store_steps(conn: Connection, race: Race, sequence: int, skills: dict[str, Skill]) -> bool:
+    shared = {"variant": race.variant, "turn": sequence, "race_id": race.id, "at": race.finished_at}
     steps = [{**shared, "player_id": id_, **skills[id_]._asdict()} for id_ in sorted(skills)]
-    theirs = {"player_ids": _player_ids(race), "variant": race.variant, "turn": turn}
+    theirs = {"player_ids": _player_ids(race), "variant": race.variant, "sequence": sequence}
     stored = [dict(row) for row in conn.execute(_RACES_STEPS, theirs).mappings()]
     if stored == steps:
         return False

@@ -30,7 +30,7 @@ rating_steps = Table(
     metadata,
     Column("player_id", Key, ForeignKey("players.id"), primary_key=True),
     Column("variant", Key, primary_key=True),
-    # The race's id in `rated_races`.
+    # The sequence number: the race's id in `rated_races`.
     Column("turn", BigInteger, primary_key=True, autoincrement=False),
     Column("race_id", Key, nullable=False),
     Column("at", BigInteger, nullable=False),

@@ -49,7 +49,7 @@ def month_of(day: date) -> Period:
 
 
 def periods_of(day: date) -> tuple[Period, Period, Period]:
-    """Those on whose boards a result of this day counts."""
+    """The day, its week and its month."""
     return one_day(day), week_of(day), month_of(day)
 
 

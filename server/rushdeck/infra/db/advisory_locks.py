@@ -1,4 +1,4 @@
-"""Locks on things that have no row to lock, such as a day that has no deal yet."""
+"""Locks for things that have no row, such as a day that has no deal yet."""
 
 from hashlib import blake2b
 
@@ -6,7 +6,7 @@ from sqlalchemy import BigInteger, Connection, func, literal, select
 
 
 def lock_name(conn: Connection, name: str) -> None:
-    """Held until the transaction ends. On SQLite, writers take turns anyway."""
+    """Held until the transaction ends. SQLite has only one writer at a time anyway."""
     if conn.dialect.name == "postgresql":
         key = int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
         conn.execute(select(func.pg_advisory_xact_lock(literal(key, BigInteger))))

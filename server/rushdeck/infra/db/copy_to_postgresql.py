@@ -14,17 +14,17 @@ from rushdeck.infra.db.database import FAILURES, cause_of
 from rushdeck.infra.db.migrate import migrate
 from rushdeck.infra.db.postgresql import postgresql_engine
 from rushdeck.infra.db.schema import Schema
-from rushdeck.infra.db.server_lock import InUse, claim
+from rushdeck.infra.db.server_lock import InUse, hold_server_lock
 from rushdeck.infra.db.sqlite import sqlite_engine
 from rushdeck.infra.db.url import DatabaseError, describe
 
-ROWS_AT_ONCE = 5000
+ROWS_PER_BATCH = 5000
 _UNFIT_VALUES = (TypeError, ValueError, OverflowError)
 """SQLite lets any column hold anything, so a file that was edited by hand may have these."""
 
 Stage = Literal["Copying", "Checking"]
 OnProgress = Callable[[Stage, int, int], None]
-"""Told the stage, the rows that it has done, and the rows in all."""
+"""Called with the stage, its rows done so far, and the total."""
 
 
 async def copy_database(
@@ -57,7 +57,7 @@ async def copy_database(
 async def _unserved(url: URL) -> AsyncIterator[None]:
     async with contextlib.AsyncExitStack() as stack:
         try:
-            await stack.enter_async_context(claim(url))
+            await stack.enter_async_context(hold_server_lock(url))
         except InUse:
             message = f"A server is using {describe(url)}. Stop it, or moves would be lost."
             raise DatabaseError(message) from None
@@ -98,7 +98,7 @@ class _Copy:
         driver: Any = (await self._target.get_raw_connection()).driver_connection
         copy_records, digest = driver.copy_records_to_table, 0
         try:
-            for rows in self._source.execute(select(table)).partitions(ROWS_AT_ONCE):
+            for rows in self._source.execute(select(table)).partitions(ROWS_PER_BATCH):
                 records = [tuple(row) for row in rows]
                 await copy_records(table.name, records=records, columns=table.c.keys())
                 digest += _digest(records)
@@ -110,7 +110,7 @@ class _Copy:
     async def _digest_copy(self, table: Table) -> int:
         digest = 0
         async with self._target.stream(select(table)) as result:
-            async for rows in result.partitions(ROWS_AT_ONCE):
+            async for rows in result.partitions(ROWS_PER_BATCH):
                 digest += _digest(rows)
                 self._advance("Checking", len(rows))
         return digest

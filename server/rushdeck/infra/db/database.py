@@ -35,7 +35,7 @@ FAILURES = (
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
 )
-_OUR_MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError, sqlite3.IntegrityError)
+_BUGS = (exc.IntegrityError, exc.ProgrammingError, exc.DataError, sqlite3.IntegrityError)
 _NOTICES = "notices"
 
 
@@ -63,9 +63,9 @@ class Database(ABC):
     def __init__(self, url: URL, *, readers: int, writers: int) -> None:
         self.url = url
         self.backlog = 0
-        """Transactions under way or waiting for their turn."""
-        self._read_turn = asyncio.Semaphore(readers)
-        self._write_turn = asyncio.Semaphore(writers)
+        """Transactions that are running or waiting."""
+        self._read_slots = asyncio.Semaphore(readers)
+        self._write_slots = asyncio.Semaphore(writers)
         self._quiet_until = 0.0
         self._notices: dict[type, Topic[[Any]]] = defaultdict(Topic)
 
@@ -81,30 +81,30 @@ class Database(ABC):
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run `work` against one snapshot."""
-        with self._under_way():
-            async with self._read_turn:
+        with self._in_backlog():
+            async with self._read_slots:
                 return await self._read(lambda conn: work(conn, *args, **kwargs))
 
-    async def glance(
+    async def read_quick(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """As `read`, for a few rows found by an index. It does not wait behind long reads."""
-        with self._under_way():
-            return await self._glance(lambda conn: work(conn, *args, **kwargs))
+        with self._in_backlog():
+            return await self._read_quick(lambda conn: work(conn, *args, **kwargs))
 
     async def write(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run `work` in one transaction and commit it. After a deadlock, `work` is run again."""
-        with self._under_way():
-            async with self._write_turn:
+        with self._in_backlog():
+            async with self._write_slots:
                 return await self._commit(lambda conn: work(conn, *args, **kwargs))
 
     async def write_first(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """As `write`, but ahead of the queue: running games do not wait behind new work."""
-        with self._under_way():
+        with self._in_backlog():
             return await self._commit(lambda conn: work(conn, *args, **kwargs))
 
     async def write_one_statement(
@@ -114,7 +114,7 @@ class Database(ABC):
 
         Such a statement is its own transaction, which saves two round trips in three.
         """
-        with self._under_way():
+        with self._in_backlog():
             return await self._write_one_statement(lambda conn: work(conn, *args, **kwargs))
 
     async def _commit(self, work: Work[T]) -> T:
@@ -131,11 +131,11 @@ class Database(ABC):
                 self._notices[type(notice)].publish(notice)
 
     @contextmanager
-    def _under_way(self) -> Iterator[None]:
+    def _in_backlog(self) -> Iterator[None]:
         self.backlog += 1
         try:
             yield
-        except _OUR_MISTAKES:
+        except _BUGS:
             raise
         except FAILURES as failure:
             if time.monotonic() >= self._quiet_until:
@@ -148,7 +148,7 @@ class Database(ABC):
     @abstractmethod
     async def _read(self, work: Work[T]) -> T: ...
 
-    async def _glance(self, work: Work[T]) -> T:
+    async def _read_quick(self, work: Work[T]) -> T:
         return await self._read(work)
 
     @abstractmethod

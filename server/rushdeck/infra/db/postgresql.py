@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from rushdeck.infra.db.database import Database, T, Work
 
 READERS = 2
-GLANCERS = 4
+QUICK_READERS = 4
 WRITERS = 4
 CONNECT_TIMEOUT_S = 5
 DEADLOCK_TRIES = 5
@@ -32,18 +32,18 @@ def postgresql_engine(url: URL, timeout_s: float | None = None, **options: Any) 
         "server_settings": _SETTINGS if timeout_s else {},
     }
     engine = create_async_engine(url, hide_parameters=True, connect_args=driver, **options)
-    event.listen(engine.sync_engine, "handle_error", _replace_all_after_silence)
-    event.listen(engine.sync_engine, "close", _hang_up_if_idle)
+    event.listen(engine.sync_engine, "handle_error", _invalidate_pool_on_timeout)
+    event.listen(engine.sync_engine, "close", _terminate_if_idle)
     return engine
 
 
-def _replace_all_after_silence(context: ExceptionContext) -> None:
+def _invalidate_pool_on_timeout(context: ExceptionContext) -> None:
     """After a failover every pooled connection is dead, and each would cost its own timeout."""
     if isinstance(context.original_exception, TimeoutError):
         context.invalidate_pool_on_disconnect = True
 
 
-def _hang_up_if_idle(connection: AdaptedConnection, _: object) -> None:
+def _terminate_if_idle(connection: AdaptedConnection, _: object) -> None:
     """An orderly close waits for an answer, and is needed only to cancel a statement."""
     if not connection.driver_connection.is_in_transaction():
         connection.driver_connection.terminate()
@@ -53,19 +53,19 @@ class PostgresqlDatabase(Database):
     def __init__(self, url: URL, timeout_s: float | None) -> None:
         super().__init__(url, readers=READERS, writers=WRITERS)
         self._reading = postgresql_engine(
-            url, timeout_s, pool_size=READERS + GLANCERS, isolation_level="REPEATABLE READ"
+            url, timeout_s, pool_size=READERS + QUICK_READERS, isolation_level="REPEATABLE READ"
         )
         # Last in, first out, so that batch after batch goes to one warm backend.
         self._writing = postgresql_engine(url, timeout_s, pool_size=WRITERS + 2, pool_use_lifo=True)
         self._autocommitting = self._writing.execution_options(isolation_level="AUTOCOMMIT")
-        self._glance_turn = asyncio.Semaphore(GLANCERS)
+        self._quick_read_slots = asyncio.Semaphore(QUICK_READERS)
 
     async def _read(self, work: Work[T]) -> T:
         async with self._reading.connect() as conn:
             return await conn.run_sync(work)
 
-    async def _glance(self, work: Work[T]) -> T:
-        async with self._glance_turn:
+    async def _read_quick(self, work: Work[T]) -> T:
+        async with self._quick_read_slots:
             return await self._read(work)
 
     async def _write(self, work: Work[T]) -> T:
@@ -101,5 +101,5 @@ def _measure_offset_ms(conn: Connection) -> int:
         answered = time.time()
         return answered - asked, theirs - (asked + answered) / 2
 
-    _, offset_s = min(sample() for _ in range(5))  # The quickest round trip is the truest.
+    _, offset_s = min(sample() for _ in range(5))  # The quickest round trip is the most accurate.
     return round(offset_s * 1000)

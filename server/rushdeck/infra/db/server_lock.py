@@ -1,6 +1,6 @@
-"""Keeping a second server off a database that one needs to itself.
+"""A lock that keeps a second server off a database, unless both have a broker.
 
-A claim is a lock that dies with its process, so a crash leaves nothing to clear away.
+It ends with its process, so a crash leaves nothing to clean up.
 """
 
 import asyncio
@@ -24,16 +24,16 @@ LAPSE_S = 4
 """A machine that loses power closes no connection, so PostgreSQL ends a silent one after this."""
 RETRY_S = 0.1
 
-_LOCK = 0x72757368_00000002
+ADVISORY_LOCK_ID = 0x72757368_00000002
 
 
 class InUse(DatabaseError):
-    """Another process's claim rules this one out."""
+    """Another process holds a conflicting lock."""
 
 
 class _Lock(Protocol):
-    patience_s: float
-    """Long enough for the claim of a process that has just stopped or crashed to end."""
+    timeout_s: float
+    """Long enough for a process that has just stopped or crashed to lose its lock."""
     advice: str
 
     async def hold(self) -> bool:
@@ -43,15 +43,15 @@ class _Lock(Protocol):
 
 
 @contextlib.asynccontextmanager
-async def claim(
+async def hold_server_lock(
     url: URL, *, shared: bool = False, on_loss: Callable[[], None] = lambda: None
 ) -> AsyncIterator[None]:
     """Raises InUse at the start, or else at the end after calling `on_loss`.
 
-    Shared claims, which only PostgreSQL has, admit each other.
+    Shared locks, which only PostgreSQL has, do not conflict with each other.
     """
     await with_schema_locked(url, lambda conn: None)  # It explains why a database cannot be used.
-    lock = _FileLock(url) if url.get_backend_name() == "sqlite" else _AdvisoryLock(url, shared)
+    lock = FileLock(url) if url.get_backend_name() == "sqlite" else AdvisoryLock(url, shared)
     in_use = InUse(f"Another Rushdeck server is using {describe(url)}. {lock.advice}")
     try:
         try:
@@ -72,7 +72,7 @@ async def claim(
 
 
 async def _wait_for(lock: _Lock) -> bool:
-    give_up_at = time.monotonic() + lock.patience_s
+    give_up_at = time.monotonic() + lock.timeout_s
     while True:
         is_last_try = time.monotonic() >= give_up_at
         if await lock.hold():
@@ -93,10 +93,10 @@ async def _keep(lock: _Lock, on_loss: Callable[[], None]) -> None:
             await lock.release()
 
 
-class _FileLock:
+class FileLock:
     """An empty database beside the real one, since SQLite knows how to lock on every system."""
 
-    patience_s = 1.5
+    timeout_s = 1.5
     advice = "SQLite serves one process: for more, use PostgreSQL and --broker-url."
 
     def __init__(self, url: URL) -> None:
@@ -119,8 +119,8 @@ class _FileLock:
             self._file.close()
 
 
-class _AdvisoryLock:
-    patience_s = LAPSE_S + 0.5
+class AdvisoryLock:
+    timeout_s = LAPSE_S + 0.5
     advice = "To share it, give every server the same --broker-url."
 
     def __init__(self, url: URL, shared: bool) -> None:
@@ -135,7 +135,7 @@ class _AdvisoryLock:
         if self._conn is None:
             self._conn = await self._engine.connect()
             await self._conn.exec_driver_sql(f"SET idle_session_timeout = '{LAPSE_S}s'")
-        question = select(true()) if self._is_held else select(self._take(_LOCK))
+        question = select(true()) if self._is_held else select(self._take(ADVISORY_LOCK_ID))
         self._is_held = bool(await self._conn.scalar(question))
         return self._is_held
 

@@ -1,7 +1,7 @@
 """SQLite, with one writing connection.
 
 Statements that find their pages in memory take microseconds, while a thread must win the GIL back
-after every row. So writes and glances run on the event loop, and threads do only what can take
+after every row. So writes and quick reads run on the event loop, and threads do only what can take
 long: the commit, which waits for the disk, and reads of any size.
 """
 
@@ -25,7 +25,7 @@ _PRAGMAS = (
     "synchronous = FULL",  # Anything less can lose an acknowledged move in a power cut.
     "fullfsync = ON",  # On macOS a plain fsync stops at the drive's cache.
     "foreign_keys = ON",
-    "secure_delete = ON",  # A deleted account must leave the file.
+    "secure_delete = ON",  # A deleted account must not linger in the file.
     "wal_autocheckpoint = 16000",  # Pages. A checkpoint holds up the next batch, so make few.
     "cache_size = -16384",  # KiB: a page of the log for each of some thousands of live seats.
 )
@@ -39,7 +39,7 @@ def sqlite_engine(url: URL, begin: str | None) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        connection.isolation_level = None  # The driver would put BEGIN off until a write.
+        connection.isolation_level = None  # The driver would delay BEGIN until a write.
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
@@ -60,10 +60,12 @@ class SqliteDatabase(Database):
         self._writer_free = asyncio.Lock()
 
     async def _read(self, work: Work[T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._reading, self._look, work)
+        return await asyncio.get_running_loop().run_in_executor(
+            self._reading, self._read_here, work
+        )
 
-    async def _glance(self, work: Work[T]) -> T:
-        return self._look(work)
+    async def _read_quick(self, work: Work[T]) -> T:
+        return self._read_here(work)
 
     async def _write(self, work: Work[T]) -> T:
         await self._writer_free.acquire()
@@ -90,7 +92,7 @@ class SqliteDatabase(Database):
             for conn in filter(None, [*self._readers.values(), self._writer]):
                 conn.close()
 
-    def _look(self, work: Work[T]) -> T:
+    def _read_here(self, work: Work[T]) -> T:
         thread = threading.get_ident()
         if thread not in self._readers:
             self._readers[thread] = self._engine.connect()

@@ -24,7 +24,7 @@ loop_lag_seconds = Histogram(
 )
 cpu_seconds = Counter("rushdeck_cpu_seconds", "Processor time used by serving processes.")
 workers = Gauge("rushdeck_workers", "Serving processes.", multiprocess_mode="livesum")
-broker_away = Gauge(
+broker_unreachable = Gauge(
     "rushdeck_broker_away",
     "Serving processes that have lost the broker.",
     multiprocess_mode="livesum",

@@ -10,7 +10,7 @@ from rushdeck.protocol import ErrorCode, Refusal
 MAX_KEYS = 100_000
 """Beyond this many, a limiter forgets the keys that it saw longest ago."""
 FLOOD_REMEMBERED_S = 60
-BURST_AFTER_A_FLOOD = 20
+BURST_AFTER_FLOOD = 20
 _ROUNDING = 1e-9
 """Keeps floating point from refusing a client that waited just as long as it was told to."""
 
@@ -18,10 +18,10 @@ _ROUNDING = 1e-9
 class Bucket:
     __slots__ = ("_burst", "_filled_at", "_per_ms", "_tokens")
 
-    def __init__(self, per_s: float, burst: int, now: int, at_first: float = math.inf) -> None:
+    def __init__(self, per_s: float, burst: int, now: int, initial: float = math.inf) -> None:
         self._per_ms = per_s / 1000
         self._burst = burst
-        self._tokens = min(burst, at_first)
+        self._tokens = min(burst, initial)
         self._filled_at = now
 
     def take(self, now: int, cost: int = 1) -> bool:
@@ -33,7 +33,7 @@ class Bucket:
         self._tokens -= cost
         return True
 
-    def owe(self, cost: int) -> None:
+    def charge(self, cost: int) -> None:
         self._tokens = min(self._burst, self._tokens - cost)
 
     def seconds_to_wait(self) -> int:
@@ -63,12 +63,12 @@ class RateLimiter:
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=wait_s)
 
     def charge(self, key: str, cost: int) -> None:
-        """Add to the cost of what was already let in. The key's next attempts wait it off."""
+        """Charge more for work that was already admitted. The key may go into debt."""
         if key in self._buckets:
-            self._buckets[key].owe(cost)
+            self._buckets[key].charge(cost)
 
     def refund(self, key: str) -> None:
-        """Give back what was spent ahead on an attempt that turned out not to count."""
+        """Undo one `spend`, for an attempt that turned out not to count."""
         self.charge(key, -1)
 
 
@@ -85,8 +85,8 @@ class MessageRates:
     def for_new_socket(self, address: str) -> Bucket:
         limits, now = self._limits, self._clock.now()
         is_remembered = now - self._flooded_at.get(address, -math.inf) < FLOOD_REMEMBERED_S * 1000
-        at_first = BURST_AFTER_A_FLOOD if is_remembered else math.inf
-        return Bucket(limits.messages_per_s, limits.message_burst, now, at_first)
+        initial = BURST_AFTER_FLOOD if is_remembered else math.inf
+        return Bucket(limits.messages_per_s, limits.message_burst, now, initial)
 
     def note_flood(self, address: str) -> None:
         self._flooded_at[address] = self._clock.now()

@@ -1,4 +1,4 @@
-"""Background work: one-off tasks, and jobs that come round on a timer."""
+"""Background work: one-off tasks, and periodic jobs."""
 
 import asyncio
 import contextlib
@@ -15,24 +15,24 @@ STOP_GRACE_S = 1
 
 
 class Job:
-    """Work that every process does now and then, and that is harmless to do twice."""
+    """Periodic work. Every process runs it, so it must be safe to run twice."""
 
     def __init__(self, clock: Clock, every_s: float, work: Callable[[], Awaitable[None]]) -> None:
         self._clock, self._every_s, self._work = clock, every_s, work
-        self.turn = asyncio.Lock()
+        self.lock = asyncio.Lock()
         self._due = asyncio.Event()
-        self._alarm: tuple[float, asyncio.TimerHandle] | None = None
+        self._timer: tuple[float, asyncio.TimerHandle] | None = None
         self._stopped = False
 
     async def run(self) -> None:
-        """Do it now. If the database is away, the next turn will do."""
-        async with self.turn:
+        """Run it now. If the database is unreachable, the next run tries again."""
+        async with self.lock:
             with contextlib.suppress(Unavailable):
                 await self._work()
 
     def run_by(self, moment: int) -> None:
-        """Bring the next turn forward, if `moment` on the server's clock is sooner."""
-        self._set_alarm((moment - self._clock.now() + 1) / 1000)
+        """Bring the next run forward, if `moment` on the server's clock is sooner."""
+        self._schedule((moment - self._clock.now() + 1) / 1000)
 
     async def repeat(self) -> None:
         while not self._stopped:
@@ -40,27 +40,27 @@ class Job:
                 await self.run()
             except Exception:
                 log.exception("A job failed, and will be tried again.")
-            self._set_alarm(self._every_s)
+            self._schedule(self._every_s)
             await self._due.wait()
             self._due.clear()
 
     def stop(self) -> None:
         self._stopped = True
-        self._ring()
+        self._wake()
 
-    def _set_alarm(self, delay_s: float) -> None:
+    def _schedule(self, delay_s: float) -> None:
         loop = asyncio.get_running_loop()
         at = loop.time() + min(max(delay_s, 0.001), self._every_s)
-        if self._stopped or (self._alarm and self._alarm[0] <= at):
+        if self._stopped or (self._timer and self._timer[0] <= at):
             return
-        if self._alarm:
-            self._alarm[1].cancel()
-        self._alarm = at, loop.call_at(at, self._ring)
+        if self._timer:
+            self._timer[1].cancel()
+        self._timer = at, loop.call_at(at, self._wake)
 
-    def _ring(self) -> None:
-        if self._alarm:
-            self._alarm[1].cancel()
-        self._alarm = None
+    def _wake(self) -> None:
+        if self._timer:
+            self._timer[1].cancel()
+        self._timer = None
         self._due.set()
 
 
@@ -71,6 +71,8 @@ class Scheduler:
         self._clock = clock
         self.jobs: list[Job] = []
         self.tasks: set[asyncio.Task[None]] = set()
+        """The one-off tasks that are running."""
+        self._job_loops: list[asyncio.Task[None]] = []
         self.is_draining = False
         """The process is shutting down, so long work should neither begin nor go on."""
 
@@ -86,8 +88,7 @@ class Scheduler:
         return task
 
     def start(self) -> None:
-        for job in self.jobs:
-            self.spawn(job.repeat())
+        self._job_loops = [asyncio.create_task(job.repeat()) for job in self.jobs]
 
     async def run_jobs_now(self) -> None:
         for job in self.jobs:
@@ -97,12 +98,15 @@ class Scheduler:
         """Cancelling mid-transaction costs a connection, so tasks get a moment to end."""
         for job in self.jobs:
             job.stop()
-        if self.tasks:
-            await asyncio.wait(self.tasks, timeout=STOP_GRACE_S)
-        while self.tasks:
-            for task in self.tasks:
+        if running := self._running():
+            await asyncio.wait(running, timeout=STOP_GRACE_S)
+        while running := self._running():
+            for task in running:
                 task.cancel()
-            await asyncio.wait(self.tasks)
+            await asyncio.wait(running)
+
+    def _running(self) -> list[asyncio.Task[None]]:
+        return [task for task in (*self._job_loops, *self.tasks) if not task.done()]
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self.tasks.discard(task)

@@ -1,4 +1,4 @@
-"""Who a client is, as far as limits go."""
+"""The address that a client's limits are counted against."""
 
 from ipaddress import IPv6Address, IPv6Network
 

@@ -40,7 +40,7 @@ class RequestLog:
 
         try:
             await self._app(scope, receive, send_with_id)
-        except asyncio.CancelledError:  # Shutdown has run out of patience. This is the task's top.
+        except asyncio.CancelledError:  # Shutdown timed out. Nothing above us would answer.
             if not status:
                 refusal = Refusal(ErrorCode.UNAVAILABLE, "The server is shutting down.")
                 await refusal_response(refusal)(scope, receive, send_with_id)

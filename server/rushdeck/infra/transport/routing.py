@@ -40,9 +40,9 @@ class Operation:
     tag: str
     handler: Callable[..., Awaitable[Any]]
     statuses: tuple[int, ...]
-    """Those of success. The first is used unless the handler's `Reply` says otherwise."""
+    """The success statuses. The first is used unless the handler's `Reply` says otherwise."""
     errors: tuple[ErrorCode, ...]
-    """Those of its own, beside what any route, token, body or query can cause."""
+    """Its own error codes, beside what any route, token, body or query can cause."""
     media_type: str
     in_play: bool
     """Whether running games need it, so that it is served even under overload."""

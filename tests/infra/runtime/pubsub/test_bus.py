@@ -7,7 +7,7 @@ import json
 import pytest
 from redis.asyncio import Redis
 
-from rushdeck.features.live.service.race_topic import News, race_topic
+from rushdeck.features.live.service.race_topic import SeatEvents, race_topic
 from rushdeck.features.races.model.race import SeatEvent
 from rushdeck.infra.db.connect import open_database
 from rushdeck.infra.runtime.pubsub.bus import Bus
@@ -74,7 +74,7 @@ async def test_races_keep_the_channel_and_the_message_that_released_servers_use(
     bus, redis, sqlite_url
 ):
     released = {"events": [[0, 1, 20, "d", 0, "playing"]], "time_ms": 0}
-    message = News([SeatEvent(0, 1, 20, "d", 0, "playing")], 0)
+    message = SeatEvents([SeatEvent(0, 1, 20, "d", 0, "playing")], 0)
     async with (
         contextlib.aclosing(await open_database(sqlite_url)) as db,
         redis.pubsub() as old_server,

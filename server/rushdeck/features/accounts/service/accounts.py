@@ -2,13 +2,13 @@
 
 from collections.abc import AsyncIterator
 
-from rushdeck.features.accounts import store as accounts
+from rushdeck.features.accounts import store
 from rushdeck.features.accounts.model import check_new_password, clean_label
-from rushdeck.features.accounts.service.data_export import own_data
-from rushdeck.features.accounts.service.password_hasher import Hasher
+from rushdeck.features.accounts.service.data_export import export_lines
+from rushdeck.features.accounts.service.password_hasher import PasswordHasher
 from rushdeck.features.players.model import clean_name, name_key
 from rushdeck.features.players.service.players import Caller, Players
-from rushdeck.features.players.store import holder_named, holder_of
+from rushdeck.features.players.store import account_named, require_account
 from rushdeck.features.races.service.races import Races
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
@@ -33,7 +33,7 @@ class Accounts:
     ) -> None:
         self._db, self._clock, self._players = db, clock, players
         self._races = races
-        self._hasher = Hasher()
+        self._hasher = PasswordHasher()
         self._checks = RateLimiter.hourly(
             clock, "password checks from this address", limits.sign_ins_per_hour
         )
@@ -42,64 +42,62 @@ class Accounts:
         )
 
     async def get(self, caller: Caller) -> Account:
-        return (await self._db.read(holder_of, caller.player.id)).account
+        return (await self._db.read(require_account, caller.player.id)).account
 
     async def change(self, caller: Caller, change: AccountChange) -> Account:
         name = None if change.name is None else clean_name(change.name)
-        return await self._db.write(accounts.change_account, caller.player.id, name, change.bot)
+        return await self._db.write(store.change_account, caller.player.id, name, change.bot)
 
     async def set_password(self, caller: Caller, new: NewPassword, address: str) -> Account:
         check_new_password(new.password)
         self._checks.spend(address)
-        holder = await self._db.read(holder_of, caller.player.id)
-        if holder.password_hash is not None:
+        record = await self._db.read(require_account, caller.player.id)
+        if record.password_hash is not None:
             if new.current_password is None:
                 message = "Changing a password needs the old one, as current_password."
                 raise Refusal(ErrorCode.WRONG_PASSWORD, message)
             if not await self._is_right(
-                f"id {holder.player.id}", holder.password_hash, new.current_password
+                f"id {record.player.id}", record.password_hash, new.current_password
             ):
                 raise Refusal(ErrorCode.WRONG_PASSWORD, "That is not the current password.")
         new_hash = await self._hasher.hash(new.password)
         return await self._db.write(
-            accounts.change_password, holder, new_hash, caller.token_id, self._clock.now()
+            store.change_password, record, new_hash, caller.token_id, self._clock.now()
         )
 
     async def sign_in(self, given: SignIn, address: str) -> Credentials:
         name, label = clean_name(given.name), clean_label(given.label)
         self._checks.spend(address)
-        holder = await self._db.read(holder_named, name)
-        stored = holder.password_hash if holder else None
+        record = await self._db.read(account_named, name)
+        stored = record.password_hash if record else None
         if (
             not await self._is_right(f"name {name_key(name)}", stored, given.password)
-            or holder is None
+            or record is None
         ):
             raise Refusal(ErrorCode.WRONG_PASSWORD, "That name and password do not match.")
-        if holder.banned:
+        if record.banned:
             raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
         token, kept = self._players.mint_token(label)
-        await self._db.write(accounts.sign_in, holder, kept, self._clock.now())
-        return Credentials(holder.player, token)
+        await self._db.write(store.sign_in, record, kept, self._clock.now())
+        return Credentials(record.player, token)
 
     async def tokens(self, caller: Caller) -> TokenList:
-        return TokenList(
-            await self._db.read(accounts.list_tokens, caller.player.id, caller.token_id)
-        )
+        return TokenList(await self._db.read(store.list_tokens, caller.player.id, caller.token_id))
 
     async def revoke(self, caller: Caller, token_id: str) -> None:
         now = self._clock.now()
-        await self._db.write(accounts.revoke_token, caller.player.id, token_id, now)
+        await self._db.write(store.revoke_token, caller.player.id, token_id, now)
 
     def export(self, caller: Caller) -> AsyncIterator[list[OwnLine]]:
-        return own_data(self._db, self._clock, caller)
+        return export_lines(self._db, self._clock, caller)
 
     async def delete(self, caller: Caller) -> None:
-        """The seats go first: if that fails, the token is still good for another try."""
+        """Leave every race first: if that fails, the token still works for another try."""
         await self._races.remove_player(caller.player.id)
-        await self._db.write(accounts.delete_account, caller.player.id, self._clock.now())
+        await self._db.write(store.delete_account, caller.player.id, self._clock.now())
 
     async def _is_right(self, whose: str, stored: str | None, password: str) -> bool:
-        """A guess is paid for ahead, or many sent at once would all get in under the limit.
+        """Check a password. Guesses are charged first, or concurrent ones would all pass the limit.
 
         A change of password counts under the player's id and a sign-in under their name, so that
         a stranger's guesses cannot keep the owner from changing it.

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from rushdeck.features.accounts.store import list_tokens
 from rushdeck.features.players.service.players import Caller
-from rushdeck.features.players.store import holder_of
+from rushdeck.features.players.store import require_account
 from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
 from rushdeck.features.races.model import views
 from rushdeck.features.replays.store.replays import read_replay
@@ -15,13 +15,13 @@ from rushdeck.protocol.own_data import AccountLine, OwnLine, RaceLine, RatingLin
 from rushdeck.rules import VARIANTS
 
 
-async def own_data(db: Database, clock: Clock, caller: Caller) -> AsyncIterator[list[OwnLine]]:
+async def export_lines(db: Database, clock: Clock, caller: Caller) -> AsyncIterator[list[OwnLine]]:
     """In many short reads, so that a slow download holds no connection."""
     player_id = caller.player.id
-    holder = await db.read(holder_of, player_id)
+    record = await db.read(require_account, player_id)
     tokens = await db.read(list_tokens, player_id, caller.token_id)
     profile = await db.read(read_profile, player_id, clock.now())
-    yield [AccountLine(holder.account, tokens, profile)]
+    yield [AccountLine(record.account, tokens, profile)]
     for variant in VARIANTS:
         async for rating in _ratings(db, player_id, variant):
             yield [rating]

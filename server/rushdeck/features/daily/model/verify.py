@@ -12,7 +12,7 @@ TIME_LIMIT_S = 1800
 
 
 class _Attempt(NamedTuple):
-    """Players are told by id: a name may change between two downloads."""
+    """Players are compared by id: a name may change between two downloads."""
 
     player_id: str
     seat: int

@@ -19,7 +19,7 @@ class DailyUnsealer:
     async def _unseal_closed_days(self) -> None:
         today = day_of(self._clock.now())
         self._job.run_by(closes_at(today))
-        for variant, day in await self._db.glance(closed_but_sealed, today):
+        for variant, day in await self._db.read_quick(closed_but_sealed, today):
             self._job.run_by(self._clock.now() + POLL_WHILE_IN_PLAY_MS)
-            if not await self._db.glance(daily_deals.is_in_play, variant, day):
+            if not await self._db.read_quick(daily_deals.is_in_play, variant, day):
                 await self._db.write(daily_deals.unseal, variant, day)

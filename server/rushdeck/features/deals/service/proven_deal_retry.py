@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from rushdeck.features.deals.service.pool_filler import Pool
+from rushdeck.features.deals.service.pool_filler import PoolFiller
 from rushdeck.features.deals.store import ReserveEmpty
 from rushdeck.protocol import ErrorCode, Refusal
 
@@ -14,21 +14,21 @@ T = TypeVar("T")
 
 TRIES = 5
 """Other processes may take the deals that this one proves."""
-PATIENCE_S = 25
+LOCK_TIMEOUT_S = 25
 
 
-class Reserve:
-    def __init__(self, pool: Pool) -> None:
+class ProvenDealRetry:
+    def __init__(self, pool: PoolFiller) -> None:
         self._pool = pool
-        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def run(self, variant: str, work: Callable[[], Awaitable[T]]) -> T:
-        """Those who find the reserve empty take turns: the first one's deal may serve the next."""
+        """Retry `work` under a lock, since one caller's deal may also satisfy the next."""
         with contextlib.suppress(ReserveEmpty):
             return await work()
-        turn = self._turns[variant]
+        lock = self._locks[variant]
         try:
-            await asyncio.wait_for(turn.acquire(), PATIENCE_S)
+            await asyncio.wait_for(lock.acquire(), LOCK_TIMEOUT_S)
         except TimeoutError:
             raise _no_deal() from None
         try:
@@ -37,7 +37,7 @@ class Reserve:
                     return await work()
                 await self._pool.stock_reserve(variant)
         finally:
-            turn.release()
+            lock.release()
         raise _no_deal()
 
 

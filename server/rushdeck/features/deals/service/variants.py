@@ -6,7 +6,7 @@ from rushdeck.rules.cards import ONE_DECK
 
 
 def variant_id(typed: str) -> str:
-    """The id that somebody meant."""
+    """The id of a variant, from its id or name as typed."""
     try:
         return find_variant(typed).id
     except UnknownVariant as error:

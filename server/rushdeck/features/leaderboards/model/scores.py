@@ -9,38 +9,38 @@ from rushdeck.features.races.model.race import Race
 from rushdeck.features.ratings.model import Skill
 from rushdeck.infra.common.days import Period, periods_of
 
-BoardKind: TypeAlias = Literal["day", "week", "month", "fastest", "ratings"]
+LeaderboardKind: TypeAlias = Literal["day", "week", "month", "fastest", "ratings"]
 
 _CARD = 10**8
 """What a card takes off a score: more than the milliseconds of a month of attempts."""
 
-_BAND_WIDTHS: dict[BoardKind, int] = {
+_BAND_WIDTHS: dict[LeaderboardKind, int] = {
     "day": 120_000,
     "week": 3_600_000,
     "month": _CARD,
     "fastest": 5000,
     "ratings": 2,
 }
-"""Each cuts its board into at most a few thousand bands. After a change, rebuild."""
+"""Each cuts its leaderboard into at most a few thousand bands. After a change, rebuild."""
 
 
-class Board(NamedTuple):
+class LeaderboardKey(NamedTuple):
     variant: str
-    kind: BoardKind
+    kind: LeaderboardKind
     period: str = ""
     bots: bool = False
 
     @classmethod
-    def of_period(cls, variant: str, period: Period, bots: bool = False) -> "Board":
+    def of_period(cls, variant: str, period: Period, bots: bool = False) -> "LeaderboardKey":
         return cls(variant, period.kind, period.name, bots)
 
     @classmethod
-    def from_key(cls, key: str) -> "Board":
+    def parse(cls, key: str) -> "LeaderboardKey":
         variant, kind, period, who = key.split("/")
         return cls(variant, next(k for k in _BAND_WIDTHS if k == kind), period, who == "bots")
 
     @property
-    def key(self) -> str:
+    def text(self) -> str:
         return f"{self.variant}/{self.kind}/{self.period}/{'bots' if self.bots else 'people'}"
 
     @property
@@ -53,7 +53,7 @@ class Board(NamedTuple):
 
 
 class Result(NamedTuple):
-    """A game that counts for a board. `day` is set for a daily attempt."""
+    """A game that counts for a leaderboard. `day` is set for a daily attempt."""
 
     race_id: str
     seat: int
@@ -65,14 +65,15 @@ class Result(NamedTuple):
     flagged: bool
 
 
-class Row(NamedTuple):
-    """A player's place on a board. A lower score is better.
+class LeaderboardRow(NamedTuple):
+    """A player's place on a leaderboard. A lower score is better.
 
     A flagged row may have a `stand_in`: what the player earned without their flagged results,
     which is shown only where those are left out.
     """
 
     board: str
+    """The `text` of its leaderboard's key."""
     score: int
     flagged: bool = False
     stand_in: bool = False
@@ -111,36 +112,40 @@ def results_of(race: Race) -> list[Result]:
     ]
 
 
-def period_rows(attempts: Iterable[Result], bots: bool) -> list[Row]:
-    """One player's rows on the boards of every day, week and month that their attempts touch."""
-    by_board: dict[Board, list[Result]] = defaultdict(list)
+def period_rows(attempts: Iterable[Result], bots: bool) -> list[LeaderboardRow]:
+    """One player's rows on the leaderboard of each day, week and month that they played in."""
+    by_leaderboard: dict[LeaderboardKey, list[Result]] = defaultdict(list)
     for attempt in attempts:
         for period in periods_of(attempt.day) if attempt.day else ():
-            by_board[Board.of_period(attempt.variant, period, bots)].append(attempt)
+            by_leaderboard[LeaderboardKey.of_period(attempt.variant, period, bots)].append(attempt)
     rows = []
-    for board, results in by_board.items():
-        rows.append(_summed(board, results))
+    for leaderboard, results in by_leaderboard.items():
+        rows.append(_summed(leaderboard, results))
         if rows[-1].flagged and (clean := [result for result in results if not result.flagged]):
-            rows.append(_summed(board, clean)._replace(stand_in=True))
+            rows.append(_summed(leaderboard, clean)._replace(stand_in=True))
     return rows
 
 
-def fastest_row(win: Result, bots: bool, *, stand_in: bool = False) -> Row:
-    return _single(Board(win.variant, "fastest", bots=bots), win)._replace(stand_in=stand_in)
+def fastest_row(win: Result, bots: bool, *, stand_in: bool = False) -> LeaderboardRow:
+    return _single(LeaderboardKey(win.variant, "fastest", bots=bots), win)._replace(
+        stand_in=stand_in
+    )
 
 
-def rating_row(variant: str, skill: Skill, race_id: str, bots: bool) -> Row:
-    board = Board(variant, "ratings", bots=bots)
-    return Row(board.key, -skill.rating, race_id=race_id, races=skill.races)
+def rating_row(variant: str, skill: Skill, race_id: str, bots: bool) -> LeaderboardRow:
+    leaderboard = LeaderboardKey(variant, "ratings", bots=bots)
+    return LeaderboardRow(leaderboard.text, -skill.rating, race_id=race_id, races=skill.races)
 
 
-def _single(board: Board, result: Result) -> Row:
+def _single(leaderboard: LeaderboardKey, result: Result) -> LeaderboardRow:
     score = score_of(result.foundation, result.time_ms)
-    return Row(board.key, score, result.flagged, race_id=result.race_id, seat=result.seat)
+    return LeaderboardRow(
+        leaderboard.text, score, result.flagged, race_id=result.race_id, seat=result.seat
+    )
 
 
-def _summed(board: Board, results: Sequence[Result]) -> Row:
-    if board.kind == "day":
-        return _single(board, results[0])
+def _summed(leaderboard: LeaderboardKey, results: Sequence[Result]) -> LeaderboardRow:
+    if leaderboard.kind == "day":
+        return _single(leaderboard, results[0])
     score = sum(score_of(result.foundation, result.time_ms) for result in results)
-    return Row(board.key, score, any(result.flagged for result in results))
+    return LeaderboardRow(leaderboard.text, score, any(result.flagged for result in results))

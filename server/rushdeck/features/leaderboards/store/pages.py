@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, func, select, tuple_
 
-from rushdeck.features.leaderboards.model.scores import Board, Row, cards_and_time
-from rushdeck.features.leaderboards.store import rank_counts as tallies
+from rushdeck.features.leaderboards.model.scores import (
+    LeaderboardKey,
+    LeaderboardRow,
+    cards_and_time,
+)
+from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.results import daily_results
-from rushdeck.features.leaderboards.tables import board_rows
+from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.players.tables import players
 from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.infra.common.days import Period
@@ -29,7 +33,7 @@ from rushdeck.protocol import (
     Refusal,
 )
 
-_ROW = board_rows.c
+_ROW = leaderboard_rows.c
 _PLACE = tuple_(_ROW.score, _ROW.player_id)
 _GIVEN_PLACE = tuple_(bindparam("score", type_=BigInteger), bindparam("player_id", type_=Key))
 _TOP = (-(2**62), "")
@@ -43,12 +47,14 @@ class _Statements:
 
     def __init__(self, is_shown: ColumnElement[bool]) -> None:
         shown = _ROW.board == bindparam("board"), is_shown
-        rows = select(_ROW.player_id, *(_ROW[name] for name in Row._fields)).where(*shown)
+        rows = select(_ROW.player_id, *(_ROW[name] for name in LeaderboardRow._fields)).where(
+            *shown
+        )
         in_order = rows.order_by(_ROW.score, _ROW.player_id).limit(bindparam("limit"))
         places = select(_ROW.score, _ROW.player_id).where(*shown)
         self.rows_from = in_order.where(_PLACE >= _GIVEN_PLACE)
         self.rows_after = in_order.where(_PLACE > _GIVEN_PLACE)
-        # The whole row, or SQLite would go through the board's index, which covers a place.
+        # Select the whole row, or SQLite would scan the covering index of the order.
         self.row_of = rows.where(_ROW.player_id == bindparam("player_id"))
         self.places_above = (
             places.where(_PLACE < _GIVEN_PLACE)
@@ -64,15 +70,15 @@ _STATEMENTS = {True: _Statements(~_ROW.stand_in), False: _Statements(~_ROW.flagg
 """By whether flagged results are shown."""
 
 
-class _Placed(NamedTuple):
+class _Ranked(NamedTuple):
     rank: int
     player: Player
-    row: Row
+    row: LeaderboardRow
 
 
-def game_board(conn: Connection, board: Board, query: BoardQuery) -> Leaderboard:
-    """A board whose rows are single games: a day's, or the fastest wins."""
-    page, cursor = _page(conn, board, query)
+def game_page(conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery) -> Leaderboard:
+    """A page of a leaderboard whose rows are single games: a day's, or the fastest wins."""
+    page, cursor = _page(conn, leaderboard, query)
     entries = []
     for rank, player, row in page:
         foundation, time_ms = cards_and_time(row.score)
@@ -87,16 +93,16 @@ def game_board(conn: Connection, board: Board, query: BoardQuery) -> Leaderboard
                 flagged=row.flagged,
             )
         )
-    return Leaderboard(entries, cursor, tallies.total(conn, board, query.flagged))
+    return Leaderboard(entries, cursor, rank_counts.total(conn, leaderboard, query.flagged))
 
 
-def period_board(
+def period_page(
     conn: Connection, variant: str, period: Period, query: BoardQuery
 ) -> PeriodLeaderboard:
-    board = Board.of_period(variant, period, query.bots)
-    page, cursor = _page(conn, board, query)
+    leaderboard = LeaderboardKey.of_period(variant, period, query.bots)
+    page, cursor = _page(conn, leaderboard, query)
     days: dict[str, list[DayResult]] = defaultdict(list)
-    player_ids = [placed.player.id for placed in page]
+    player_ids = [ranked.player.id for ranked in page]
     for game in daily_results(conn, player_ids, variant, period.first, period.last):
         if game.day and (query.flagged or not game.flagged):
             shown = DayResult(game.day, game.foundation, game.time_ms, game.race_id, game.flagged)
@@ -114,12 +120,14 @@ def period_board(
                 days=days[player.id],
             )
         )
-    total = tallies.total(conn, board, query.flagged)
+    total = rank_counts.total(conn, leaderboard, query.flagged)
     return PeriodLeaderboard(period.name, entries, cursor, total)
 
 
-def rating_board(conn: Connection, board: Board, query: BoardQuery) -> RatingLeaderboard:
-    page, cursor = _page(conn, board, query)
+def rating_page(
+    conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery
+) -> RatingLeaderboard:
+    page, cursor = _page(conn, leaderboard, query)
     entries = [
         RatingEntry(
             rank=rank,
@@ -130,37 +138,44 @@ def rating_board(conn: Connection, board: Board, query: BoardQuery) -> RatingLea
         )
         for rank, player, row in page
     ]
-    return RatingLeaderboard(entries, cursor, tallies.total(conn, board, query.flagged))
+    return RatingLeaderboard(entries, cursor, rank_counts.total(conn, leaderboard, query.flagged))
 
 
-def _page(conn: Connection, board: Board, query: BoardQuery) -> tuple[list[_Placed], str | None]:
+def _page(
+    conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery
+) -> tuple[list[_Ranked], str | None]:
     statements = _STATEMENTS[query.flagged]
     if query.around is not None and query.cursor is not None:
         raise Refusal(ErrorCode.BAD_REQUEST, "Give only one of around and cursor.")
     if query.around is not None:
-        rows, start = statements.rows_from, _start_around(conn, board, query, query.around)
+        rows, start = statements.rows_from, _start_around(conn, leaderboard, query, query.around)
     elif query.cursor is not None:
         rows, start = statements.rows_after, decode_cursor(query.cursor, tuple[Int64, Word])
     else:
         rows, start = statements.rows_from, _TOP
     wanted = {"score": start[0], "player_id": start[1], "limit": query.limit + 1}
-    found = conn.execute(rows, {"board": board.key, **wanted}).all()
+    found = conn.execute(rows, {"board": leaderboard.text, **wanted}).all()
     page = found[: query.limit]
     named = conn.execute(_PLAYERS, {"ids": [row.player_id for row in page]}).all()
     by_id = {row.id: Player(*row) for row in named}
-    ranks = _ranks(conn, board, query.flagged, [row.score for row in page])
-    placed = [_Placed(ranks[row.score], by_id[row.player_id], Row(*row[1:])) for row in page]
+    ranks = _ranks(conn, leaderboard, query.flagged, [row.score for row in page])
+    ranked = [
+        _Ranked(ranks[row.score], by_id[row.player_id], LeaderboardRow(*row[1:])) for row in page
+    ]
     more = len(found) > query.limit
-    return placed, encode_cursor(page[-1].score, page[-1].player_id) if more else None
+    return ranked, encode_cursor(page[-1].score, page[-1].player_id) if more else None
 
 
 def _start_around(
-    conn: Connection, board: Board, query: BoardQuery, player_id: str
+    conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery, player_id: str
 ) -> tuple[int, str]:
     """Where the page begins that has the player in its middle."""
     if not is_id(player_id):
         raise Refusal(ErrorCode.NOT_FOUND, "around: Give a player's id, not their name.")
-    statements, whose = _STATEMENTS[query.flagged], {"board": board.key, "player_id": player_id}
+    statements, whose = (
+        _STATEMENTS[query.flagged],
+        {"board": leaderboard.text, "player_id": player_id},
+    )
     own = conn.execute(statements.row_of, whose).first()
     if own is None:
         raise Refusal(ErrorCode.NOT_FOUND, "That player is not on this leaderboard.")
@@ -169,21 +184,23 @@ def _start_around(
     return first.score, first.player_id
 
 
-def _ranks(conn: Connection, board: Board, flagged: bool, scores: Sequence[int]) -> dict[int, int]:
-    """By score, for a page's scores in order."""
+def _ranks(
+    conn: Connection, leaderboard: LeaderboardKey, flagged: bool, scores: Sequence[int]
+) -> dict[int, int]:
+    """The rank of each score. `scores` are a page's, in order."""
     ranks: dict[int, int] = {}
     skipped = 0
     for index, score in enumerate(scores):
         if score not in ranks:
             # The page may begin inside a tie, so only from its second score on is counting safe.
             if len(ranks) < 2:
-                skipped = _count_better(conn, board, flagged, score) - index
+                skipped = _count_better(conn, leaderboard, flagged, score) - index
             ranks[score] = skipped + index + 1
     return ranks
 
 
-def _count_better(conn: Connection, board: Board, flagged: bool, score: int) -> int:
-    band = board.band_of(score)
-    wanted = {"board": board.key, "band": band, "score": score}
+def _count_better(conn: Connection, leaderboard: LeaderboardKey, flagged: bool, score: int) -> int:
+    band = leaderboard.band_of(score)
+    wanted = {"board": leaderboard.text, "band": band, "score": score}
     in_band = conn.execute(_STATEMENTS[flagged].better_in_band, wanted).scalar_one()
-    return tallies.total(conn, board, flagged, band) + in_band
+    return rank_counts.total(conn, leaderboard, flagged, band) + in_band

@@ -1,27 +1,32 @@
-"""Counts of a board's rows by band of scores, so that a rank costs a sum and not a long count."""
+"""Counts of a leaderboard's rows by band of scores, so that a rank is a sum and not a scan."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection, bindparam, case, delete, func, insert, select
 
-from rushdeck.features.leaderboards.model.scores import Board, Row
-from rushdeck.features.leaderboards.tables import board_rows, board_tallies
+from rushdeck.features.leaderboards.model.scores import LeaderboardKey, LeaderboardRow
+from rushdeck.features.leaderboards.tables import band_counts, leaderboard_rows
 
-BANDS_A_STATEMENT = 20
+BANDS_PER_STATEMENT = 20
 
-_TALLIES = board_tallies.c
-_COUNTS = _TALLIES.board, _TALLIES.band, _TALLIES.with_flagged, _TALLIES.without_flagged
+_BAND_COUNTS = band_counts.c
+_COUNTS = (
+    _BAND_COUNTS.board,
+    _BAND_COUNTS.band,
+    _BAND_COUNTS.with_flagged,
+    _BAND_COUNTS.without_flagged,
+)
 _UNLOCKED = (
-    select(_TALLIES.id)
-    .where(_TALLIES.board.in_(bindparam("boards")), _TALLIES.band.in_(bindparam("bands")))
+    select(_BAND_COUNTS.id)
+    .where(_BAND_COUNTS.board.in_(bindparam("boards")), _BAND_COUNTS.band.in_(bindparam("bands")))
     .with_for_update(skip_locked=True)
     .correlate(None)
 )
-_TAKE_OUT = delete(board_tallies).where(_TALLIES.id.in_(_UNLOCKED)).returning(*_COUNTS)
-_SUMS_BELOW = select(func.sum(_TALLIES.with_flagged), func.sum(_TALLIES.without_flagged)).where(
-    _TALLIES.board == bindparam("board"), _TALLIES.band < bindparam("band")
-)
+_TAKE_OUT = delete(band_counts).where(_BAND_COUNTS.id.in_(_UNLOCKED)).returning(*_COUNTS)
+_SUMS_BELOW = select(
+    func.sum(_BAND_COUNTS.with_flagged), func.sum(_BAND_COUNTS.without_flagged)
+).where(_BAND_COUNTS.board == bindparam("board"), _BAND_COUNTS.band < bindparam("band"))
 _PAST_EVERY_BAND = 2**62
 
 
@@ -31,14 +36,14 @@ class Changes:
     def __init__(self) -> None:
         self._sums: dict[tuple[str, int], list[int]] = defaultdict(lambda: [0, 0])
 
-    def add(self, board: str, band: int, with_flagged: int, without_flagged: int) -> None:
-        sums = self._sums[board, band]
+    def add(self, leaderboard: str, band: int, with_flagged: int, without_flagged: int) -> None:
+        sums = self._sums[leaderboard, band]
         sums[0] += with_flagged
         sums[1] += without_flagged
 
-    def count(self, rows: Iterable[Row], sign: int) -> None:
+    def count(self, rows: Iterable[LeaderboardRow], sign: int) -> None:
         for row in rows:
-            band = Board.from_key(row.board).band_of(row.score)
+            band = LeaderboardKey.parse(row.board).band_of(row.score)
             self.add(row.board, band, sign * (not row.stand_in), sign * (not row.flagged))
 
     def listed(self) -> list[tuple[str, int, int, int]]:
@@ -46,45 +51,48 @@ class Changes:
 
 
 def adjust(conn: Connection, changes: Sequence[tuple[str, int, int, int]]) -> None:
-    """Games that end together never wait for each other here.
+    """Add `changes` to the counts, without waiting for other transactions.
 
-    A tally that another transaction holds is left alone and a second one is put beside it.
-    Whoever comes next adds the two up.
+    A count that another transaction has locked gets a second row, and the next call merges them.
     """
-    for start in range(0, len(changes), BANDS_A_STATEMENT):
-        some = changes[start : start + BANDS_A_STATEMENT]
+    for start in range(0, len(changes), BANDS_PER_STATEMENT):
+        some = changes[start : start + BANDS_PER_STATEMENT]
         places = {"boards": list({c[0] for c in some}), "bands": list({c[1] for c in some})}
         merged = Changes()
-        for tally in (*some, *conn.execute(_TAKE_OUT, places)):
-            merged.add(*tally)
+        for count in (*some, *conn.execute(_TAKE_OUT, places)):
+            merged.add(*count)
         names = [column.name for column in _COUNTS]
-        if rows := [dict(zip(names, tally, strict=True)) for tally in merged.listed()]:
-            conn.execute(insert(board_tallies), rows)
+        if rows := [dict(zip(names, count, strict=True)) for count in merged.listed()]:
+            conn.execute(insert(band_counts), rows)
 
 
-def total(conn: Connection, board: Board, flagged: bool, below_band: int = _PAST_EVERY_BAND) -> int:
-    with_them, without = conn.execute(_SUMS_BELOW, {"board": board.key, "band": below_band}).one()
+def total(
+    conn: Connection, leaderboard: LeaderboardKey, flagged: bool, below_band: int = _PAST_EVERY_BAND
+) -> int:
+    with_them, without = conn.execute(
+        _SUMS_BELOW, {"board": leaderboard.text, "band": below_band}
+    ).one()
     return (with_them if flagged else without) or 0
 
 
-def every_board(conn: Connection) -> list[Board]:
-    keys = select(_TALLIES.board).union(select(board_rows.c.board).distinct())
-    return [Board.from_key(key) for key in conn.scalars(keys)]
+def every_leaderboard(conn: Connection) -> list[LeaderboardKey]:
+    keys = select(_BAND_COUNTS.board).union(select(leaderboard_rows.c.board).distinct())
+    return [LeaderboardKey.parse(key) for key in conn.scalars(keys)]
 
 
-def corrections(conn: Connection, board: Board) -> list[tuple[str, int, int, int]]:
-    """What the tallies lack, by a recount. It stays right whatever is committed after it."""
-    rows, width = board_rows.c, board.band_width
+def corrections(conn: Connection, leaderboard: LeaderboardKey) -> list[tuple[str, int, int, int]]:
+    """Recount, and return what to add. Later commits do not make that difference wrong."""
+    rows, width = leaderboard_rows.c, leaderboard.band_width
     # SQL's remainder takes the sign of the score, and Python's does not.
     band = (rows.score - (rows.score % width + width) % width).label("band")
     counts = (func.sum(case((mark, 0), else_=1)) for mark in (rows.stand_in, rows.flagged))
     changes = Changes()
     for recount in conn.execute(
-        select(band, *counts).where(rows.board == board.key).group_by("band")
+        select(band, *counts).where(rows.board == leaderboard.text).group_by("band")
     ):
-        changes.add(board.key, *recount)
+        changes.add(leaderboard.text, *recount)
     for key, low, with_flagged, without in conn.execute(
-        select(*_COUNTS).where(_TALLIES.board == board.key)
+        select(*_COUNTS).where(_BAND_COUNTS.board == leaderboard.text)
     ):
         changes.add(key, low, -with_flagged, -without)
     return changes.listed()

@@ -1,7 +1,7 @@
-"""Keeping a player's rows on the leaderboards true to their results, rating and account.
+"""Updating a player's leaderboard rows from their results, rating and account.
 
 Every function works out the rows that the player has earned and stores the difference. So a
-game's end, a strike, a ban and a rebuild all place a player in the same way.
+game's end, a strike, a ban and a rebuild all update them in the same way.
 """
 
 from collections.abc import Sequence
@@ -10,30 +10,30 @@ from datetime import date
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from rushdeck.features.leaderboards.model.scores import (
-    Board,
+    LeaderboardKey,
+    LeaderboardRow,
     Result,
-    Row,
     fastest_row,
     period_rows,
     rating_row,
     results_of,
 )
-from rushdeck.features.leaderboards.store import rank_counts as tallies
+from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.results import add_results, daily_results, fastest_wins
-from rushdeck.features.leaderboards.tables import board_rows
-from rushdeck.features.players.store import Entrant, lock_entrants
+from rushdeck.features.leaderboards.tables import leaderboard_rows
+from rushdeck.features.players.store import LockedPlayer, lock_players
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.ratings.store import latest_steps
 from rushdeck.infra.common.days import periods_of
 from rushdeck.rules import DECK_SIZE, VARIANTS
 
-_THEIRS = board_rows.c.player_id == bindparam("player_id")
-_ROWS = select(*(board_rows.c[name] for name in Row._fields)).where(_THEIRS)
-_ROWS_ON = _ROWS.where(board_rows.c.board.in_(bindparam("boards")))
-_REMOVE = delete(board_rows).where(
+_THEIRS = leaderboard_rows.c.player_id == bindparam("player_id")
+_ROWS = select(*(leaderboard_rows.c[name] for name in LeaderboardRow._fields)).where(_THEIRS)
+_ROWS_ON = _ROWS.where(leaderboard_rows.c.board.in_(bindparam("boards")))
+_REMOVE = delete(leaderboard_rows).where(
     _THEIRS,
-    board_rows.c.board == bindparam("board"),
-    board_rows.c.stand_in == bindparam("stand_in"),
+    leaderboard_rows.c.board == bindparam("board"),
+    leaderboard_rows.c.stand_in == bindparam("stand_in"),
 )
 
 
@@ -42,75 +42,85 @@ def record_race(conn: Connection, race: Race) -> None:
     counted = results_of(race)
     if not (race.rated or counted):
         return
-    entrants = lock_entrants(conn, (seat.player_id for seat in race.seats))
+    locked = lock_players(conn, (seat.player_id for seat in race.seats))
     for seat in race.seats if race.rated else ():
         if seat.player_id and not seat.provisional:
-            place_rating(conn, entrants[seat.player_id], race.variant)
+            update_rating_row(conn, locked[seat.player_id], race.variant)
     add_results(conn, counted)
     for result in counted:
-        place_result(conn, entrants[result.player_id], result)
+        update_result_rows(conn, locked[result.player_id], result)
 
 
-def place_result(conn: Connection, entrant: Entrant, result: Result) -> None:
-    """Follow a result that was just added or removed."""
+def update_result_rows(conn: Connection, player: LockedPlayer, result: Result) -> None:
+    """Update the rows that a result affects, after it was added or removed."""
     variant = result.variant
-    boards: list[str] = []
-    earned: list[Row] = []
+    leaderboards: list[str] = []
+    earned: list[LeaderboardRow] = []
     if result.day:
         periods = periods_of(result.day)
-        boards += [Board.of_period(variant, period, entrant.bot).key for period in periods]
+        leaderboards += [
+            LeaderboardKey.of_period(variant, period, player.bot).text for period in periods
+        ]
         first, last = min(p.first for p in periods), max(p.last for p in periods)
-        rows = period_rows(daily_results(conn, [entrant.id], variant, first, last), entrant.bot)
-        earned += [row for row in rows if row.board in boards]
+        rows = period_rows(daily_results(conn, [player.id], variant, first, last), player.bot)
+        earned += [row for row in rows if row.board in leaderboards]
     if result.foundation == DECK_SIZE:
-        boards.append(Board(variant, "fastest", bots=entrant.bot).key)
-        earned += _fastest_rows(conn, entrant, variant)
-    _store(conn, entrant, earned, boards)
+        leaderboards.append(LeaderboardKey(variant, "fastest", bots=player.bot).text)
+        earned += _fastest_rows(conn, player, variant)
+    _store(conn, player, earned, leaderboards)
 
 
-def place_rating(conn: Connection, entrant: Entrant, variant: str) -> None:
-    board = Board(variant, "ratings", bots=entrant.bot)
-    _store(conn, entrant, _rating_rows(conn, entrant, variant), [board.key])
+def update_rating_row(conn: Connection, player: LockedPlayer, variant: str) -> None:
+    leaderboard = LeaderboardKey(variant, "ratings", bots=player.bot)
+    _store(conn, player, _rating_rows(conn, player, variant), [leaderboard.text])
 
 
-def place_everywhere(conn: Connection, player_id: str) -> bool:
-    """Return whether any row changed."""
-    entrant = lock_entrants(conn, [player_id])[player_id]
+def update_all_rows(conn: Connection, player_id: str) -> bool:
+    """Update the player's rows on every leaderboard. Return whether any changed."""
+    player = lock_players(conn, [player_id])[player_id]
     earned = []
-    for variant in VARIANTS if entrant.on_boards else ():
+    for variant in VARIANTS if player.on_leaderboards else ():
         attempts = daily_results(conn, [player_id], variant, date.min, date.max)
-        earned += period_rows(attempts, entrant.bot)
-        earned += _fastest_rows(conn, entrant, variant) + _rating_rows(conn, entrant, variant)
-    return _store(conn, entrant, earned, None)
+        earned += period_rows(attempts, player.bot)
+        earned += _fastest_rows(conn, player, variant) + _rating_rows(conn, player, variant)
+    return _store(conn, player, earned, None)
 
 
-def _fastest_rows(conn: Connection, entrant: Entrant, variant: str) -> list[Row]:
-    wins = fastest_wins(conn, entrant.id, variant)
-    return [fastest_row(win, entrant.bot, stand_in=win is not wins[0]) for win in wins]
+def _fastest_rows(conn: Connection, player: LockedPlayer, variant: str) -> list[LeaderboardRow]:
+    wins = fastest_wins(conn, player.id, variant)
+    return [fastest_row(win, player.bot, stand_in=win is not wins[0]) for win in wins]
 
 
-def _rating_rows(conn: Connection, entrant: Entrant, variant: str) -> list[Row]:
+def _rating_rows(conn: Connection, player: LockedPlayer, variant: str) -> list[LeaderboardRow]:
     return [
-        rating_row(variant, step.skill, step.race_id, entrant.bot)
-        for step in latest_steps(conn, entrant.id, variant)
+        rating_row(variant, step.skill, step.race_id, player.bot)
+        for step in latest_steps(conn, player.id, variant)
         if not step.skill.provisional
     ]
 
 
 def _store(
-    conn: Connection, entrant: Entrant, earned: Sequence[Row], boards: Sequence[str] | None
+    conn: Connection,
+    player: LockedPlayer,
+    earned: Sequence[LeaderboardRow],
+    leaderboards: Sequence[str] | None,
 ) -> bool:
-    """Make `earned` the entrant's rows on these boards, or with None on all."""
-    whose = {"player_id": entrant.id}
-    found = conn.execute(_ROWS if boards is None else _ROWS_ON, {**whose, "boards": boards})
-    stored, wanted = {Row(*row) for row in found}, set(earned if entrant.on_boards else ())
+    """Replace the player's rows on these leaderboards, or on all if None, with `earned`."""
+    whose = {"player_id": player.id}
+    found = conn.execute(
+        _ROWS if leaderboards is None else _ROWS_ON, {**whose, "boards": leaderboards}
+    )
+    stored, wanted = (
+        {LeaderboardRow(*row) for row in found},
+        set(earned if player.on_leaderboards else ()),
+    )
     stale, fresh = stored - wanted, wanted - stored
     if stale:
         conn.execute(_REMOVE, [{**whose, "board": r.board, "stand_in": r.stand_in} for r in stale])
     if fresh:
-        conn.execute(insert(board_rows), [{**whose, **row._asdict()} for row in fresh])
-    changes = tallies.Changes()
+        conn.execute(insert(leaderboard_rows), [{**whose, **row._asdict()} for row in fresh])
+    changes = rank_counts.Changes()
     changes.count(stale, -1)
     changes.count(fresh, +1)
-    tallies.adjust(conn, changes.listed())
+    rank_counts.adjust(conn, changes.listed())
     return bool(stale or fresh)

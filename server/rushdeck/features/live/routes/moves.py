@@ -1,6 +1,6 @@
 """Playing over HTTP, for clients that keep no socket."""
 
-from rushdeck.features.live.service.seat_cache import Seats
+from rushdeck.features.live.service.seat_cache import SeatCache
 from rushdeck.features.players.service.players import Caller
 from rushdeck.infra.transport.routing import Routes
 from rushdeck.protocol import Ack, BoardAt, NewMove
@@ -13,12 +13,12 @@ _REJECTIONS = (E.MALFORMED_MOVE, E.NOT_STARTED, E.GAME_OVER, E.OUT_OF_SEQUENCE, 
 
 
 @routes.route("GET", "/races/{race_id}/board", *_SEATED, in_play=True)
-async def get_board(seats: Seats, caller: Caller, race_id: str) -> BoardAt:
+async def get_board(seats: SeatCache, caller: Caller, race_id: str) -> BoardAt:
     """Get the caller's board."""
     return await seats.board(race_id, caller.player.id)
 
 
 @routes.route("POST", "/races/{race_id}/moves", *_SEATED, *_REJECTIONS, in_play=True)
-async def make_move(seats: Seats, caller: Caller, race_id: str, body: NewMove) -> Ack:
+async def make_move(seats: SeatCache, caller: Caller, race_id: str, body: NewMove) -> Ack:
     """Make a move. Sending a stored move again is safe, and gets its first ack."""
     return await seats.move(race_id, caller.player.id, body)

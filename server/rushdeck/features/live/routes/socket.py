@@ -4,7 +4,7 @@ import msgspec
 from starlette.websockets import WebSocket
 
 from rushdeck.features.live.service.session import RaceSessions, Session
-from rushdeck.features.live.service.wire import turn_away
+from rushdeck.features.live.service.wire import refuse_and_close
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_json
 from rushdeck.infra.transport.origins import Origins
@@ -33,12 +33,12 @@ class SocketEndpoint:
                 raise Refusal(ErrorCode.NOT_FOUND, f"The only WebSocket is {PATH}.")
             session = sessions.open(wire, websocket.path_params["race_id"], address)
         except Refusal as refusal:
-            turn_away(wire, refusal)
+            refuse_and_close(wire, refusal)
         else:
-            wire.listen(_Frames(session, limits.max_nesting))
+            wire.listen(FrameDecoder(session, limits.max_nesting))
 
 
-class _Frames:
+class FrameDecoder:
     __slots__ = ("_max_nesting", "_session")
 
     def __init__(self, session: Session, max_nesting: int) -> None:
@@ -58,7 +58,7 @@ class _Frames:
     def on_binary(self) -> None:
         self._refuse(Refusal(ErrorCode.BAD_MESSAGE, "Send JSON in text frames, not binary ones."))
 
-    def on_chatter(self) -> None:
+    def on_other_frame(self) -> None:
         self._session.within_rate()
 
     def on_close(self) -> None:

@@ -5,8 +5,8 @@ import logging
 import time
 from typing import Protocol
 
-from rushdeck.features.live.service.race_topic import News, RaceTopic
-from rushdeck.features.live.store import Run, append
+from rushdeck.features.live.service.race_topic import RaceTopic, SeatEvents
+from rushdeck.features.live.store import SeatMoves, append
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import metrics
@@ -23,20 +23,20 @@ MAX_PAUSE_S = 0.02
 
 
 class Source(Protocol):
-    """A seat with moves to store. Each `take_run` is followed by one of the other three."""
+    """A seat with moves to store. Each `take_moves` is followed by one of the other three."""
 
-    def take_run(self) -> Run: ...
+    def take_moves(self) -> SeatMoves: ...
 
-    def run_stored(self) -> None: ...
+    def on_stored(self) -> None: ...
 
-    def run_refused(self) -> None:
-        """The seat's row had moved on. Nothing of the run was stored."""
+    def on_refused(self) -> None:
+        """The seat's row had changed, so none of the moves was stored."""
 
-    def run_failed(self) -> None:
+    def on_failed(self) -> None:
         """The commit failed, or may have."""
 
 
-class Writer:
+class MoveWriter:
     def __init__(
         self,
         db: Database,
@@ -67,9 +67,9 @@ class Writer:
         if self._writing is None:
             self._writing = self._scheduler.spawn(self._write_until_idle())
 
-    def withdraw(self, source: Source, moves: int) -> None:
+    def withdraw(self, source: Source, count: int) -> None:
         self._waiting.pop(source, None)
-        self.queued_moves -= moves
+        self.queued_moves -= count
 
     async def drained(self) -> None:
         while self._writing:
@@ -88,27 +88,27 @@ class Writer:
             self._writing = None
 
     async def _write_batch(self) -> None:
-        batch = [(source, source.take_run()) for source in self._waiting]
-        moves, since, began = self.queued_moves, self._waiting_since, time.perf_counter()
+        batch = [(source, source.take_moves()) for source in self._waiting]
+        count, since, began = self.queued_moves, self._waiting_since, time.perf_counter()
         self._waiting, self.queued_moves = {}, 0
-        runs = [run for _, run in batch]
+        all_moves = [moves for _, moves in batch]
         try:
-            stored = await append(self._db, self._editor, runs, self._clock.now())
+            stored = await append(self._db, self._editor, all_moves, self._clock.now())
         except Exception as failure:
             if not isinstance(failure, Unavailable):
                 log.exception("A batch of moves could not be stored.")
-            for source, run in batch:
-                source.run_failed()
-                self._topic.publish(run.race_id)
+            for source, moves in batch:
+                source.on_failed()
+                self._topic.publish(moves.race_id)
             return
         metrics.commit_seconds.observe(time.perf_counter() - began)
-        for source, run in batch:
-            if run.seat_id in stored:
-                source.run_stored()
-                self._topic.publish(run.race_id, News(run.events, run.time_ms))
+        for source, moves in batch:
+            if moves.seat_id in stored:
+                source.on_stored()
+                self._topic.publish(moves.race_id, SeatEvents(moves.events, moves.time_ms))
             else:
-                moves -= len(run.events)
-                source.run_refused()
+                count -= len(moves.events)
+                source.on_refused()
         metrics.ack_seconds.observe(time.perf_counter() - since)
-        metrics.batch_moves.observe(moves)
-        metrics.moves.inc(moves)
+        metrics.batch_moves.observe(count)
+        metrics.moves.inc(count)

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeAlias
 
 from rushdeck.features.live.model import History
-from rushdeck.features.live.service.move_writer import Writer
-from rushdeck.features.live.store import Run
+from rushdeck.features.live.service.move_writer import MoveWriter
+from rushdeck.features.live.store import SeatMoves
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import SeatEvent
@@ -26,15 +26,15 @@ from rushdeck.rules import IllegalMove, MalformedMove, parse_move
 
 
 class Mover(Protocol):
-    """Where moves come from: one socket, or one request."""
+    """The sender of moves: one socket, or one request."""
 
     rejected_at: int | None
-    """After a rejection, higher numbers are for positions that their sender never saw."""
+    """The last rejected number. Higher ones assume that move, so they are rejected too."""
 
     def answer(self, message: Ack | Rejected) -> None: ...
 
 
-class Attempt(NamedTuple):
+class SubmittedMove(NamedTuple):
     mover: Mover
     n: int
     text: str
@@ -44,7 +44,7 @@ class Attempt(NamedTuple):
 
 
 class _Accepted(NamedTuple):
-    attempt: Attempt
+    submitted: SubmittedMove
     move: str
     game: Game
 
@@ -62,7 +62,7 @@ class _Cache:
     """The game after every accepted move, committed or not."""
 
 
-_Held: TypeAlias = Attempt | asyncio.Future[Game | None]
+_Held: TypeAlias = SubmittedMove | asyncio.Future[Game | None]
 """A move, or a caller of `current`."""
 
 
@@ -89,7 +89,7 @@ class LiveSeat:
         db: Database,
         clock: Clock,
         scheduler: Scheduler,
-        writer: Writer,
+        writer: MoveWriter,
         races: Races,
     ) -> None:
         self._db, self._clock, self._scheduler = db, clock, scheduler
@@ -106,9 +106,9 @@ class LiveSeat:
         held = len(self._state.held) if isinstance(self._state, _Checking) else 0
         return len(self._queued) + len(self._in_flight) + held
 
-    def submit(self, attempt: Attempt) -> None:
-        if not isinstance(self._state, _Trusted) or self._accept(attempt) is not None:
-            self._hold().append(attempt)
+    def submit(self, submitted: SubmittedMove) -> None:
+        if not isinstance(self._state, _Trusted) or self._accept(submitted) is not None:
+            self._hold().append(submitted)
 
     async def current(self) -> Game | None:
         """The true game, once every move submitted so far has its answer."""
@@ -116,7 +116,7 @@ class LiveSeat:
         self._hold().append(game)
         return await game
 
-    def take_run(self) -> Run:
+    def take_moves(self) -> SeatMoves:
         cache = self._cache
         assert cache is not None
         self._in_flight, self._queued = self._queued, []
@@ -124,39 +124,39 @@ class LiveSeat:
             SeatEvent(cache.number, game.n, game.at_ms, move, game.foundation, game.status)
             for _, move, game in self._in_flight
         ]
-        return Run(cache.race_id, self.id, events, self._in_flight[-1].game.time_ms)
+        return SeatMoves(cache.race_id, self.id, events, self._in_flight[-1].game.time_ms)
 
-    def run_stored(self) -> None:
+    def on_stored(self) -> None:
         assert self._cache is not None
         stored, self._in_flight = self._in_flight, []
-        for attempt, move, game in stored:
+        for submitted, move, game in stored:
             self._cache.committed.append(move, game)
-            attempt.mover.answer(views.ack(move, game))
+            submitted.mover.answer(views.ack(move, game))
         if isinstance(self._state, _Checking) and not self._queued:
             self._state.all_answered.set()
 
-    def run_refused(self) -> None:
-        attempts = self._take_back()
-        self._hold().extendleft(reversed(attempts))
+    def on_refused(self) -> None:
+        taken_back = self._take_back()
+        self._hold().extendleft(reversed(taken_back))
 
-    def run_failed(self) -> None:
-        for attempt in self._take_back():
-            self._reject(attempt, Unavailable())
+    def on_failed(self) -> None:
+        for submitted in self._take_back():
+            self._reject(submitted, Unavailable())
 
-    def _take_back(self) -> list[Attempt]:
-        """Later moves were built on the run, so they must not be stored without it."""
-        attempts = [accepted.attempt for accepted in self._in_flight + self._queued]
+    def _take_back(self) -> list[SubmittedMove]:
+        """Withdraw the moves in flight, and the queued ones that were built on them."""
+        taken_back = [accepted.submitted for accepted in self._in_flight + self._queued]
         self._writer.withdraw(self, len(self._queued))
         self._in_flight, self._queued = [], []
         if isinstance(self._state, _Checking):
             self._state.all_answered.set()
         else:
             self._state = _Unchecked()
-        return attempts
+        return taken_back
 
-    def _accept(self, attempt: Attempt) -> Refusal | None:
+    def _accept(self, submitted: SubmittedMove) -> Refusal | None:
         """Queue the move if it can follow the head, or else say why not."""
-        mover, n, text, over_rate, at_ms = attempt
+        mover, n, text, over_rate, at_ms = submitted
         cache = self._cache
         if over_rate:
             return Refusal(ErrorCode.RATE_LIMITED, "Too many moves at once. Slow down.")
@@ -183,17 +183,17 @@ class LiveSeat:
         except IllegalMove as error:
             return Refusal(ErrorCode.ILLEGAL_MOVE, str(error))
         mover.rejected_at = None
-        self._queued.append(_Accepted(attempt, move.text, game))
+        self._queued.append(_Accepted(submitted, move.text, game))
         self._writer.enqueue(self)
         return None
 
     def _hold(self) -> deque[_Held]:
         if not isinstance(self._state, _Checking):
             self._state = _Checking()
-            self._scheduler.spawn(self._work_off(self._state))
+            self._scheduler.spawn(self._drain(self._state))
         return self._state.held
 
-    async def _work_off(self, checking: _Checking) -> None:
+    async def _drain(self, checking: _Checking) -> None:
         held, is_trusted = checking.held, False
         try:
             while held:
@@ -215,13 +215,13 @@ class LiveSeat:
     def _settle(self, entry: _Held, failure: Refusal | None) -> bool:
         """Deal with a held entry, unless its answer must wait for the acks of earlier ones."""
         refusal = failure
-        if isinstance(entry, Attempt) and not failure:
+        if isinstance(entry, SubmittedMove) and not failure:
             refusal = self._accept(entry)
             if refusal is None:
                 return True
         if self._queued and not failure:
             return False
-        if isinstance(entry, Attempt):
+        if isinstance(entry, SubmittedMove):
             assert refusal is not None
             if failure or not self._ack_again(entry):
                 self._reject(entry, refusal)
@@ -234,10 +234,10 @@ class LiveSeat:
     async def _check_cache(self) -> Refusal | None:
         known = self._cache.committed.game.n if self._cache else 0
         try:
-            log = await self._db.glance(read_seat, self.id, known)
+            log = await self._db.read_quick(read_seat, self.id, known)
             if log.status == "waiting" and log.starts_at and self._clock.now() >= log.starts_at:
                 await self._races.catch_up(log.race_id)
-                log = await self._db.glance(read_seat, self.id, known)
+                log = await self._db.read_quick(read_seat, self.id, known)
         except Refusal as refusal:
             return refusal
         if log.status != "waiting" and log.starts_at is not None and log.ends_at is not None:
@@ -251,22 +251,24 @@ class LiveSeat:
             )
         return None
 
-    def _ack_again(self, attempt: Attempt) -> bool:
+    def _ack_again(self, submitted: SubmittedMove) -> bool:
         """A stored move that is sent again gets its first ack."""
         try:
-            move = parse_move(attempt.text).text
+            move = parse_move(submitted.text).text
         except MalformedMove:
             return False
-        if attempt.over_rate or not (self._cache and self._cache.committed.holds(attempt.n, move)):
+        if submitted.over_rate or not (
+            self._cache and self._cache.committed.holds(submitted.n, move)
+        ):
             return False
-        if attempt.n <= (attempt.mover.rejected_at or 0):
-            attempt.mover.rejected_at = None
-        attempt.mover.answer(views.ack(move, self._cache.committed.game_after(attempt.n)))
+        if submitted.n <= (submitted.mover.rejected_at or 0):
+            submitted.mover.rejected_at = None
+        submitted.mover.answer(views.ack(move, self._cache.committed.game_after(submitted.n)))
         return True
 
-    def _reject(self, attempt: Attempt, refusal: Refusal) -> None:
-        mover = attempt.mover
-        mover.rejected_at = min(attempt.n, mover.rejected_at or attempt.n)
+    def _reject(self, submitted: SubmittedMove, refusal: Refusal) -> None:
+        mover = submitted.mover
+        mover.rejected_at = min(submitted.n, mover.rejected_at or submitted.n)
         metrics.rejections.labels(refusal.code).inc()
         game = self._cache.committed.game if self._cache else None
-        mover.answer(views.rejected(attempt.n, refusal, game))
+        mover.answer(views.rejected(submitted.n, refusal, game))

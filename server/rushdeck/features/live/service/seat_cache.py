@@ -2,10 +2,10 @@
 
 import asyncio
 
-from rushdeck.features.live.service.move_writer import Writer
+from rushdeck.features.live.service.move_writer import MoveWriter
 from rushdeck.features.live.service.race_topic import RaceTopic
-from rushdeck.features.live.service.seat import Attempt, LiveSeat
-from rushdeck.features.live.store import claim_seat
+from rushdeck.features.live.service.seat import LiveSeat, SubmittedMove
+from rushdeck.features.live.store import take_over_seat
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.race import Seat
 from rushdeck.features.races.service.races import Races
@@ -29,7 +29,7 @@ class _OneMove:
             self.answered.set_result(message)
 
 
-class Seats:
+class SeatCache:
     def __init__(
         self,
         db: Database,
@@ -37,7 +37,7 @@ class Seats:
         limits: Limits,
         scheduler: Scheduler,
         topic: RaceTopic,
-        writer: Writer,
+        writer: MoveWriter,
         races: Races,
     ) -> None:
         self._db, self._clock, self._limits = db, clock, limits
@@ -46,7 +46,7 @@ class Seats:
         self._live: dict[int, LiveSeat] = {}
         self._holders: dict[int, int] = {}
         self._used_at: dict[int, int] = {}
-        """Of the seats that no socket holds."""
+        """When each seat that no socket holds was last used."""
         scheduler.every(5, self._forget_unused)
 
     def __len__(self) -> int:
@@ -76,15 +76,15 @@ class Seats:
     async def take_over(self, race_id: str, seat: Seat) -> int:
         """A new socket's number, higher than any other's on this seat, in any process."""
         if self._topic.has_broker:
-            return await self._db.write(claim_seat, race_id, seat.id)
+            return await self._db.write(take_over_seat, race_id, seat.id)
         return seat.socket_number + 1
 
     async def board(self, race_id: str, player_id: str) -> BoardAt:
-        seat_id = await self._db.glance(seat_id_of, race_id, player_id)
+        seat_id = await self._db.read_quick(seat_id_of, race_id, player_id)
         return views.board_at(await self.get(seat_id).current())
 
     async def move(self, race_id: str, player_id: str, move: NewMove) -> Ack:
-        seat_id = await self._db.glance(seat_id_of, race_id, player_id)
+        seat_id = await self._db.read_quick(seat_id_of, race_id, player_id)
         answer = await self.play(seat_id, move.n, move.move)
         if isinstance(answer, Rejected):
             raise Refusal(ErrorCode(answer.code), answer.message)
@@ -96,7 +96,7 @@ class Seats:
         seat, mover = self.get(seat_id), _OneMove()
         if seat.unanswered >= self._limits.max_unanswered:
             raise Refusal(ErrorCode.RATE_LIMITED, "Too many moves are waiting for their answers.")
-        seat.submit(Attempt(mover, n, move, at_ms=at_ms))
+        seat.submit(SubmittedMove(mover, n, move, at_ms=at_ms))
         return await mover.answered
 
     async def _forget_unused(self) -> None:

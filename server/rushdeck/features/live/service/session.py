@@ -6,12 +6,12 @@ from collections import deque
 from dataclasses import dataclass
 from typing import TypeAlias, assert_never
 
-from rushdeck.features.live.service.feed_registry import Feeds
-from rushdeck.features.live.service.race_feed import Feed
-from rushdeck.features.live.service.seat import Attempt, LiveSeat
-from rushdeck.features.live.service.seat_cache import Seats
+from rushdeck.features.live.service.feed_registry import FeedRegistry
+from rushdeck.features.live.service.race_feed import RaceFeed
+from rushdeck.features.live.service.seat import LiveSeat, SubmittedMove
+from rushdeck.features.live.service.seat_cache import SeatCache
 from rushdeck.features.live.service.session_registry import SessionRegistry
-from rushdeck.features.live.service.wire import Wire, encode, turn_away
+from rushdeck.features.live.service.wire import Wire, encode, refuse_and_close
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
@@ -36,9 +36,9 @@ from rushdeck.protocol import (
     Resign,
 )
 
-COST_OF_A_QUERY = 5
-"""A message that is not a move costs the database more, and counts as this many."""
-PATIENCE = 200
+QUERY_COST = 5
+"""A message that is not a move costs the database more, so it counts as this many."""
+MAX_OVER_RATE = 200
 """Messages over the rate that are refused one by one before the socket is closed."""
 
 
@@ -46,7 +46,7 @@ class _Resync:
     """The seat or its game has changed, so the client is owed a `state`."""
 
 
-_Pending: TypeAlias = Hello | Ready | Resign | Attempt | _Resync
+_Pending: TypeAlias = Hello | Ready | Resign | SubmittedMove | _Resync
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,8 +59,8 @@ class RaceSessions:
     admission: Admission
     registry: SessionRegistry
     message_rates: MessageRates
-    feeds: Feeds
-    seats: Seats
+    feeds: FeedRegistry
+    seats: SeatCache
     races: Races
 
     def open(self, wire: Wire, race_id: str, address: str) -> Session:
@@ -73,7 +73,7 @@ class RaceSessions:
 
 
 class Session:
-    def __init__(self, sessions: RaceSessions, wire: Wire, feed: Feed, address: str) -> None:
+    def __init__(self, sessions: RaceSessions, wire: Wire, feed: RaceFeed, address: str) -> None:
         self._sessions = sessions
         self.wire, self.feed, self.address = wire, feed, address
         self.send = wire.send
@@ -84,26 +84,26 @@ class Session:
         self.has_ended = self.is_over_rate = False
         self._seat: LiveSeat | None = None
         self._socket_number = 0
-        self._inbox: deque[_Pending] | None = None
-        """While one message is being worked on, those behind it."""
+        self._pending: deque[_Pending] | None = None
+        """The messages waiting behind the one being handled. None while idle."""
         limits, now = sessions.limits, sessions.clock.now()
         self._rate = sessions.message_rates.for_new_socket(address)
-        self._patience = Bucket(limits.messages_per_s / 10, PATIENCE, now)
+        self._over_rate_allowance = Bucket(limits.messages_per_s / 10, MAX_OVER_RATE, now)
 
     def receive(self, message: ClientMessage) -> None:
         if self.has_ended or self._sessions.admission.is_closed:
             return
-        seat, inbox = self._seat, self._inbox
-        unanswered = (seat.unanswered if seat else 0) + (len(inbox) if inbox else 0)
+        seat, pending = self._seat, self._pending
+        unanswered = (seat.unanswered if seat else 0) + (len(pending) if pending else 0)
         if unanswered >= self._sessions.limits.max_unanswered:
             self._close_over_limit("Too many messages are waiting for their answers.")
         elif isinstance(message, MakeMove):
-            attempt = Attempt(self, message.n, message.move, not self.within_rate())
-            if seat and inbox is None:
-                seat.submit(attempt)
+            submitted = SubmittedMove(self, message.n, message.move, not self.within_rate())
+            if seat and pending is None:
+                seat.submit(submitted)
             else:
-                self._enqueue(attempt)
-        elif self.within_rate(COST_OF_A_QUERY):
+                self._enqueue(submitted)
+        elif self.within_rate(QUERY_COST):
             self._enqueue(message)
         else:
             self.refuse(Refusal(ErrorCode.RATE_LIMITED, "Too many messages. Slow down."))
@@ -114,7 +114,7 @@ class Session:
         self.is_over_rate = not self._rate.take(now, min(cost, self._sessions.limits.message_burst))
         if not self.is_over_rate:
             return True
-        if not self._patience.take(now):
+        if not self._over_rate_allowance.take(now):
             self._sessions.message_rates.note_flood(self.address)
             self._close_over_limit("Too many messages, for too long.")
         return False
@@ -146,30 +146,30 @@ class Session:
             self._leave_seat()
 
     def _close_over_limit(self, message: str) -> None:
-        turn_away(self.wire, Refusal(ErrorCode.RATE_LIMITED, message))
+        refuse_and_close(self.wire, Refusal(ErrorCode.RATE_LIMITED, message))
 
     def _enqueue(self, item: _Pending) -> None:
-        if self._inbox is None:
-            self._inbox = deque()
-            self._sessions.scheduler.spawn(self._work_off(self._inbox))
-        self._inbox.append(item)
+        if self._pending is None:
+            self._pending = deque()
+            self._sessions.scheduler.spawn(self._drain(self._pending))
+        self._pending.append(item)
 
-    async def _work_off(self, inbox: deque[_Pending]) -> None:
+    async def _drain(self, pending: deque[_Pending]) -> None:
         try:
-            while inbox and not self.has_ended:
-                item = inbox.popleft()
+            while pending and not self.has_ended:
+                item = pending.popleft()
                 try:
                     await self._handle(item)
                 except Refusal as refusal:
                     if isinstance(item, Hello | _Resync):
-                        turn_away(self.wire, refusal)
+                        refuse_and_close(self.wire, refusal)
                     else:
                         self.refuse(refusal)
         except BaseException:
             self.wire.close(CloseCode.TRY_LATER)
             raise
         finally:
-            self._inbox = None
+            self._pending = None
 
     async def _handle(self, item: _Pending) -> None:
         match item:
@@ -177,7 +177,7 @@ class Session:
                 await self._greet(item.token)
             case _Resync():
                 await self._sync(self._require_hello())
-            case Attempt():
+            case SubmittedMove():
                 seat, _ = self._require_seat()
                 seat.submit(item)
             case Ready():

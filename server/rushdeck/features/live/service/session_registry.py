@@ -6,7 +6,7 @@ It knows nothing of races, so any kind of socket can count against the same limi
 from collections import Counter
 from typing import Protocol
 
-from rushdeck.features.live.service.wire import Wire, turn_away
+from rushdeck.features.live.service.wire import Wire, refuse_and_close
 from rushdeck.features.players.service.players import Players
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.players.store import access_changed_since
@@ -109,13 +109,13 @@ class SessionRegistry:
         now, limit_s = self._clock.now(), self._limits.hello_timeout_s
         for session in [s for s, deadline in self._awaiting_hello.items() if now >= deadline]:
             refusal = Refusal(ErrorCode.TOO_SLOW, f"A socket must say hello within {limit_s} s.")
-            turn_away(session.wire, refusal)
+            refuse_and_close(session.wire, refusal)
 
     async def _close_revoked(self) -> None:
         now = self._clock.now()
         if self._by_player:
             since = self._checked_at - RECHECK_OVERLAP_MS
-            for player_id in await self._db.glance(access_changed_since, since):
+            for player_id in await self._db.read_quick(access_changed_since, since):
                 for session in list(self._by_player.get(player_id, [])):
                     await self._recheck(session)
         self._checked_at = now
@@ -126,4 +126,4 @@ class SessionRegistry:
         except Unavailable:
             raise
         except Refusal as refusal:
-            turn_away(session.wire, refusal)
+            refuse_and_close(session.wire, refusal)

@@ -19,16 +19,16 @@ CLOSE_FOR = {
 
 
 class Wire(Protocol):
-    """A socket that nobody waits for. Once it is closed, for any reason, it ends its session."""
+    """A non-blocking socket. Once it is closed, for any reason, it ends its session."""
 
     def send(self, frame: bytes) -> None: ...
 
     def cork(self) -> None:
-        """Let whatever is sent in this turn of the event loop share one write."""
+        """Let whatever is sent in this iteration of the event loop share one write."""
 
     def close(self, code: CloseCode) -> None: ...
 
 
-def turn_away(wire: Wire, refusal: Refusal) -> None:
+def refuse_and_close(wire: Wire, refusal: Refusal) -> None:
     wire.send(encode(Error(refusal.code, refusal.message)))
     wire.close(CLOSE_FOR.get(refusal.code, CloseCode.TRY_LATER))

@@ -3,16 +3,16 @@
 from random import SystemRandom
 
 from rushdeck.features.accounts.model import new_password
-from rushdeck.features.accounts.service.password_hasher import Hasher
+from rushdeck.features.accounts.service.password_hasher import PasswordHasher
 from rushdeck.features.accounts.store import change_account
 from rushdeck.features.moderation.service.prune import Pruner
 from rushdeck.features.moderation.service.rebuild import Rebuild
-from rushdeck.features.moderation.store import actions as moderation
+from rushdeck.features.moderation.store import actions
 from rushdeck.features.players.model import clean_name
 from rushdeck.features.races.model.race import Seat
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.write import RaceEditor
-from rushdeck.features.ratings.store import turn_of
+from rushdeck.features.ratings.store import sequence_of
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.db.schema import Schema
 from rushdeck.infra.runtime.clock import Clock
@@ -29,10 +29,10 @@ class Admin:
         self.pruner = Pruner(db, schema)
 
     async def find(self, name_or_id: str) -> Player:
-        return await self._db.read(moderation.find_player, name_or_id)
+        return await self._db.read(actions.find_player, name_or_id)
 
     async def set_banned(self, player: Player, banned: bool) -> None:
-        await self._db.write(moderation.set_banned, player.id, banned, self._clock.now())
+        await self._db.write(actions.set_banned, player.id, banned, self._clock.now())
         if banned:
             await self._races.remove_player(player.id)
 
@@ -41,16 +41,16 @@ class Admin:
 
     async def reset_password(self, player: Player) -> str:
         password = new_password(SystemRandom())
-        new_hash = await Hasher().hash(password)
-        await self._db.write(moderation.reset_password, player.id, new_hash, self._clock.now())
+        new_hash = await PasswordHasher().hash(password)
+        await self._db.write(actions.reset_password, player.id, new_hash, self._clock.now())
         return password
 
     async def set_struck(self, race_id: str, number: int | None, struck: bool) -> tuple[Seat, int]:
         """The seat, and the number of races whose ratings changed with it."""
         seat = await self._db.write(
-            moderation.set_struck, self._editor, race_id, number, struck, self._clock.now()
+            actions.set_struck, self._editor, race_id, number, struck, self._clock.now()
         )
-        turn = await self._db.read(turn_of, race_id)
-        if turn is None or seat.player_id is None:
+        sequence = await self._db.read(sequence_of, race_id)
+        if sequence is None or seat.player_id is None:
             return seat, 0
-        return seat, (await self.rebuild.ratings(turn, {seat.player_id})).mended
+        return seat, (await self.rebuild.ratings(sequence, {seat.player_id})).repaired

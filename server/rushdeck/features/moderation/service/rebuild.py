@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from rushdeck.features.leaderboards.model.scores import results_of
-from rushdeck.features.leaderboards.store import rank_counts as tallies
-from rushdeck.features.leaderboards.store.update_rows import place_everywhere
+from rushdeck.features.leaderboards.store import rank_counts
+from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.model import BrokenLog, Standing, standings
 from rushdeck.features.moderation.store import rebuild
 from rushdeck.features.races.store.write import RaceEditor
@@ -27,11 +27,11 @@ REST_S = 0.03
 @dataclass
 class Count:
     checked: int = 0
-    mended: int = 0
+    repaired: int = 0
 
-    def add(self, mended: object) -> None:
+    def add(self, repaired: object) -> None:
         self.checked += 1
-        self.mended += bool(mended)
+        self.repaired += bool(repaired)
 
 
 @dataclass
@@ -57,19 +57,19 @@ class Rebuild:
             stored = {seat.number: Standing.of(seat) for seat in race.seats}
             is_wrong = stored != true or results != results_of(race)
             if is_wrong:
-                await self._write(rebuild.mend_race, race_id, true)
+                await self._write(rebuild.repair_race, race_id, true)
             count.add(is_wrong)
         return count
 
-    async def ratings(self, from_turn: int = 1, only: set[str] | None = None) -> Count:
+    async def ratings(self, from_sequence: int = 1, only: set[str] | None = None) -> Count:
         """`only` keeps to these players' races, and to those of whomever a change spreads to.
 
         Races are looked up one at a time. So one that is rated meanwhile either starts from
-        ratings that are already mended, or is committed in time to be found here.
+        ratings that are already repaired, or is committed in time to be found here.
         """
-        count, after = Count(), from_turn - 1
+        count, after = Count(), from_sequence - 1
         while rated := await self.db.read(next_rated, after):
-            after = rated.turn
+            after = rated.sequence
             if only is None or only & rated.player_ids:
                 count.add(
                     await self._write(rebuild.rate_again, self.editor, rated, self.clock.now())
@@ -78,18 +78,18 @@ class Rebuild:
                     only |= rated.player_ids
         return count
 
-    async def placings(self) -> Count:
+    async def leaderboard_rows(self) -> Count:
         count = Count()
-        async for player_id in self._ids(rebuild.entrant_ids):
-            count.add(await self._write(place_everywhere, player_id))
+        async for player_id in self._ids(rebuild.ranked_player_ids):
+            count.add(await self._write(update_all_rows, player_id))
         return count
 
     async def totals(self) -> Count:
-        count, step = Count(), tallies.BANDS_A_STATEMENT
-        for board in await self.db.read(tallies.every_board):
-            missing = await self.db.read(tallies.corrections, board)
+        count, step = Count(), rank_counts.BANDS_PER_STATEMENT
+        for leaderboard in await self.db.read(rank_counts.every_leaderboard):
+            missing = await self.db.read(rank_counts.corrections, leaderboard)
             for start in range(0, len(missing), step):
-                await self._write(tallies.adjust, missing[start : start + step])
+                await self._write(rank_counts.adjust, missing[start : start + step])
             count.add(missing)
         return count
 

@@ -3,10 +3,10 @@
 from sqlalchemy import Connection
 
 from rushdeck.features.accounts import store as accounts
-from rushdeck.features.leaderboards.store.update_rows import place_everywhere
+from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.store.rebuild import recount
 from rushdeck.features.players.model import clean_name
-from rushdeck.features.players.store import holder_named, holder_with_id, locked_holder
+from rushdeck.features.players.store import account_named, account_with_id, lock_account
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.protocol import ErrorCode, Player, Refusal
@@ -15,19 +15,19 @@ from rushdeck.protocol import ErrorCode, Player, Refusal
 def find_player(conn: Connection, name_or_id: str) -> Player:
     """An id comes first, or a player could shield another by taking their id for a name."""
     typed = name_or_id.strip()
-    holder = holder_with_id(conn, typed) or holder_named(conn, clean_name(typed))
-    if holder is None:
+    record = account_with_id(conn, typed) or account_named(conn, clean_name(typed))
+    if record is None:
         raise Refusal(ErrorCode.NOT_FOUND, f"No player has the name or id {typed}.")
-    return holder.player
+    return record.player
 
 
 def set_banned(conn: Connection, player_id: str, banned: bool, now: int) -> None:
     accounts.set_columns(conn, player_id, banned_at=now if banned else None, access_changed_at=now)
-    place_everywhere(conn, player_id)
+    update_all_rows(conn, player_id)
 
 
 def reset_password(conn: Connection, player_id: str, new_hash: str, now: int) -> None:
-    locked_holder(conn, player_id)
+    lock_account(conn, player_id)
     accounts.set_columns(conn, player_id, password_hash=new_hash)
     accounts.revoke_tokens(conn, player_id, now)
 

@@ -11,7 +11,7 @@ from rushdeck.features.players.tables import players, tokens
 from rushdeck.features.races.tables import races, seats
 from rushdeck.infra.db.schema import Schema
 
-ROWS_AT_ONCE = 200
+ROWS_PER_BATCH = 200
 """On SQLite, moves wait for each transaction."""
 
 
@@ -20,7 +20,7 @@ def stale_rematches(conn: Connection, before: int, after_id: str) -> list[str]:
     played = races.alias()
     found = select(played.c.id).join(races, races.c.id == played.c.rematch_id)
     found = found.where(played.c.id > after_id, _old_and_cancelled(before))
-    return list(conn.scalars(found.order_by(played.c.id).limit(ROWS_AT_ONCE)))
+    return list(conn.scalars(found.order_by(played.c.id).limit(ROWS_PER_BATCH)))
 
 
 def forget_rematches(conn: Connection, ids: list[str], before: int) -> int:
@@ -35,7 +35,7 @@ def forget_rematches(conn: Connection, ids: list[str], before: int) -> int:
 def old_lobbies(conn: Connection, before: int, after_id: str, schema: Schema) -> list[str]:
     """The next few ids of races that were cancelled before the given time."""
     found = select(races.c.id).where(races.c.id > after_id, *_is_old_lobby(before, schema))
-    return list(conn.scalars(found.order_by(races.c.id).limit(ROWS_AT_ONCE)))
+    return list(conn.scalars(found.order_by(races.c.id).limit(ROWS_PER_BATCH)))
 
 
 def delete_lobbies(conn: Connection, ids: list[str], before: int, schema: Schema) -> int:
@@ -54,7 +54,7 @@ def idle_guests(conn: Connection, before: int, after_id: str, schema: Schema) ->
         ~kept.join_from(races, seats).where(seats.c.player_id == players.c.id).exists(),
         *_unreferenced(schema, players, but=(tokens, races, seats)),
     )
-    return list(conn.scalars(found.order_by(players.c.id).limit(ROWS_AT_ONCE)))
+    return list(conn.scalars(found.order_by(players.c.id).limit(ROWS_PER_BATCH)))
 
 
 def delete_guests(conn: Connection, ids: list[str], before: int, schema: Schema) -> int:

@@ -11,10 +11,10 @@ from rushdeck.features.leaderboards.store.results import (
     remove_results,
     results_of_race,
 )
-from rushdeck.features.leaderboards.store.update_rows import place_rating, place_result
-from rushdeck.features.leaderboards.tables import board_rows, results
+from rushdeck.features.leaderboards.store.update_rows import update_rating_row, update_result_rows
+from rushdeck.features.leaderboards.tables import leaderboard_rows, results
 from rushdeck.features.moderation.model import Standing
-from rushdeck.features.players.store import lock_entrants
+from rushdeck.features.players.store import lock_players
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.event_log import read_logs
@@ -26,7 +26,7 @@ from rushdeck.features.ratings.tables import rating_steps
 from rushdeck.infra.db.database import notify
 from rushdeck.protocol import Event
 
-IDS_A_READ = 500
+IDS_PER_READ = 500
 
 
 class StoredRace(NamedTuple):
@@ -37,17 +37,17 @@ class StoredRace(NamedTuple):
 
 def finished_race_ids(conn: Connection, after: str) -> list[str]:
     finished = select(races.c.id).where(races.c.status == "finished", races.c.id > after)
-    return list(conn.scalars(finished.order_by(races.c.id).limit(IDS_A_READ)))
+    return list(conn.scalars(finished.order_by(races.c.id).limit(IDS_PER_READ)))
 
 
-def entrant_ids(conn: Connection, after: str) -> list[str]:
-    """Players who have earned a place on some board, or who hold one."""
+def ranked_player_ids(conn: Connection, after: str) -> list[str]:
+    """Players who have earned a place on some leaderboard, or who hold one."""
     marks = (
         select(table.c.player_id).where(table.c.player_id == players.c.id).exists()
-        for table in (results, rating_steps, board_rows)
+        for table in (results, rating_steps, leaderboard_rows)
     )
-    entrants = select(players.c.id).where(players.c.id > after, or_(*marks))
-    return list(conn.scalars(entrants.order_by(players.c.id).limit(IDS_A_READ)))
+    locked = select(players.c.id).where(players.c.id > after, or_(*marks))
+    return list(conn.scalars(locked.order_by(players.c.id).limit(IDS_PER_READ)))
 
 
 def read_stored_race(conn: Connection, race_id: str) -> StoredRace:
@@ -55,7 +55,7 @@ def read_stored_race(conn: Connection, race_id: str) -> StoredRace:
     return StoredRace(race, read_logs(conn, race), results_of_race(conn, race_id))
 
 
-def mend_race(conn: Connection, race_id: str, standings: Mapping[int, Standing]) -> None:
+def repair_race(conn: Connection, race_id: str, standings: Mapping[int, Standing]) -> None:
     """Not through `RaceEditor`, which would take a higher `n` for a game that has just ended."""
     for seat in load_race(conn, race_id, lock=True).seats:
         if Standing.of(seat) != (true := standings[seat.number]):
@@ -68,22 +68,22 @@ def mend_race(conn: Connection, race_id: str, standings: Mapping[int, Standing])
 
 
 def recount(conn: Connection, race: Race) -> None:
-    """Store what a locked, finished race counts for now, and place its players by that."""
+    """Store a locked, finished race's results again, and update its players' rows."""
     old, new = results_of_race(conn, race.id), results_of(race)
     changed = set(old) ^ set(new)
     if changed:
-        entrants = lock_entrants(conn, (result.player_id for result in changed))
+        locked = lock_players(conn, (result.player_id for result in changed))
         remove_results(conn, race.id)
         add_results(conn, new)
         for result in changed:
-            place_result(conn, entrants[result.player_id], result)
+            update_result_rows(conn, locked[result.player_id], result)
 
 
 def rate_again(conn: Connection, editor: RaceEditor, rated: RatedRace, now: int) -> bool:
     """Return whether the race's ratings came out differently."""
     with editor.editing(conn, rated.race_id, now) as race:
-        entrants = lock_entrants(conn, rated.player_ids)
-        changed = rate(conn, race, rated.turn)
-        for entrant in entrants.values() if changed else ():
-            place_rating(conn, entrant, race.variant)
+        locked = lock_players(conn, rated.player_ids)
+        changed = rate(conn, race, rated.sequence)
+        for player in locked.values() if changed else ():
+            update_rating_row(conn, player, race.variant)
     return changed

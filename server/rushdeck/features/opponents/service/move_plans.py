@@ -3,13 +3,13 @@
 import contextlib
 from collections.abc import Callable
 
-from rushdeck.features.opponents.cpu_jobs import bot_script
+from rushdeck.features.opponents.cpu_jobs import plan_bot_game
 from rushdeck.features.opponents.store import Opponent
 from rushdeck.features.races.model.game import ENDINGS, RESIGN
 from rushdeck.features.races.store.event_log import read_events
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime.clock import Clock
-from rushdeck.infra.runtime.cpu_worker.parent import Worker, WorkerUnavailable
+from rushdeck.infra.runtime.cpu_worker.parent import CpuWorker, CpuWorkerUnavailable
 from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import Event
 
@@ -17,18 +17,18 @@ KEEP_UNUSED_MS = 120_000
 MAX_BOTS_PLANNING = 32
 
 
-class Scripts:
+class MovePlans:
     def __init__(
         self,
         db: Database,
         clock: Clock,
         scheduler: Scheduler,
-        worker: Worker,
+        cpu_worker: CpuWorker,
         on_ready: Callable[[], None],
     ) -> None:
         self._db, self._clock, self._scheduler = db, clock, scheduler
-        self._worker, self._on_ready = worker, on_ready
-        self._scripts: dict[int, list[Event]] = {}
+        self._cpu_worker, self._on_ready = cpu_worker, on_ready
+        self._plans: dict[int, list[Event]] = {}
         self._used_at: dict[int, int] = {}
         self._planning: set[int] = set()
         scheduler.every(30, self._forget_unused)
@@ -37,30 +37,32 @@ class Scripts:
         """The whole game, from event 1. None while a bot's is being worked out."""
         seat_id = opponent.seat_id
         self._used_at[seat_id] = self._clock.now()
-        if seat_id in self._scripts or seat_id in self._planning:
-            return self._scripts.get(seat_id)
+        if seat_id in self._plans or seat_id in self._planning:
+            return self._plans.get(seat_id)
         if opponent.ghost_of is not None:
             recorded = await self._db.read(read_events, opponent.ghost_of)
-            self._keep(seat_id, _ghost_script(recorded))
+            self._keep(seat_id, _ghost_plan(recorded))
         elif len(self._planning) < MAX_BOTS_PLANNING:
             self._planning.add(seat_id)
             self._scheduler.spawn(self._plan(opponent))
-        return self._scripts.get(seat_id)
+        return self._plans.get(seat_id)
 
     def forget(self, seat_id: int) -> None:
-        self._scripts.pop(seat_id, None)
+        self._plans.pop(seat_id, None)
         self._used_at.pop(seat_id, None)
 
-    def _keep(self, seat_id: int, script: list[Event]) -> None:
-        self._scripts[seat_id], self._used_at[seat_id] = script, self._clock.now()
+    def _keep(self, seat_id: int, plan: list[Event]) -> None:
+        self._plans[seat_id], self._used_at[seat_id] = plan, self._clock.now()
 
     async def _plan(self, bot: Opponent) -> None:
         assert bot.strength is not None
         try:
-            with contextlib.suppress(Unavailable, WorkerUnavailable):  # It is still due next turn.
+            with contextlib.suppress(
+                Unavailable, CpuWorkerUnavailable
+            ):  # It stays due, and is retried.
                 played = await self._db.read(read_events, bot.seat_id)
                 game = (bot.variant, bot.seed, bot.strength, played, f"{bot.race_id}:{bot.number}")
-                self._keep(bot.seat_id, await self._worker.call(bot_script, *game))
+                self._keep(bot.seat_id, await self._cpu_worker.call(plan_bot_game, *game))
                 self._on_ready()
         finally:
             self._planning.remove(bot.seat_id)
@@ -71,7 +73,7 @@ class Scripts:
             self.forget(seat_id)
 
 
-def _ghost_script(recorded: list[Event]) -> list[Event]:
+def _ghost_plan(recorded: list[Event]) -> list[Event]:
     """A ghost resigns where its record ends, since a timeout belongs to a race's own limit."""
     moves = [event for event in recorded if event.move not in ENDINGS]
     return [*moves, Event(len(moves) + 1, recorded[-1].at_ms if recorded else 0, RESIGN)]

@@ -1,4 +1,4 @@
-"""Guests, and telling who is calling."""
+"""Signing up guests, and authenticating tokens."""
 
 from random import Random
 
@@ -43,7 +43,7 @@ class Players:
         return token, NewToken(new_id(self._random), token_hash(token), label)
 
     async def authenticate(self, token: str) -> Caller:
-        bearer = await self._db.glance(find_bearer, token_hash(token))
+        bearer = await self._db.read_quick(find_bearer, token_hash(token))
         if bearer is None:
             raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
         if bearer.banned:

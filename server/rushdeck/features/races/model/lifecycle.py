@@ -42,7 +42,7 @@ def note_outage(race: Race) -> None:
 
 
 def catch_up(race: Race, now: int) -> None:
-    """Bring the race to where the clock and its seats say that it is."""
+    """Start, time out, finish or cancel the race, as the time and its seats require."""
     if race.starts_at is None or race.ends_at is None:
         if race.is_lobby and now >= race.active_at + LOBBY_IDLE_MS:
             cancel(race, now)
@@ -70,7 +70,7 @@ def catch_up(race: Race, now: int) -> None:
 
 
 def drop_absent(race: Race, now: int) -> None:
-    """Unseat or resign matchmade players who have shown no sign of life for too long."""
+    """Unseat or resign players who must be present, and have been absent too long."""
     for seat in [seat for seat in race.seats if now >= _absent_at(race, seat, never=now + 1)]:
         if not race.is_lobby:
             end_seat(race, seat, RESIGN, now)

@@ -1,4 +1,4 @@
-"""What players can do before the start. Asking for what is already so changes nothing."""
+"""What players can do before the start. Repeating an action changes nothing."""
 
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.race import Race, Seat

@@ -49,14 +49,14 @@ class Seat:
     rank: int | None = None
     """Set when the race finishes."""
     seen_at: int | None = None
-    """The player's last sign of life, kept only while a matchmade seat is live."""
+    """When the player was last present. Kept only for a live seat that needs presence."""
     socket_number: int = 0
-    """Counts the sockets that have claimed the seat, where several processes share it."""
+    """Counts the sockets that have taken the seat, where several processes share it."""
     strength: Strength | None = None
     ghost_of: int | None = None
     """The id of the seat that a ghost plays back."""
     acts_at: int | None = None
-    """When a bot or a ghost next needs the server's attention."""
+    """When a bot or a ghost is next due to move."""
     flagged: bool = False
     struck: bool = False
     rating_before: int | None = None

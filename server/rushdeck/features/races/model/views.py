@@ -1,4 +1,4 @@
-"""The one door: everything sent about a race is built here, field by field, for its viewer.
+"""Everything that is sent about a race is built here, field by field, for its viewer.
 
 A viewer is a player's id, or None for anybody.
 """

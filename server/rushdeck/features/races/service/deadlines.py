@@ -7,7 +7,7 @@ import logging
 
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.races.model import lifecycle
-from rushdeck.features.races.store import heartbeat as pulse
+from rushdeck.features.races.store import heartbeat
 from rushdeck.features.races.store.read import RaceEdited, soonest_due
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.db.database import Database, Unavailable
@@ -18,11 +18,11 @@ log = logging.getLogger(__name__)
 
 BEAT_EVERY_S = 2
 SET_CLOCK_EVERY_S = 60
-RACES_A_SWEEP = 200
-PLAYERS_A_STATEMENT = 1000
+RACES_PER_SWEEP = 200
+PLAYERS_PER_STATEMENT = 1000
 
 
-class Timekeeper:
+class Deadlines:
     def __init__(
         self,
         db: Database,
@@ -33,9 +33,9 @@ class Timekeeper:
     ) -> None:
         self._db, self._clock, self._editor = db, clock, editor
         self._presence = presence
-        self._sweep = scheduler.every(1, self._do_what_is_due)
-        # A job of its own, or a long sweep would pass for an outage.
-        self._beat = scheduler.every(BEAT_EVERY_S, self._record_signs_of_life)
+        self.sweep = scheduler.every(1, self._sweep_due_races)
+        # A separate job, or a long sweep would look like an outage.
+        self._heartbeat = scheduler.every(BEAT_EVERY_S, self._write_heartbeat)
         scheduler.every(SET_CLOCK_EVERY_S, self.set_clock)
         db.notices(RaceEdited).subscribe(self._sweep_when_due)
 
@@ -44,15 +44,15 @@ class Timekeeper:
 
     def _sweep_when_due(self, edited: RaceEdited) -> None:
         if edited.due_at is not None:
-            self._sweep.run_by(edited.due_at)
+            self.sweep.run_by(edited.due_at)
 
-    async def _do_what_is_due(self) -> None:
+    async def _sweep_due_races(self) -> None:
         now = self._clock.now()
-        races = await self._db.glance(soonest_due, RACES_A_SWEEP)
+        races = await self._db.read_quick(soonest_due, RACES_PER_SWEEP)
         due = [race_id for race_id, due_at in races if due_at <= now]
         if due:
-            async with self._beat.turn:
-                await self._record_signs_of_life()  # First, or the living would be judged absent.
+            async with self._heartbeat.lock:
+                await self._write_heartbeat()  # First, or present players would count as absent.
         failed = False
         for race_id in due:
             try:
@@ -64,22 +64,22 @@ class Timekeeper:
                 )
             except Unavailable:
                 raise
-            except Exception:  # One broken race must not stop the clock for the rest.
+            except Exception:  # One broken race must not stop the sweep.
                 log.exception("A race could not be brought up to date.", extra={"race": race_id})
                 failed = True
         if len(races) > len(due):
-            self._sweep.run_by(races[len(due)][1])
-        elif len(due) == RACES_A_SWEEP and not failed:
-            self._sweep.run_by(now)
+            self.sweep.run_by(races[len(due)][1])
+        elif len(due) == RACES_PER_SWEEP and not failed:
+            self.sweep.run_by(now)
 
-    async def _record_signs_of_life(self) -> None:
+    async def _write_heartbeat(self) -> None:
         db, now = self._db, self._clock.now()
-        await db.write_first(pulse.beat, now)
+        await db.write_first(heartbeat.beat, now)
         seen = self._presence.collect()
         try:
-            for start in range(0, len(seen), PLAYERS_A_STATEMENT):
-                some = seen[start : start + PLAYERS_A_STATEMENT]
-                await db.write_first(pulse.mark_seen, some, now)
+            for start in range(0, len(seen), PLAYERS_PER_STATEMENT):
+                some = seen[start : start + PLAYERS_PER_STATEMENT]
+                await db.write_first(heartbeat.mark_seen, some, now)
         except Unavailable:
             self._presence.saw(*seen)
             raise

@@ -6,13 +6,13 @@ from rushdeck.features.races.model.game import Game, fold, opening
 from rushdeck.features.races.model.race import Race
 from rushdeck.protocol import Event
 
-EVENTS_A_TURN = 250
+EVENTS_PER_CHUNK = 250
 
 
-async def fold_in_turns(race: Race, events: list[Event]) -> Game:
-    """A seat's game from the deal on, without holding up live moves however long it was."""
+async def fold_in_chunks(race: Race, events: list[Event]) -> Game:
+    """Replay a seat's events, yielding between chunks so that live moves can run."""
     game = opening(race.variant, race.seed)
-    for start in range(0, len(events), EVENTS_A_TURN):
-        game = fold(game, events[start : start + EVENTS_A_TURN])
+    for start in range(0, len(events), EVENTS_PER_CHUNK):
+        game = fold(game, events[start : start + EVENTS_PER_CHUNK])
         await asyncio.sleep(0)
     return game

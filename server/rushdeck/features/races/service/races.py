@@ -17,7 +17,7 @@ class Races:
         self._db, self._clock, self._editor = db, clock, editor
 
     async def get(self, race_id: str, viewer: str | None) -> protocol.Race:
-        return views.summary(await self._db.glance(load_race, race_id), viewer)
+        return views.summary(await self._db.read_quick(load_race, race_id), viewer)
 
     async def listed(self, query: RaceQuery) -> RacePage:
         races, cursor = await self._db.read(listed_races, query)

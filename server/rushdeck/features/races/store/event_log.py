@@ -56,17 +56,17 @@ def read_seat(conn: Connection, seat_id: int, after: int) -> SeatLog:
     return SeatLog._make([*facts, read_events(conn, seat_id, after) if n > after else []])
 
 
-def read_news(
+def read_new_events(
     conn: Connection, race_id: str, known: Mapping[int, int]
 ) -> tuple[Race, list[SeatEvent]]:
     """The race, and the events beyond `known`, which has each seat number's last `n`."""
     race = load_race(conn, race_id)
-    news: list[SeatEvent] = []
+    new: list[SeatEvent] = []
     for seat in race.seats:
         after = known.get(seat.number, 0)
         if seat.n > after:
             rows = conn.execute(_EVENTS_WITH_PROGRESS, {"seat_id": seat.id, "after": after})
             for n, at_ms, move, foundation in rows.all():
                 status = seat.status if n == seat.n else "playing"
-                news.append(SeatEvent(seat.number, n, at_ms, move, foundation, status))
-    return race, news
+                new.append(SeatEvent(seat.number, n, at_ms, move, foundation, status))
+    return race, new

@@ -1,4 +1,4 @@
-"""Signs of life: the server's, which tell of outages, and matchmade players'."""
+"""Heartbeats: the server's, whose gaps are outages, and those of players who must be present."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,11 @@ from sqlalchemy import ColumnElement, Connection, Select, case, select, update
 
 from rushdeck.features.races.model.lifecycle import OUTAGE_MS
 from rushdeck.features.races.store.read import RaceEdited
-from rushdeck.features.races.tables import pulse, races, seats
+from rushdeck.features.races.tables import heartbeat, races, seats
 from rushdeck.infra.db.database import notify
 from rushdeck.infra.db.dialects import upsert
 
-_LAST_BEAT = select(pulse.c.beat_at)
+_LAST_BEAT = select(heartbeat.c.beat_at)
 
 
 def is_overdue(conn: Connection, now: int) -> bool:
@@ -22,9 +22,9 @@ def beat(conn: Connection, now: int) -> None:
     """Record that a process can commit, and deal with the outage if none could for too long."""
     last = conn.scalar(_LAST_BEAT.with_for_update())
     if last is None:
-        conn.execute(upsert(conn, pulse).values(id=1, beat_at=now).on_conflict_do_nothing())
+        conn.execute(upsert(conn, heartbeat).values(id=1, beat_at=now).on_conflict_do_nothing())
         return
-    conn.execute(update(pulse).values(beat_at=max(now, last)))
+    conn.execute(update(heartbeat).values(beat_at=max(now, last)))
     if now - last > OUTAGE_MS:
         _mark_outage(conn, now)
         excused = seats.c.seen_at + (now - last)

@@ -59,13 +59,13 @@ class RaceEdited:
 
 
 class Fingerprint(NamedTuple):
-    """Any change, event or takeover raises one of these, though a leaver may lower another."""
+    """Totals that show a change. Any edit, event or takeover raises at least one of them."""
 
     version: int
     events: int
     sockets: int
 
-    def has_news_for(self, known: "Fingerprint") -> bool:
+    def is_ahead_of(self, known: "Fingerprint") -> bool:
         return any(stored > held for stored, held in zip(self, known, strict=True))
 
 

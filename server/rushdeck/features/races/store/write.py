@@ -13,7 +13,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, update
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.game import ENDINGS
 from rushdeck.features.races.model.race import Race, Seat
-from rushdeck.features.races.store import heartbeat as pulse
+from rushdeck.features.races.store import heartbeat
 from rushdeck.features.races.store.read import RACE_COLUMNS, SEAT_COLUMNS, RaceEdited, load_race
 from rushdeck.features.races.tables import events, races, seats
 from rushdeck.infra.db.database import notify
@@ -78,7 +78,7 @@ class RaceEditor:
         ended = [seat for seat in race.seats if seat in ended_here or seat.id in ended_by_moves]
         if ended:
             # The race must not finish rated before a sweep notices the outage.
-            if pulse.is_overdue(conn, now):
+            if heartbeat.is_overdue(conn, now):
                 lifecycle.note_outage(race)
             self._end_steps.run(conn, race, ended)
         changed = bool(ended) or race != before
@@ -113,7 +113,7 @@ def add_race(conn: Connection, race: Race, now: int) -> None:
 def _save(conn: Connection, before: Race, race: Race) -> None:
     due_at = lifecycle.due_at(race)
     changes = _changes(before, race, RACE_COLUMNS)
-    if changes or race.policy.needs_presence:  # Signs of life put its due time off.
+    if changes or race.policy.needs_presence:  # A heartbeat postpones the deadline.
         conn.execute(_UPDATE_RACE, {**changes, "due_at": due_at, "row_id": race.id})
     old_seats = {seat.id: seat for seat in before.seats}
     if left := old_seats.keys() - {seat.id for seat in race.seats}:

@@ -22,9 +22,9 @@ async def stream_batches(
 ) -> AsyncIterator[list[Replay]]:
     """The first batch is read at once, so that a refusal comes before the download begins."""
 
-    async def going_on_from(batch: Batch) -> AsyncIterator[list[Replay]]:
+    async def starting_with(batch: Batch) -> AsyncIterator[list[Replay]]:
         while batch.last is not None:
             yield batch.replays
             batch = await read_after(batch.last)
 
-    return going_on_from(await read_after(None))
+    return starting_with(await read_after(None))

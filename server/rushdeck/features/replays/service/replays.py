@@ -1,7 +1,7 @@
 """Finished races, rebuilt from the log alone."""
 
 from rushdeck.features.races.model import seal, views
-from rushdeck.features.races.service.folding import fold_in_turns
+from rushdeck.features.races.service.folding import fold_in_chunks
 from rushdeck.features.replays.store.replays import read_replay, read_seat_replay
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.admission import Admission
@@ -25,4 +25,4 @@ class Replays:
         self._admission.charge_for_events(address, len(events))
         if n > len(events):
             raise Refusal(ErrorCode.NOT_FOUND, f"Seat {seat} has only {len(events)} events.")
-        return views.board_at(await fold_in_turns(race, events[:n])), seal.is_unsealed(race)
+        return views.board_at(await fold_in_chunks(race, events[:n])), seal.is_unsealed(race)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Select, select
 
-from rushdeck.features.players.store import holder_of
+from rushdeck.features.players.store import require_account
 from rushdeck.features.races.model import seal, views
 from rushdeck.features.races.store.event_log import read_logs
 from rushdeck.features.races.store.read import IS_PUBLIC, load_races
@@ -19,7 +19,7 @@ BATCH_EVENTS = 5000
 class Batch(NamedTuple):
     replays: list[Replay]
     last: object
-    """Where the next batch goes on from. None if there is no more."""
+    """The cursor of the next batch. None if there is no more."""
 
 
 def player_batch(conn: Connection, player_id: str, viewer: str | None, after: object) -> Batch:
@@ -33,7 +33,7 @@ def player_batch(conn: Connection, player_id: str, viewer: str | None, after: ob
     if viewer != player_id:
         page = page.where(IS_PUBLIC)
     if after is None:
-        holder_of(conn, player_id)
+        require_account(conn, player_id)
     else:
         page = page.where(seats.c.id > after)
     return read_batch(conn, page.order_by(seats.c.id))

@@ -1,7 +1,7 @@
 """A low-priority child process for whatever takes too long to do on the event loop.
 
-A process pool from the standard library would do, but that it cannot cut a call short at shutdown
-and leaves its children behind when the server is killed.
+The standard library's process pool cannot interrupt a call at shutdown, and leaves its children
+behind when the server is killed.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple, cast
 
-from rushdeck.infra.runtime.cpu_worker import child as worker_process
+from rushdeck.infra.runtime.cpu_worker import child
 from rushdeck.protocol import ErrorCode, Refusal
 
 log = logging.getLogger(__name__)
@@ -25,19 +25,19 @@ MAX_CALL_S = 120
 MAX_WAITING_CALLS = 128
 
 
-class WorkerUnavailable(Refusal):
+class CpuWorkerUnavailable(Refusal):
     def __init__(self) -> None:
         message = "The solver is busy or restarting. Try again shortly."
         super().__init__(ErrorCode.UNAVAILABLE, message, retry_after_s=2)
 
 
-class Worker:
+class CpuWorker:
     """Started by the first call, and again by the next one if it has died."""
 
     def __init__(self) -> None:
         self._process: Process | None = None
-        self._turn = asyncio.Lock()
-        self._spare_turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
+        self._background_lock = asyncio.Lock()
         self._waiting = 0
 
     @property
@@ -45,19 +45,19 @@ class Worker:
         return self._process.pid if self._process else None
 
     async def call(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Run a module's function in the worker, for somebody who is waiting."""
+        """Run a module-level function in the child. Calls run one at a time, in order."""
         if self._waiting >= MAX_WAITING_CALLS:
-            raise WorkerUnavailable
+            raise CpuWorkerUnavailable
         self._waiting += 1
         try:
-            async with self._turn:
+            async with self._lock:
                 return cast(T, await self._exchange(pickle.dumps((work, arguments))))
         finally:
             self._waiting -= 1
 
     async def call_when_free(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """As `call`, but such calls join its queue one at a time, so they hold it up little."""
-        async with self._spare_turn:
+        """As `call`, at low priority: only one such call is in the queue at a time."""
+        async with self._background_lock:
             return await self.call(work, *arguments)
 
     async def _exchange(self, request: bytes) -> object:
@@ -67,12 +67,12 @@ class Worker:
                 assert process.stdin is not None
                 assert process.stdout is not None
                 process.stdin.write(request)
-                length = await process.stdout.readexactly(worker_process.LENGTH_BYTES)
+                length = await process.stdout.readexactly(child.LENGTH_BYTES)
                 return pickle.loads(await process.stdout.readexactly(int.from_bytes(length)))
         except (OSError, EOFError) as failure:
             log.warning("The solver's process failed, and will be started again: %r", failure)
             await self.aclose()
-            raise WorkerUnavailable from failure
+            raise CpuWorkerUnavailable from failure
         except asyncio.CancelledError:
             await self.aclose()  # Or the next call would get this one's answer.
             raise
@@ -81,7 +81,7 @@ class Worker:
         if self._process is None or self._process.returncode is not None:
             await self.aclose()
             # -P keeps the working directory off the import path.
-            command = (sys.executable, "-P", "-m", worker_process.__name__)
+            command = (sys.executable, "-P", "-m", child.__name__)
             self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
         return self._process
 

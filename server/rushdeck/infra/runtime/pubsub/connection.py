@@ -1,4 +1,4 @@
-"""One connection to the broker, which mends itself and which nobody waits for."""
+"""A non-blocking broker connection that reconnects by itself."""
 
 import asyncio
 import contextlib
@@ -16,11 +16,11 @@ Command = tuple[str | bytes, ...]
 
 MAX_QUEUED_COMMANDS = 50_000
 PING_EVERY_S = 2.0
-"""A broker that says nothing for two such periods is taken for dead."""
+"""A broker that is silent for two such periods counts as unreachable."""
 RETRY_S = 0.5
 
 
-class Link:
+class BrokerConnection:
     def __init__(
         self,
         url: BrokerUrl,
@@ -32,19 +32,19 @@ class Link:
         self._url, self._purpose = url, purpose
         self._on_change, self._on_reply = on_change, on_reply
         self.is_up = False
-        self.first_try_over = asyncio.Event()
+        self.first_attempt_done = asyncio.Event()
         self._queued: list[Command] = []
         self._has_work = asyncio.Event()
-        self._has_heard = False
+        self._has_received = False
         self._is_reported_lost = False
 
     def send(self, *command: str | bytes) -> None:
-        """Commands of one turn of the event loop share a write. With no broker they are dropped."""
+        """Queue a command for the next write, or drop it if the broker is unreachable."""
         if self.is_up and len(self._queued) < MAX_QUEUED_COMMANDS:
             self._queued.append(command)
             self._has_work.set()
 
-    async def keep_up(self) -> None:
+    async def stay_connected(self) -> None:
         while True:
             connection = self._url.connection()
             try:
@@ -55,7 +55,7 @@ class Link:
                     log.warning("The broker is away for %s: %s", self._purpose, cause)
                 self._is_reported_lost = True
             finally:
-                self._become(up=False)
+                self._set_state(up=False)
                 with contextlib.suppress(*FAILURES):
                     await connection.disconnect(nowait=True)
             await asyncio.sleep(RETRY_S)
@@ -67,15 +67,15 @@ class Link:
         if self._is_reported_lost:
             log.info("The broker is back for %s.", self._purpose)
         self._is_reported_lost = False
-        self._become(up=True)
+        self._set_state(up=True)
         async with asyncio.TaskGroup() as parts:
             parts.create_task(self._write(connection))
             parts.create_task(self._read(connection))
             parts.create_task(self._watch())
 
-    def _become(self, *, up: bool) -> None:
+    def _set_state(self, *, up: bool) -> None:
         self.is_up, self._queued = up, []
-        self.first_try_over.set()
+        self.first_attempt_done.set()
         self._on_change()
 
     async def _write(self, connection: Connection) -> None:
@@ -87,15 +87,15 @@ class Link:
 
     async def _read(self, connection: Connection) -> None:
         while True:
-            # Were it to disconnect here, the next write would reconnect with no subscriptions.
+            # If it disconnected here, the next write would reconnect with no subscriptions.
             self._on_reply(await connection.read_response(disconnect_on_error=False))
-            self._has_heard = True
+            self._has_received = True
 
     async def _watch(self) -> None:
         silent_periods = 0
         while silent_periods < 2:
-            self._has_heard = False
+            self._has_received = False
             self.send("PING")
             await asyncio.sleep(PING_EVERY_S)
-            silent_periods = 0 if self._has_heard else silent_periods + 1
+            silent_periods = 0 if self._has_received else silent_periods + 1
         raise ConnectionError("it has stopped answering")

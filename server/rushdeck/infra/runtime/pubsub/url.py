@@ -34,7 +34,7 @@ class BrokerUrl:
         return f"{self.scheme}://{host}:{self.port}"
 
     def connection(self) -> Connection:
-        """One that is not yet connected, and leaves timeouts and retries to its user."""
+        """A new, unopened connection. Timeouts and retries are left to the caller."""
         kind = SSLConnection if _USES_TLS[self.scheme] else Connection
         return kind(host=self.host, port=self.port, socket_timeout=None, protocol=2, **self.options)
 
@@ -43,7 +43,7 @@ def parse_broker_url(text: str) -> BrokerUrl:
     """A database number is ignored, since channels belong to the whole server."""
     try:
         parts = urlsplit(text.strip())
-        if "@" in parts.path + parts.query + parts.fragment:  # The host is a piece of password.
+        if "@" in parts.path + parts.query + parts.fragment:  # A password spilled over.
             raise BrokerError("In a broker URL, write a password's / ? and # as %2F %3F and %23.")
         host, port = parts.hostname, parts.port or 6379
     except ValueError:

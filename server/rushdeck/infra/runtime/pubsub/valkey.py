@@ -7,18 +7,20 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from rushdeck.infra.runtime import metrics
-from rushdeck.infra.runtime.pubsub.connection import Link
+from rushdeck.infra.runtime.pubsub.connection import BrokerConnection
 from rushdeck.infra.runtime.pubsub.url import CHANNEL_PREFIX, BrokerUrl
 
 log = logging.getLogger(__name__)
 
-SUBSCRIBE_PATIENCE_S = 0.25
+SUBSCRIBE_TIMEOUT_S = 0.25
 
 
 class ValkeyBroker:
     def __init__(self, url: BrokerUrl) -> None:
-        self._publishing = Link(url, "publishing", on_change=self._note_health)
-        self._listening = Link(url, "listening", on_change=self._resubscribe, on_reply=self._hear)
+        self._publishing = BrokerConnection(url, "publishing", on_change=self._note_health)
+        self._listening = BrokerConnection(
+            url, "listening", on_change=self._resubscribe, on_reply=self._on_reply
+        )
         self._subscriptions: dict[str, asyncio.Event] = {}
         """The channels wanted, each with whether the broker has confirmed it."""
         self._deliver: Callable[[str, bytes], None] = lambda channel, payload: None
@@ -30,11 +32,11 @@ class ValkeyBroker:
     @contextlib.asynccontextmanager
     async def running(self, deliver: Callable[[str, bytes], None]) -> AsyncIterator[None]:
         self._deliver = deliver
-        links = (self._publishing, self._listening)
-        tasks = [asyncio.create_task(link.keep_up()) for link in links]
+        connections = (self._publishing, self._listening)
+        tasks = [asyncio.create_task(connection.stay_connected()) for connection in connections]
         try:
-            for link in links:
-                await link.first_try_over.wait()
+            for connection in connections:
+                await connection.first_attempt_done.wait()
             yield
         finally:
             for task in tasks:
@@ -47,7 +49,7 @@ class ValkeyBroker:
             self._listening.send("SUBSCRIBE", CHANNEL_PREFIX + channel)
         if self._listening.is_up:
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(SUBSCRIBE_PATIENCE_S):
+                async with asyncio.timeout(SUBSCRIBE_TIMEOUT_S):
                     await self._subscriptions[channel].wait()
 
     def unsubscribe(self, channel: str) -> None:
@@ -64,9 +66,9 @@ class ValkeyBroker:
             self._listening.send("SUBSCRIBE", *channels)
 
     def _note_health(self) -> None:
-        metrics.broker_away.set(not self.is_up)
+        metrics.broker_unreachable.set(not self.is_up)
 
-    def _hear(self, reply: Any) -> None:
+    def _on_reply(self, reply: Any) -> None:
         match reply:
             case [b"message", prefixed, payload]:
                 channel = _without_prefix(prefixed)

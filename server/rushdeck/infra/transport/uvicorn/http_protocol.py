@@ -126,7 +126,7 @@ class HttpConnection(HttpToolsProtocol):
         return self.cycle is not None and not self.cycle.response_complete
 
     def _await_request(self) -> None:
-        """While a request is being answered, its handler keeps the time."""
+        """Start the timeout for the next request, unless one is being answered."""
         if self._deadline is None and not self._is_answering:
             self._set_deadline(self._time_out, self._request_timeout_s)
 

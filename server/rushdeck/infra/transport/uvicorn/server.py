@@ -18,7 +18,7 @@ from rushdeck.infra.transport.uvicorn.http_protocol import HttpConnection
 from rushdeck.infra.transport.uvicorn.websocket_protocol import SocketWire
 
 GRACEFUL_SHUTDOWN_S = 3
-# Longer than clients and proxies keep an idle connection, so that it is never we who close first.
+# Longer than clients and proxies keep an idle connection, so that we never close first.
 KEEP_ALIVE_S = 75
 BACKLOG = 4096
 LOOPBACK = "127.0.0.1,::1"
@@ -93,7 +93,7 @@ class Server(uvicorn.Server):
 
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Left to the caller. uvicorn would raise a signal again, cutting our own ending short."""
+        """The caller handles signals. uvicorn would raise them again, and cut our drain short."""
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -24,11 +24,11 @@ EXTENSION = "rushdeck.wire"
 PING_EVERY_S = 20
 """A socket that is silent for one such period is pinged, and after another it is dropped."""
 CLOSE_TIMEOUT_S = 10
-BYTES_A_TURN = 1024
-"""Of one socket's input, so that a flood of tiny frames cannot hold the event loop."""
-FLOODERS_WAIT_S = 0.1
-"""Between the turns of a socket that is over its rate, since refusals are not free either."""
-TURNS_AFTER_CLOSE = 16
+BYTES_PER_CHUNK = 1024
+"""Input parsed before yielding, so that a flood of tiny frames cannot block the event loop."""
+OVER_RATE_PAUSE_S = 0.1
+"""Between the chunks of a socket that is over its rate, since refusals cost CPU too."""
+MAX_CHUNKS_AFTER_CLOSE = 16
 
 _QUIET = logging.getLogger(f"{__name__}.frames")
 _QUIET.disabled = True  # Clients' protocol errors get a close code, and are not our faults.
@@ -41,8 +41,8 @@ class Listener(Protocol):
 
     def on_binary(self) -> None: ...
 
-    def on_chatter(self) -> None:
-        """A ping, a pong or a part of a message: nothing to act on, but not free."""
+    def on_other_frame(self) -> None:
+        """A ping, a pong or a part of a message: it needs no action, but counts toward the rate."""
 
     def on_close(self) -> None: ...
 
@@ -60,7 +60,7 @@ class SocketWire(asyncio.Protocol):
         self._first_part: Opcode | None = None
         self._parts = b""
         self._silent_periods = 0
-        self._turns_after_close = 0
+        self._chunks_after_close = 0
         self._timer: asyncio.TimerHandle | None = None
 
     def accept(self, max_outbox_bytes: int) -> None:
@@ -116,17 +116,17 @@ class SocketWire(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._silent_periods = 0
         if not self._is_open and self._timer:
-            self._turns_after_close += 1
-            if self._turns_after_close > TURNS_AFTER_CLOSE:
+            self._chunks_after_close += 1
+            if self._chunks_after_close > MAX_CHUNKS_AFTER_CLOSE:
                 self._transport.pause_reading()  # Still flooding: let it wait for the timeout.
                 return
-        self._parse(data[:BYTES_A_TURN])
-        if len(data) > BYTES_A_TURN and not self._transport.is_closing():
+        self._parse(data[:BYTES_PER_CHUNK])
+        if len(data) > BYTES_PER_CHUNK and not self._transport.is_closing():
             self._transport.pause_reading()
-            wait_s = FLOODERS_WAIT_S if self._listener and self._listener.is_over_rate() else 0
-            self._loop.call_later(wait_s, self._go_on_with, data[BYTES_A_TURN:])
+            wait_s = OVER_RATE_PAUSE_S if self._listener and self._listener.is_over_rate() else 0
+            self._loop.call_later(wait_s, self._resume_with, data[BYTES_PER_CHUNK:])
 
-    def _go_on_with(self, data: bytes) -> None:
+    def _resume_with(self, data: bytes) -> None:
         if not self._transport.is_closing():
             self._transport.resume_reading()
             self.data_received(data)
@@ -161,13 +161,13 @@ class SocketWire(asyncio.Protocol):
             self._first_part, self._parts = None, b""
         if not frame.fin:
             self._first_part, self._parts = opcode, data
-            listener.on_chatter()
+            listener.on_other_frame()
         elif opcode is Opcode.TEXT:
             listener.on_text(data)
         elif opcode is Opcode.BINARY:
             listener.on_binary()
         else:
-            listener.on_chatter()
+            listener.on_other_frame()
 
     def _begin_handshake(self, request: Request) -> None:
         self._response = self._peer.accept(request)
