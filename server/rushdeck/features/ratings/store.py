@@ -28,21 +28,21 @@ class RatedRace(NamedTuple):
 
 
 _STEP = rating_steps.c
-_SEQUENCE = _STEP.turn  # A released name.
+_sequence = _STEP.turn  # A released name.
 _STEPS = (
-    select(_SEQUENCE, _STEP.race_id, _STEP.at, _STEP.mu, _STEP.sigma, _STEP.races)
+    select(_sequence, _STEP.race_id, _STEP.at, _STEP.mu, _STEP.sigma, _STEP.races)
     .where(
         _STEP.player_id == bindparam("player_id"),
         _STEP.variant == bindparam("variant"),
-        _SEQUENCE < bindparam("before"),
+        _sequence < bindparam("before"),
     )
-    .order_by(_SEQUENCE.desc())
+    .order_by(_sequence.desc())
     .limit(bindparam("limit"))
 )
 _OF_THE_RACE = (
     _STEP.player_id.in_(bindparam("player_ids")),
     _STEP.variant == bindparam("variant"),
-    _SEQUENCE == bindparam("sequence"),
+    _sequence == bindparam("sequence"),
 )
 _RACES_STEPS = select(rating_steps).where(*_OF_THE_RACE).order_by(_STEP.player_id)
 _TIMES_RATED = select(func.count()).where(
