@@ -1,0 +1,1 @@
+from tests.support.forked import fork_server as fork_server

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.broker import BrokerProcess
+from tests.support.forked import fork_server as fork_server
 
 
 @pytest.fixture

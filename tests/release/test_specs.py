@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.release import snapshot
+from tests.release.compatibility import breaking_changes
 from tests.release.releases import RELEASES, frozen
-from tests.support import snapshot
-from tests.support.compatibility import breaking_changes
 
 pytestmark = pytest.mark.parametrize("release", RELEASES)
 each_spec = pytest.mark.parametrize("name", snapshot.NAMES)

@@ -19,7 +19,7 @@ from rushdeck.features.races.model.game import opening
 from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.infra.transport.uvicorn.server import HttpSettings
 from rushdeck.protocol import ClientMessage, CloseCode, ErrorCode, ServerMessage
-from tests.support import snapshot
+from tests.release import snapshot
 from tests.support.schemas import check_message, checking_every_frame, validator_of
 
 ROOT = Path(__file__).parents[3]

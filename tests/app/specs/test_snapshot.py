@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from rushdeck import protocol
-from tests.support import snapshot
-from tests.support.compatibility import breaking_changes
+from tests.release import snapshot
+from tests.release.compatibility import breaking_changes
 
 COMMITTED = {name: snapshot.committed(name) for name in snapshot.NAMES}
 GONE = object()

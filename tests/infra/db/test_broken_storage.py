@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from rushdeck.cli import main
+from tests.support.forked import fork_server as fork_server
 from tests.support.limits import refusal_of
 from tests.support.process import RUSHDECK, clean_environment
 from tests.support.server import running_server

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rushdeck.app.route_table import OPERATIONS
 from rushdeck.app.specs import asyncapi_document, openapi_document
-from tests.support.compatibility import breaking_changes
+from tests.release.compatibility import breaking_changes
 
 FOLDER = Path(__file__).parents[2] / "docs" / "specs"
 NAMES = ("openapi", "asyncapi")
