@@ -38,20 +38,28 @@ class UnreadableReplay(ValueError):
 
 def read_replays(chunks: Iterable[bytes]) -> Iterator[Replay]:
     pieces = _as_text(iter(chunks))
-    text, count, open_arrays = "", 0, 0
+    text, count, in_array = "", 0, False
     # An unfinished replay is scanned again from its start. Doubling the text keeps that linear.
     while more := _take(pieces, min(len(text), MAX_REPLAY_BYTES - len(text))):
         text, at = text + more, 0
         while (gap := _GAP.match(text, at)) and (end := _find_end(text, gap.end(), count)):
+            in_array = _is_in_array(gap, count, in_array)
             count, at = count + 1, end
-            open_arrays += len(gap[1]) - len(gap[2])
             yield _decode(_checked_bytes(text[gap.end() : end]), count)
         text = text[at:]
         _checked_bytes(text)  # Or an endless replay would fill the memory.
-    if "{" in text or open_arrays + text.count("[") != text.count("]"):
+    if "{" in text or ((gap := _GAP.match(text)) and _is_in_array(gap, count, in_array)):
         raise UnreadableReplay("The file is cut off: it ends in the middle of a replay.")
     if not count:
         raise UnreadableReplay("The file holds no replay: it is empty.")
+
+
+def _is_in_array(gap: re.Match[str], count: int, was_in_array: bool) -> bool:
+    """Whether an array is open after this gap. Only the file as a whole may be one."""
+    opens, closes = bool(gap[1]), bool(gap[2])
+    if (opens and count) or (closes and not (opens or was_in_array)):
+        raise UnreadableReplay(f"The file has a stray bracket after {count} replays.")
+    return (opens or was_in_array) and not closes
 
 
 def _as_text(chunks: Iterator[bytes]) -> Iterator[str]:
