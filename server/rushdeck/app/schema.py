@@ -10,7 +10,7 @@ from rushdeck.features.races import tables as races
 from rushdeck.features.ratings import tables as ratings
 from rushdeck.infra.db.schema import Schema, metadata
 
-# Importing a feature's tables is what adds them to `metadata`.
+# Importing a feature's tables is what adds them to `metadata`. This keeps the imports in use.
 _MODULES = (players, deals, races, ratings, leaderboards, analysis, daily, matchmaking)
 
 SCHEMA: Schema = metadata

@@ -62,7 +62,9 @@ class Services:
         self.db, self.clock, self.limits = db, clock, limits
         self.scheduler = scheduler = Scheduler(clock)
         self.bus = Bus(broker, process_id=new_id(random))
-        self.admission = admission = Admission(db, clock, limits, lambda: self.writer.queued_moves)
+        self.admission = admission = Admission(
+            db, clock, limits, scheduler, lambda: self.writer.queued_moves
+        )
         self.cpu_worker = cpu_worker = CpuWorker()
         self.monitor = Monitor(db, scheduler, admission)
 
@@ -122,7 +124,7 @@ class Services:
 
     async def drain(self) -> None:
         """Take no more moves, commit and answer those queued, and send every client elsewhere."""
-        self.admission.is_closed = self.scheduler.is_draining = True
+        self.scheduler.is_draining = True
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_S):
                 await self.writer.drained()

@@ -91,7 +91,7 @@ async def _verify_day(link: DayLink) -> None:
                 done += 1
                 progress.update(task, completed=done, total=max(rows, done))
     for entries, total in boards:
-        audit.check_board(entries, total)
+        audit.check_leaderboard(entries, total)
     console = plain_console()
     if unranked := audit.unranked:
         ids = " ".join(unranked[:UNRANKED_SHOWN]) + " ..." * (len(unranked) > UNRANKED_SHOWN)

@@ -43,13 +43,13 @@ def audited(replays=ATTEMPTS, daily=DAILY):
 
 def test_a_true_board_holds_and_leaves_no_attempt_over():
     audit = audited()
-    audit.check_board([ADA, BO, CY], total=3)
+    audit.check_leaderboard([ADA, BO, CY], total=3)
     assert audit.unranked == []
 
 
 def test_an_attempt_left_off_the_board_is_reported():
     audit = audited()
-    audit.check_board([BO, replace(CY, rank=2)], total=2)
+    audit.check_leaderboard([BO, replace(CY, rank=2)], total=2)
     assert audit.unranked == ["race-of-Ada"]
 
 
@@ -68,7 +68,7 @@ def test_an_attempt_left_off_the_board_is_reported():
 )
 def test_a_false_row_is_caught(rows, cause):
     with pytest.raises(Fault, match=cause):
-        audited().check_board(rows, total=3)
+        audited().check_leaderboard(rows, total=3)
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,9 @@ from pathlib import Path
 from typing import get_args
 
 import rushdeck
-from rushdeck.features.races.model.policy import POLICIES
-from rushdeck.protocol import RaceKind
+from rushdeck.features.races.model.policy import POLICIES, Kind
 
-KINDS = get_args(RaceKind)
+KINDS = get_args(Kind)
 
 
 def test_every_kind_of_race_has_a_policy():

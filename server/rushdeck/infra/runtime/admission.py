@@ -7,6 +7,7 @@ from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
+from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import ErrorCode, Refusal
 
 EVENTS_PER_REQUEST = 250
@@ -34,9 +35,15 @@ class AdmissionQueue:
 
 class Admission:
     def __init__(
-        self, db: Database, clock: Clock, limits: Limits, queued_moves: Callable[[], int]
+        self,
+        db: Database,
+        clock: Clock,
+        limits: Limits,
+        scheduler: Scheduler,
+        queued_moves: Callable[[], int],
     ) -> None:
         self._db, self._limits, self._queued_moves = db, limits, queued_moves
+        self._scheduler = scheduler
         self.requests = RateLimiter(
             clock, "requests from this address", limits.requests_per_s, limits.request_burst
         )
@@ -45,8 +52,10 @@ class Admission:
         )
         self.queue = AdmissionQueue()
         """For everything but moves."""
-        self.is_closed = False
-        """The process is shutting down."""
+
+    @property
+    def is_closed(self) -> bool:
+        return self._scheduler.is_draining
 
     def charge_for_events(self, address: str, events: int) -> None:
         self.requests.charge(address, events // EVENTS_PER_REQUEST)

@@ -21,7 +21,7 @@ class _Attempt(NamedTuple):
 
 
 class DayAudit:
-    """Give it every replay of the day, and then each of the day's boards."""
+    """Give it every replay of the day, and then each of the day's leaderboards."""
 
     def __init__(self, daily: Daily) -> None:
         if daily.seed is None:
@@ -33,7 +33,7 @@ class DayAudit:
 
     @property
     def unranked(self) -> list[str]:
-        """The ids of the attempts that no board has shown so far."""
+        """The ids of the attempts that no leaderboard has shown so far."""
         return list(self._unranked)
 
     def add_replay(self, replay: Replay) -> None:
@@ -47,8 +47,8 @@ class DayAudit:
         self._players.add(seat.player.id)
         self._unranked[race.id] = _Attempt(seat.player.id, seat.seat, seat.foundation, seat.time_ms)
 
-    def check_board(self, entries: Sequence[Entry], total: int) -> None:
-        """`entries` is one whole board, in its order."""
+    def check_leaderboard(self, entries: Sequence[Entry], total: int) -> None:
+        """`entries` is one whole leaderboard, in its order."""
         if len(entries) != total:
             raise Fault(f"The leaderboard says that it has {total} rows, but has {len(entries)}.")
         rank_above = 0

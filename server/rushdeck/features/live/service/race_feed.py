@@ -141,7 +141,7 @@ class RaceFeed:
                 self.games.setdefault(seat.number, opening(race.variant, race.seed))
             if seat.number in applied:
                 _keep_if_ahead(seat, applied[seat.number])
-        # Events that still leave a gap came during this read, and have scheduled the next.
+        # Keep events that still follow a gap only if another read will come to fill it.
         self._out_of_order = [
             new for new in self._out_of_order if not self._try_apply(new) and self._next_read
         ]

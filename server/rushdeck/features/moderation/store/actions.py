@@ -13,7 +13,7 @@ from rushdeck.protocol import ErrorCode, Player, Refusal
 
 
 def find_player(conn: Connection, name_or_id: str) -> Player:
-    """An id comes first, or a player could shield another by taking their id for a name."""
+    """Find by id, and then by name: a player might take another's id as their name."""
     typed = name_or_id.strip()
     record = account_with_id(conn, typed) or account_named(conn, clean_name(typed))
     if record is None:

@@ -2,14 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from rushdeck.protocol import RaceKind
+
+Kind: TypeAlias = Literal["custom", "match", "daily"]
+"""As stored. Unlike the protocol's `RaceKind`, this may grow."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Policy:
     """No field has a default, so a new kind must decide each one."""
 
+    sent_as: RaceKind
+    """What clients are told. Released ones refuse a value that they do not know."""
     joinable: bool
     """Anybody with the race's id may take a seat, and the host may add bots."""
     starts_ready: bool
@@ -24,8 +30,9 @@ class Policy:
     """Other races play the same deal, so it may stay sealed after this one has finished."""
 
 
-POLICIES: dict[RaceKind, Policy] = {
+POLICIES: dict[Kind, Policy] = {
     "custom": Policy(
+        sent_as="custom",
         joinable=True,
         starts_ready=False,
         needs_presence=False,
@@ -34,6 +41,7 @@ POLICIES: dict[RaceKind, Policy] = {
         shares_deal=False,
     ),
     "match": Policy(
+        sent_as="match",
         joinable=False,
         starts_ready=True,
         needs_presence=True,
@@ -42,6 +50,7 @@ POLICIES: dict[RaceKind, Policy] = {
         shares_deal=False,
     ),
     "daily": Policy(
+        sent_as="daily",
         joinable=False,
         starts_ready=True,
         needs_presence=False,
@@ -52,6 +61,6 @@ POLICIES: dict[RaceKind, Policy] = {
 }
 
 
-def kinds_where(test: Callable[[Policy], bool]) -> list[RaceKind]:
+def kinds_where(test: Callable[[Policy], bool]) -> list[Kind]:
     """For a query, which cannot ask a race for its policy."""
     return [kind for kind, policy in POLICIES.items() if test(policy)]

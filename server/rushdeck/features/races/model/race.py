@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from rushdeck.features.races.model.policy import POLICIES, Policy
+from rushdeck.features.races.model.policy import POLICIES, Kind, Policy
 from rushdeck.protocol import (
     Difficulty,
     ErrorCode,
     Player,
-    RaceKind,
     RaceStatus,
     Refusal,
     SeatKind,
@@ -76,7 +75,7 @@ class Seat:
 @dataclass(slots=True, kw_only=True)
 class Race:
     id: str
-    kind: RaceKind = "custom"
+    kind: Kind = "custom"
     variant: str
     deal_version: int = DEAL_VERSION
     seed: str

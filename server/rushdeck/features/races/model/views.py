@@ -87,7 +87,7 @@ def summary(race: Race, viewer: str | None) -> protocol.Race:
     return protocol.Race(
         id=race.id,
         version=race.version,
-        kind=race.kind,
+        kind=race.policy.sent_as,
         variant=race.variant,
         status=race.status,
         capacity=race.capacity,

@@ -1,4 +1,4 @@
-"""Heartbeats: the server's, whose gaps are outages, and those of players who must be present."""
+"""The server's heartbeat, whose gaps are outages, and the presence that it stores."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Deals that many races share, and the locks that keep a race from beginning on an unsealed one."""
+"""Deals that many races share: finding, locking and unsealing them."""
 
 from typing import Any
 
@@ -6,9 +6,9 @@ from sqlalchemy import Connection, Row, Table, and_, bindparam, select, update
 
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.tables import dailies
+from rushdeck.features.races.model.policy import Kind
 from rushdeck.features.races.model.seal import SharedDeal
 from rushdeck.features.races.tables import races
-from rushdeck.protocol import RaceKind
 
 
 class SharedDeals:
@@ -18,7 +18,7 @@ class SharedDeals:
     columns name a deal, both there and in `races`. Each method takes their values, in that order.
     """
 
-    def __init__(self, table: Table, kind: RaceKind, key: tuple[str, ...]) -> None:
+    def __init__(self, table: Table, kind: Kind, key: tuple[str, ...]) -> None:
         self.table = table
         self.is_played_by_race = and_(*(table.c[name] == races.c[name] for name in key))
         """The condition on which to join the table to `races`."""

@@ -1,4 +1,4 @@
-"""Changing races. Every change but a move goes through `RaceEditor`, under the race's lock.
+"""Changing races. Whatever can end a game goes through `RaceEditor`, under the race's lock.
 
 Without that lock, two seats that end together would each see the other still playing.
 """
@@ -113,7 +113,7 @@ def add_race(conn: Connection, race: Race, now: int) -> None:
 def _save(conn: Connection, before: Race, race: Race) -> None:
     due_at = lifecycle.due_at(race)
     changes = _changes(before, race, RACE_COLUMNS)
-    if changes or race.policy.needs_presence:  # A heartbeat postpones the deadline.
+    if changes or race.policy.needs_presence:  # Being present postpones the deadline.
         conn.execute(_UPDATE_RACE, {**changes, "due_at": due_at, "row_id": race.id})
     old_seats = {seat.id: seat for seat in before.seats}
     if left := old_seats.keys() - {seat.id for seat in race.seats}:

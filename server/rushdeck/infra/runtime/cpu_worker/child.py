@@ -1,4 +1,4 @@
-"""The worker's own side: call what arrives on standard input, and answer on standard output.
+"""The child's side: call what arrives on standard input, and answer on standard output.
 
 It ends when its input does, so it does not outlive even a server that was killed.
 """
