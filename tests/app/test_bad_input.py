@@ -93,8 +93,6 @@ async def test_a_frame_that_makes_no_sense_gets_an_error_and_the_socket_stays(sq
     for frame in BAD_FRAMES:
         await socket.raw.send(frame)
         assert (await socket.next("error"))["code"] == "bad_message", frame
-    await socket.raw.send(b'{"type": "move", "n": 1, "move": "\xff"}', text=True)
-    assert "UTF-8" in (await socket.next("error"))["message"]
     await socket.raw.send('{"type": "start"}')
     assert "hello, ready, resign, move" in (await socket.next("error"))["message"]
     await socket.raw.send(['{"type": "move",', ' "n": 1, ', '"move": "d"}'])

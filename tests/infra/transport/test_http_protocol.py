@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 import json
-from socket import create_connection
+from socket import IPPROTO_TCP, TCP_NODELAY, create_connection, fromfd
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from rushdeck.infra.runtime.limits import Limits
@@ -16,6 +17,10 @@ from tests.support.api import PATIENCE_S, eventually
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
 SIGN_UP = b"POST /api/v1/players HTTP/1.1\r\nHost: x\r\n"
 CHUNKED = SIGN_UP + b"Transfer-Encoding: chunked\r\n\r\n"
+HANDSHAKE = (
+    b"GET /api/v1/races/x/ws HTTP/1.1\r\nHost: x\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 
 
 @pytest.fixture
@@ -160,3 +165,76 @@ async def test_a_client_that_never_reads_its_answers_is_dropped(sqlite_server, m
 
         monkeypatch.setattr(connection, "MAX_PIPELINED", 10**6)
         await eventually(is_dropped)
+
+
+async def test_small_writes_are_not_delayed_on_asyncios_own_loop(sqlite_server):
+    assert isinstance(asyncio.get_running_loop(), asyncio.BaseEventLoop)  # uvloop's is not one.
+    async with opened(sqlite_server, HEALTH) as (reader, writer):
+        await reader.readuntil(b"ok\n")
+        client = writer.get_extra_info("sockname")
+        (accepted,) = (c for c in psutil.Process().net_connections() if c.raddr == client)
+        with fromfd(accepted.fd, accepted.family, accepted.type) as servers_end:
+            assert servers_end.getsockopt(IPPROTO_TCP, TCP_NODELAY)
+
+
+@pytest.mark.parametrize(
+    ("head", "refusal"),
+    [
+        (SIGN_UP, (413, "too_large")),
+        (b"POST /nothing/here HTTP/1.1\r\nConnection: close\r\n", (404, "not_found")),
+    ],
+    ids=["too large", "unwanted"],
+)
+async def test_a_client_that_sends_its_whole_body_before_it_reads_gets_the_answer(
+    sqlite_server, head, refusal
+):
+    async with opened(sqlite_server) as (reader, writer):
+        writer.write(head + b"Content-Length: 20000000\r\n\r\n" + b" " * 20_000_000)
+        await writer.drain()
+        assert await failure(reader) == refusal
+
+
+async def test_httpx_is_told_that_5_mb_are_too_large(sqlite_server):
+    refusal = await sqlite_server.refused("POST", "/players", content=b" " * 5_000_000)
+    assert refusal == (413, "too_large")
+
+
+async def test_a_refused_body_is_not_read_for_ever(hasty_server):
+    head = SIGN_UP + b"Content-Length: 999999999999\r\n\r\n"
+    async with opened(hasty_server, head + b" " * 20_000) as (reader, writer):
+        assert await failure(reader) == (413, "too_large")
+
+        async def is_dropped():
+            writer.write(b" " * 1000)
+            return writer.transport.is_closing()
+
+        await eventually(is_dropped)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Cookie": "a" * (MAX_HEAD_BYTES - 1000)}, {f"X-{number}": "a" for number in range(200)}],
+    ids=["long", "many"],
+)
+async def test_a_handshake_may_be_as_large_as_any_other_head(sqlite_server, headers):
+    race = await sqlite_server.race(await sqlite_server.guests(1))
+    socket = await sqlite_server.socket(race, additional_headers=headers)
+    assert socket.state["race"]["id"] == race["id"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "refusal"),
+    [
+        (b"Host: x", b"Cookie: " + b"a" * MAX_HEAD_BYTES, (431, "too_large")),
+        (b"Version: 13", b"Version: 8", (400, "bad_request")),
+        (b"Sec-WebSocket-Key", b"Key", (400, "bad_request")),
+        (b"Host: x", b"Content-Length: 5", (400, "bad_request")),
+        (b"GET", b"POST", (400, "bad_request")),
+    ],
+    ids=["too large", "version", "no key", "body", "method"],
+)
+async def test_a_bad_handshake_gets_the_usual_error(sqlite_server, old, new, refusal):
+    async with opened(sqlite_server, HANDSHAKE) as (reader, _):
+        assert b" 101 " in await reader.readline()
+    async with opened(sqlite_server, HANDSHAKE.replace(old, new)) as (reader, _):
+        assert await failure(reader) == refusal

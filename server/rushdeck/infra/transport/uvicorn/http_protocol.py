@@ -1,17 +1,28 @@
 """uvicorn's HTTP protocol, with bounds on what a connection can hold up.
 
 uvicorn waits for a request's head for ever, however large it grows, and queues any number of
-pipelined requests.
+pipelined requests. It also closes with input unread, which resets the connection and loses the
+answer.
 """
 
 import asyncio
+import contextlib
+import socket
+import weakref
 from collections.abc import Callable
 from typing import Any
 
 import httptools
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import (
+    STATUS_LINE,
+    HttpToolsProtocol,
+    RequestResponseCycle,
+)
 
+from rushdeck.infra.runtime import metrics
 from rushdeck.infra.transport.responses import refusal_response
+from rushdeck.infra.transport.uvicorn.handshake import answer_handshake
+from rushdeck.infra.transport.uvicorn.websocket_protocol import SocketWire
 from rushdeck.protocol import ErrorCode, Refusal
 
 MAX_HEAD_BYTES = 32_768
@@ -32,10 +43,14 @@ class HttpConnection(HttpToolsProtocol):
         self._stall: asyncio.TimerHandle | None = None
         self._unparsed_bytes = 0
         self._is_in_head = False
+        self._is_lingering = False
         self._refusal: Refusal | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        # asyncio's own loop skips this for the sockets that `socket.create_server` accepts.
+        with contextlib.suppress(OSError):  # The client has already gone.
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._await_request()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -46,7 +61,7 @@ class HttpConnection(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if self._refusal:
+        if self._refusal or self._is_lingering:
             return
         self._unset_keepalive_if_required()
         self._unparsed_bytes += len(data)
@@ -78,6 +93,7 @@ class HttpConnection(HttpToolsProtocol):
             self.scope["method"] = self.parser.get_method().decode()
         else:
             super().on_headers_complete()
+            self.cycle.transport = _AnswerTransport(self, self.cycle)  # type: ignore[assignment]
 
     def on_body(self, body: bytes) -> None:
         self._unparsed_bytes = 0
@@ -106,6 +122,21 @@ class HttpConnection(HttpToolsProtocol):
         super().resume_writing()
         if self._stall:
             self._stall.cancel()
+
+    def handle_websocket_upgrade(self) -> None:
+        try:
+            response = answer_handshake(self.scope)
+        except Refusal as refusal:
+            return self._refuse(refusal, {"Sec-WebSocket-Version": "13"})
+        self.connections.discard(self)
+        wire = SocketWire(self.config, self.server_state)
+        wire.connection_made(self.transport)
+        self.transport.set_protocol(wire)
+        wire.begin(self.url, self.headers, response)
+
+    def close_after_body(self) -> None:
+        """Many clients read nothing until they have sent it all, so allow a body's usual time."""
+        self._linger(self._request_timeout_s)
 
     def _upgrade(self, rest: bytes) -> None:
         if self._is_answering or self.scope["method"] == "CONNECT":
@@ -137,7 +168,7 @@ class HttpConnection(HttpToolsProtocol):
         else:
             self.transport.close()
 
-    def _refuse(self, refusal: Refusal) -> None:
+    def _refuse(self, refusal: Refusal, extra_headers: dict[str, str] | None = None) -> None:
         self._refusal = refusal
         if self.pipeline or (self._is_answering and self.cycle.response_started):
             self.transport.abort()  # An answer now would be taken for another request's.
@@ -145,16 +176,39 @@ class HttpConnection(HttpToolsProtocol):
         if self._is_answering:
             self.cycle.disconnected = True
             self.cycle.message_event.set()
-        response = refusal_response(refusal, {"Connection": "close"})
+        response = refusal_response(refusal, {"Connection": "close", **(extra_headers or {})})
         status = 431 if refusal is _TOO_LARGE else response.status_code
         headers = [b"%b: %b\r\n" % header for header in response.raw_headers]
         if not self.transport.is_closing():
             self.transport.write(b"".join([STATUS_LINE[status], *headers, b"\r\n", response.body]))
-            # Half-close: closing outright with input unread could reset the answer away.
-            self.transport.write_eof()
-        self._set_deadline(self.transport.abort, LINGER_S)
+            metrics.requests.labels(status).inc()
+        self._linger(LINGER_S)
+
+    def _linger(self, timeout_s: float) -> None:
+        """Half-close, and discard input until the client closes too."""
+        self._is_lingering = True
+        if not self.transport.is_closing():
+            self.flow.resume_reading()
+            with contextlib.suppress(OSError):  # The client has already gone.
+                self.transport.write_eof()
+        self._set_deadline(self.transport.abort, timeout_s)
 
     def _set_deadline(self, callback: Callable[[], None] | None, delay_s: float = 0) -> None:
         if self._deadline:
             self._deadline.cancel()
         self._deadline = self.loop.call_later(delay_s, callback) if callback else None
+
+
+class _AnswerTransport:
+    """What uvicorn uses of a transport to answer one request, with a `close` that lingers."""
+
+    def __init__(self, connection: HttpConnection, cycle: RequestResponseCycle) -> None:
+        # Weak, or each request would be a reference cycle that waits for the garbage collector.
+        self._connection, self._cycle = connection, weakref.proxy(cycle)
+        self.write, self.is_closing = connection.transport.write, connection.transport.is_closing
+
+    def close(self) -> None:
+        if self._cycle.more_body:
+            self._connection.close_after_body()
+        else:
+            self._connection.transport.close()

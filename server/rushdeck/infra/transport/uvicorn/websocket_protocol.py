@@ -1,4 +1,4 @@
-"""The WebSocket protocol class that uvicorn hands upgraded connections to.
+"""The WebSocket protocol class that upgraded connections are handed to.
 
 uvicorn's own passes every frame through a queue and a task, and its `send` waits on a stalled
 reader. This one lets the application see the handshake through ASGI, and from then on calls it
@@ -6,18 +6,18 @@ directly. The transport's buffer is the outbox, so an idle socket costs no task 
 """
 
 import asyncio
-import logging
 from collections.abc import MutableMapping
 from typing import Any, Protocol
 from urllib.parse import unquote
 
 from uvicorn.config import Config
 from uvicorn.server import ServerState
+from websockets.frames import CloseCode as StandardCode
 from websockets.frames import Frame, Opcode
-from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from rushdeck.infra.transport.uvicorn.handshake import QUIET
 from rushdeck.protocol import CloseCode
 
 EXTENSION = "rushdeck.wire"
@@ -29,9 +29,6 @@ BYTES_PER_CHUNK = 1024
 OVER_RATE_PAUSE_S = 0.1
 """Between the chunks of a socket that is over its rate, since refusals cost CPU too."""
 MAX_CHUNKS_AFTER_CLOSE = 16
-
-_QUIET = logging.getLogger(f"{__name__}.frames")
-_QUIET.disabled = True  # Clients' protocol errors get a close code, and are not our faults.
 
 
 class Listener(Protocol):
@@ -48,9 +45,9 @@ class Listener(Protocol):
 
 
 class SocketWire(asyncio.Protocol):
-    def __init__(self, config: Config, server_state: ServerState, **_: object) -> None:
+    def __init__(self, config: Config, server_state: ServerState) -> None:
         self._config, self._server = config, server_state
-        self._peer = ServerProtocol(max_size=config.ws_max_size, logger=_QUIET)
+        self._peer = ServerProtocol(state=State.OPEN, max_size=config.ws_max_size, logger=QUIET)
         self._transport: asyncio.Transport
         self._loop = asyncio.get_running_loop()
         self._corked: list[bytes] | None = None
@@ -63,10 +60,21 @@ class SocketWire(asyncio.Protocol):
         self._chunks_after_close = 0
         self._timer: asyncio.TimerHandle | None = None
 
+    def begin(self, target: bytes, headers: list[tuple[bytes, bytes]], response: bytes) -> None:
+        """Show the application a handshake, to which `accept` sends `response`."""
+        self._response = response
+        self._transport.pause_reading()  # No frame may be answered ahead of the handshake.
+        self._after(CLOSE_TIMEOUT_S, self._transport.abort)
+        scope = self._scope(target, headers)
+        task = asyncio.create_task(self._config.loaded_app(scope, _hung_up, _ignore))
+        self._server.tasks.add(task)
+        task.add_done_callback(self._server.tasks.discard)
+
     def accept(self, max_outbox_bytes: int) -> None:
-        self._peer.send_response(self._response)
+        if not self._transport.is_closing():
+            self._transport.write(self._response)
+            self._transport.resume_reading()
         del self._response
-        self._write_pending()
         self._max_outbox_bytes, self._is_open = max_outbox_bytes, True
         self._after(PING_EVERY_S, self._keep_alive)
 
@@ -135,9 +143,7 @@ class SocketWire(asyncio.Protocol):
         peer = self._peer
         peer.receive_data(data)
         for event in peer.events_received():
-            if isinstance(event, Request):
-                self._begin_handshake(event)
-            elif isinstance(event, Frame) and self._listener:
+            if isinstance(event, Frame) and self._listener:
                 self._on_frame(event, self._listener)
         if peer.writes:
             self._write_pending()
@@ -163,24 +169,19 @@ class SocketWire(asyncio.Protocol):
             self._first_part, self._parts = opcode, data
             listener.on_other_frame()
         elif opcode is Opcode.TEXT:
-            listener.on_text(data)
+            if data.isascii() or _is_utf_8(data):
+                listener.on_text(data)
+            else:
+                self._peer.fail(StandardCode.INVALID_DATA, "A text message must be UTF-8.")
+                self._write_pending()
+                self._end()
         elif opcode is Opcode.BINARY:
             listener.on_binary()
         else:
             listener.on_other_frame()
 
-    def _begin_handshake(self, request: Request) -> None:
-        self._response = self._peer.accept(request)
-        if self._response.status_code != 101:
-            self._peer.send_response(self._response)
-            return
-        self._after(CLOSE_TIMEOUT_S, self._transport.abort)
-        task = asyncio.create_task(self._config.loaded_app(self._scope(request), _hung_up, _ignore))
-        self._server.tasks.add(task)
-        task.add_done_callback(self._server.tasks.discard)
-
-    def _scope(self, request: Request) -> dict[str, Any]:
-        path, _, query = request.path.partition("?")
+    def _scope(self, target: bytes, headers: list[tuple[bytes, bytes]]) -> dict[str, Any]:
+        path, _, query = target.partition(b"?")
         client = self._transport.get_extra_info("peername")
         return {
             "type": "websocket",
@@ -188,11 +189,8 @@ class SocketWire(asyncio.Protocol):
             "client": client[:2] if client else None,
             "root_path": self._config.root_path,
             "path": self._config.root_path + unquote(path),
-            "query_string": query.encode(errors="replace"),
-            "headers": [
-                (name.lower().encode(), value.encode("latin-1", "replace"))
-                for name, value in request.headers.raw_items()
-            ],
+            "query_string": query,
+            "headers": headers,
             "extensions": {EXTENSION: self},
         }
 
@@ -234,6 +232,14 @@ class SocketWire(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         self._timer = self._loop.call_later(delay_s, callback)
+
+
+def _is_utf_8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 async def _hung_up() -> MutableMapping[str, Any]:
