@@ -2,7 +2,7 @@
 
 import asyncio
 
-from rushdeck.infra.runtime.admission import EVENTS_PER_REQUEST
+from rushdeck.infra.runtime.prices import EVENTS_READ_PER_UNIT
 from tests.support.api import eventually
 from tests.support.limits import coming_from, refusal_of
 from tests.support.scenes import PASSWORD, VARIANT, Scene
@@ -62,11 +62,11 @@ async def test_a_full_analysis_queue_turns_other_races_away(limited, stalled_dis
 
 
 async def test_long_logs_count_as_many_requests(limited):
-    server = await limited(request_burst=4)
+    server = await limited(request_burst=20)
     player = await server.sign_up()
     race = await server.race([player], seed="shuffle", open=True)
     socket = await server.socket(race, player)
-    await socket.play(["t0>t8", "u"] * EVENTS_PER_REQUEST)
+    await socket.play(["t0>t8", "u"] * EVENTS_READ_PER_UNIT)
     await socket.send("resign")
     await socket.race_becomes("finished")
     socket.drop()
@@ -78,7 +78,7 @@ async def test_long_logs_count_as_many_requests(limited):
 
     async def requests_left_after(first, address):
         await first(coming_from(address))
-        more = (server.request("GET", "/variants", headers=coming_from(address)) for _ in range(4))
+        more = (server.request("GET", "/variants", headers=coming_from(address)) for _ in range(20))
         return sum(answer.is_success for answer in await asyncio.gather(*more))
 
     def getting(path):
@@ -87,7 +87,7 @@ async def test_long_logs_count_as_many_requests(limited):
     def watching(headers):
         return server.socket(race, additional_headers=headers)
 
-    assert await requests_left_after(getting(""), "203.0.113.1") == 3
-    assert await requests_left_after(getting("/replay"), "203.0.113.2") == 1
-    assert await requests_left_after(getting("/replay/0/1"), "203.0.113.3") == 1
-    assert await requests_left_after(watching, "203.0.113.4") == 1
+    assert await requests_left_after(getting(""), "203.0.113.1") == 19
+    assert await requests_left_after(getting("/replay"), "203.0.113.2") == 17
+    assert await requests_left_after(getting("/replay/0/500"), "203.0.113.3") == 9
+    assert await requests_left_after(watching, "203.0.113.4") == 9

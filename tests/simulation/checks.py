@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 
 import msgspec
 
+from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import ENDINGS
+from rushdeck.features.races.store.event_log import read_logs
+from rushdeck.features.races.store.read import load_race
 from rushdeck.features.replays.model.verify import Fault, verify_replay
-from rushdeck.features.replays.store.replays import read_replay
 from rushdeck.protocol import Refusal
 from tests.simulation.conversation import Conversation, Offer
 from tests.simulation.disclosure import Disclosure
@@ -109,9 +111,14 @@ def _check_result(world, race_id):
     if results:
         require(states[-1].unsealed, "A finished race stays sealed.", race_id)
         try:
-            verify_replay(world.disk.read(lambda conn: read_replay(conn, race_id, None)))
+            verify_replay(world.disk.read(lambda conn: _replay(conn, race_id)))
         except Fault as fault:
             raise Broken(f"A replay does not verify: {fault}") from None
+
+
+def _replay(conn, race_id):
+    race = load_race(conn, race_id)
+    return views.replay(race, None, read_logs(conn, race))
 
 
 @contextlib.contextmanager

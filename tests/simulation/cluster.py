@@ -110,7 +110,7 @@ class Process:
         }
         return {what: count for what, count in held.items() if count}
 
-    async def _stand_in_for_the_solver(self, work, *arguments):
+    async def _stand_in_for_the_solver(self, work, *arguments, client=""):
         """It proves no deals, and its bots are quick enough to finish within a run."""
         await self._world.pause(0.1)
         if work is not plan_bot_game:

@@ -6,6 +6,7 @@ import msgspec
 
 from rushdeck.protocol import CloseCode, Hello, MakeMove, NewMove, Ready, Resign
 from tests.simulation.link import Link
+from tests.support.limits import budget_of
 
 
 class Device:
@@ -125,7 +126,9 @@ class Device:
 
         async def ask(services):
             wanted = NewMove(move.n, move.move)
-            ack = await services.seats.move(self._race_id, self._who.player.id, wanted)
+            ack = await services.seats.move(
+                budget_of(services), self._race_id, self._who.player.id, wanted
+            )
             asyncio.get_running_loop().call_soon(self._hear, msgspec.to_builtins(ack))
             return ack
 
@@ -133,12 +136,18 @@ class Device:
 
     def _look(self):
         race_id, viewer = self._race_id, self._who and self._who.player.id
+
+        async def replay(services):
+            return (await services.replays.whole(budget_of(services), race_id, viewer))[0]
+
         looks = [
             lambda services: services.races.get(race_id, viewer),
-            lambda services: services.replays.whole(race_id, viewer, "device"),
+            replay,
         ]
         if viewer:
-            looks.append(lambda services: services.seats.board(race_id, viewer))
+            looks.append(
+                lambda services: services.seats.board(budget_of(services), race_id, viewer)
+            )
         self._ask(self._random.choice(looks))
 
     def _ask(self, ask, move=None):

@@ -10,6 +10,7 @@ from rushdeck.features.races.model.game import fold, opening
 from rushdeck.protocol import Event, GhostSource, MatchRequest, NewRace
 from tests.simulation.device import Device
 from tests.simulation.template import template
+from tests.support.limits import budget_of
 from tests.support.vectors import VARIANT_IDS, line_ending_in
 
 
@@ -54,7 +55,9 @@ class Stories:
             open=random.random() < 0.2,
         )
         host = players[0]
-        race = await self._insist(host, lambda s: s.custom_races.create(host.player, wanted))
+        race = await self._insist(
+            host, lambda s: s.custom_races.create(budget_of(s), host.player, wanted)
+        )
         self._watch(race.id)
         await asyncio.gather(*(self._enter(race.id, who, line) for who in players))
         if race.capacity > len(players):
@@ -92,9 +95,13 @@ class Stories:
 
     async def _against_a_bot(self, players):
         who, wanted = players[0], NewRace(variant="thieves-rush", countdown_s=0, time_limit_s=2)
-        race = await self._insist(who, lambda s: s.custom_races.create(who.player, wanted))
+        race = await self._insist(
+            who, lambda s: s.custom_races.create(budget_of(s), who.player, wanted)
+        )
         self._watch(race.id)
-        await self._world.request(who, lambda s: s.races.add_bot(race.id, who.player.id, "easy"))
+        await self._world.request(
+            who, lambda s: s.races.add_bot(budget_of(s), race.id, who.player.id, "easy")
+        )
         await self._enter(race.id, who, None)
 
     async def _and_again(self, players):
@@ -102,19 +109,24 @@ class Stories:
         host, wanted = players[0], NewRace(variant="thieves-rush", countdown_s=0, time_limit_s=1)
         players = players[:2]
         first = await self._insist(
-            host, lambda s: s.custom_races.create(host.player, replace(wanted, seats=len(players)))
+            host,
+            lambda s: s.custom_races.create(
+                budget_of(s), host.player, replace(wanted, seats=len(players))
+            ),
         )
         await asyncio.gather(*(self._enter(first.id, who, None) for who in players))
         await asyncio.sleep(1)
 
         async def rematch(services, player):
-            return (await services.custom_races.rematch(first.id, player))[0]
+            return (await services.custom_races.rematch(budget_of(services), first.id, player))[0]
 
         if self._random.random() < 0.5:
             await self._each_finds_a_race(players, rematch)
         else:
             haunted = replace(wanted, ghost=GhostSource(first.id))
-            race = await self._insist(host, lambda s: s.custom_races.create(host.player, haunted))
+            race = await self._insist(
+                host, lambda s: s.custom_races.create(budget_of(s), host.player, haunted)
+            )
             await self._enter(race.id, host, None)
 
     async def _enter(self, race_id, who, line):

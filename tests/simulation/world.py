@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from random import Random
 
+import msgspec
+
 from rushdeck.infra.common.times import to_unix_ms
+from rushdeck.infra.runtime.json_stream import JsonStream
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import Player, Refusal
 from tests.simulation.cluster import Process
@@ -104,6 +107,8 @@ class World:
             if who:
                 await process.services.players.authenticate(who.token)
             answer = await ask(process.services)
+            if isinstance(answer, JsonStream):
+                answer = msgspec.json.decode(await answer.join())
         except Refusal as refusal:
             answer = refusal
         if not process.has_crashed:

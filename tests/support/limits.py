@@ -26,3 +26,12 @@ async def until(condition):
         return condition()
 
     await eventually(check)
+
+
+def budget_of(services, address="203.0.113.1", player_id=None):
+    """For calling a service directly, as a client that stays connected."""
+
+    async def is_gone():
+        return False
+
+    return services.admission.budget(address, player_id, is_gone)

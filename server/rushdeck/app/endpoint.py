@@ -9,11 +9,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from rushdeck.app.wiring import Services
-from rushdeck.features.players.service.players import Caller
+from rushdeck.features.players.service.players import Caller, viewer_of
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_body, decode_query
-from rushdeck.infra.transport.responses import NO_STORE, refusal_response, reply_response
-from rushdeck.infra.transport.routing import PREFIX, Operation, Reply
+from rushdeck.infra.transport.downloads import Download
+from rushdeck.infra.transport.replies import reply_response
+from rushdeck.infra.transport.responses import NO_STORE, refusal_response
+from rushdeck.infra.transport.routing import Cost, Operation, Reply
 from rushdeck.protocol import ErrorCode, Refusal
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
@@ -33,28 +35,46 @@ class Endpoint:
 
     async def serve(self, request: Request) -> Response:
         operation = self._operations["GET" if request.method == "HEAD" else request.method]
+        admission, address = self._admission, address_of(request)
         try:
-            answer = await operation.handler(**await self._arguments(operation, request))
-        except Refusal as refusal:
-            return refusal_response(refusal)
-        if isinstance(answer, Response):
-            answer.headers.setdefault("Cache-Control", NO_STORE["Cache-Control"])
-            return answer
-        reply = answer if isinstance(answer, Reply) else Reply(answer, operation.statuses[0])
-        return reply_response(request, reply)
-
-    async def _arguments(self, operation: Operation, request: Request) -> dict[str, Any]:
-        admission, wanted, address = self._admission, operation.parameters, address_of(request)
-        if operation.path.startswith(PREFIX):
+            if operation.cost is Cost.FREE:
+                return await self._answer(operation, request, address)
             admission.requests.spend(address)
             if not operation.in_play:
                 admission.admit_new_work()
-            if not (operation.in_play and operation.method == "POST"):
-                await admission.queue.wait()
+            async with admission.in_progress(address, in_play=operation.in_play):
+                if not (operation.in_play and operation.method == "POST"):
+                    await admission.queue.wait()
+                return await self._answer(operation, request, address)
+        except Refusal as refusal:
+            return refusal_response(refusal)
+
+    async def _answer(self, operation: Operation, request: Request, address: str) -> Response:
+        arguments = await self._arguments(operation, request, address)
+        if operation.cost is Cost.EXPORT:
+            self._admission.exports.spend(address)
+        answer = await operation.handler(**arguments)
+        if isinstance(answer, Response):
+            response = answer
+            response.headers.setdefault("Cache-Control", NO_STORE["Cache-Control"])
+        else:
+            reply = answer if isinstance(answer, Reply) else Reply(answer, operation.statuses[0])
+            response = await reply_response(request, reply)
+        if isinstance(response, Download):
+            response.slot = lambda: self._admission.downloads.slot(address)
+        return response
+
+    async def _arguments(
+        self, operation: Operation, request: Request, address: str
+    ) -> dict[str, Any]:
+        wanted = operation.parameters
         given: dict[str, Any] = {"request": request, "address": address}
         given |= self._dependencies[operation.method]
         if "caller" in wanted:
             given["caller"] = await self._caller(request, operation.token == "required")
+        if "budget" in wanted:
+            player_id = viewer_of(given.get("caller"))
+            given["budget"] = self._admission.budget(address, player_id, request.is_disconnected)
         if "body" in wanted:
             decoder, body = self._decoders[operation.method], await self._read_body(request)
             given["body"] = decode_body(body, decoder, self._limits.max_nesting)

@@ -31,6 +31,7 @@ from rushdeck.features.races.service.deadlines import Deadlines
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.replays.service.exports import Exports
+from rushdeck.features.replays.service.logs import EncodedLogs
 from rushdeck.features.replays.service.replays import Replays
 from rushdeck.infra.common.identifiers import new_id
 from rushdeck.infra.db.database import Database
@@ -77,7 +78,7 @@ class Services:
         self.deadlines = Deadlines(db, clock, scheduler, editor, presence)
         self.writer = MoveWriter(db, clock, limits, scheduler, editor, topic)
         self.seats = SeatCache(db, clock, limits, scheduler, topic, self.writer, races)
-        self.feeds = FeedRegistry(db, scheduler, admission, topic, presence)
+        self.feeds = FeedRegistry(db, scheduler, topic, presence)
         self.sessions = SessionRegistry(db, clock, limits, scheduler, admission, players, presence)
         self.race_sessions = RaceSessions(
             clock=clock,
@@ -93,16 +94,17 @@ class Services:
 
         self.pool = PoolFiller(db, random, scheduler, cpu_worker, pool_size)
         self.leaderboards = Leaderboards(db, clock)
-        self.replays = Replays(db, admission)
-        self.exports = Exports(db)
+        logs = EncodedLogs(db)
+        self.replays = Replays(db, logs)
+        self.exports = Exports(db, logs)
         self.analyses = Analyses(db, clock, limits, scheduler, cpu_worker)
         self.opponents = Opponents(db, clock, scheduler, cpu_worker, races, self.seats)
-        self.custom_races = CustomRaces(db, clock, random, limits, editor)
+        self.custom_races = CustomRaces(db, clock, random, limits, editor, races)
         self.daily_unsealer = DailyUnsealer(db, clock, scheduler)
-        self.dailies = Dailies(db, clock, random, scheduler, self.pool)
+        self.dailies = Dailies(db, clock, random, scheduler, self.pool, self.exports)
         self.matchmaking = Matchmaking(db, clock, random, scheduler, editor, self.pool)
         self.profiles = Profiles(db, clock)
-        self.accounts = Accounts(db, clock, limits, players, races)
+        self.accounts = Accounts(db, clock, limits, players, races, self.exports)
 
     def by_type(self) -> dict[type, object]:
         return {type(service): service for service in vars(self).values()}

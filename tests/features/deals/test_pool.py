@@ -1,4 +1,5 @@
 import asyncio
+import time
 from collections import Counter
 from random import Random
 
@@ -6,7 +7,6 @@ import pytest
 
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.store import RESERVE, add_deal, count_deals, take_deal
-from rushdeck.infra.runtime.cpu_worker import parent as cpu_worker
 from rushdeck.rules import VARIANTS, deal, parse_move
 from tests.solver.endgames import wins
 
@@ -92,10 +92,10 @@ async def test_a_daily_and_a_match_get_proven_deals_even_from_an_empty_pool(serv
     assert daily["commitment"] != match["commitment"]
 
 
-async def test_a_match_is_refused_rather_than_unproven_when_the_worker_is_overrun(
-    sqlite_server, monkeypatch
-):
-    monkeypatch.setattr(cpu_worker, "MAX_WAITING_CALLS", 0)
+async def test_a_match_is_refused_rather_than_unproven_when_the_worker_is_overrun(sqlite_server):
+    worker = sqlite_server.services.cpu_worker
+    worker.queue.max_waiting = 0
+    sqlite_server.services.scheduler.spawn(worker.call(time.sleep, 3600))
     (player,) = await sqlite_server.guests(1)
     refusal = await sqlite_server.refused("POST", "/matchmaking", player, json={"variant": GAME})
     assert refusal == (503, "unavailable")

@@ -52,11 +52,12 @@ def with_unseen_cards_shuffled(variant, cards, last, random):
 def all_that_is_sent(race, viewer, moves, start, rival_move):
     """The rival's progress is the same on both deals, but their move and their cards are not."""
     game, rivals_game = Game(start), Game(start._replace(waste=start.stock, stock=()))
-    sent = [views.summary(race, viewer), views.state(race, viewer, game, {1: rivals_game}, 0)]
+    rivals_board = views.seat_board(1, rivals_game)
+    sent = [views.summary(race, viewer), views.state(race, viewer, game, [rivals_board], 0)]
     race.status = "running"
     for n, move in enumerate(moves, 1):
         game = game.after_move(move, n)
-        sent.append(views.state(race, viewer, game, {0: game, 1: rivals_game}, n))
+        sent.append(views.state(race, viewer, game, [views.seat_board(0, game), rivals_board], n))
         sent.append(views.progress(race, SeatEvent(1, n, n, rival_move, 0, "playing"), rivals_game))
         if viewer == VIEWER.id:
             sent.append(views.ack(move.text, game))

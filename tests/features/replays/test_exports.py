@@ -1,4 +1,5 @@
 import contextlib
+import dataclasses
 import json
 import tracemalloc
 from base64 import b64encode
@@ -6,16 +7,15 @@ from random import Random
 
 import httpx
 import pytest
-from msgspec.structs import replace
 
-from rushdeck.app.specs.examples import EXAMPLES
 from rushdeck.client import ApiError, Client
+from rushdeck.features.races.store.read import load_race
 from rushdeck.features.replays.service import exports as service_exports
 from rushdeck.features.replays.store import exports
 from rushdeck.infra.db.database import Unavailable
 from rushdeck.infra.runtime.limits import Limits
-from rushdeck.protocol import Replay
 from tests.support.competition import DAY_S, VARIANT, attempt, stock
+from tests.support.limits import budget_of
 from tests.support.server import START
 
 DAY = str(START.date())
@@ -90,13 +90,14 @@ async def test_an_export_of_nothing_is_refused_before_it_begins(sqlite_server, p
 
 
 async def test_games_are_read_a_bounded_batch_at_a_time(sqlite_server, monkeypatch):
-    monkeypatch.setattr(exports, "BATCH_EVENTS", 6)
-    ada = await sqlite_server.sign_up()
+    monkeypatch.setattr(exports, "BATCH_SEATS", 2)
+    ada, services = await sqlite_server.sign_up(), sqlite_server.services
     played = [await finished(sqlite_server, [ada], draws=2) for _ in range(3)]
-    batches = await sqlite_server.services.exports.of_player(ada.id, ada.id)
-    assert [replay.race.id for replay in await anext(batches)] == played[:2]
+    first = await sqlite_server.db.read(exports.player_batch, ada.id, ada.id, None)
+    assert [race.id for race in first.races] == played[:2]
+    lines = await services.exports.of_player(budget_of(services), ada.id, ada.id)
     later = await finished(sqlite_server, [ada])
-    assert [[r.race.id for r in batch] async for batch in batches] == [[played[2], later]]
+    assert [json.loads(line)["race"]["id"] async for line in lines] == [*played, later]
 
 
 @pytest.mark.parametrize("encoding", ["identity", "gzip"])
@@ -108,10 +109,11 @@ async def test_a_long_export_waits_for_its_reader_and_keeps_nothing_that_was_sen
 
     def one_game_many_times(conn, player_id, viewer, after):
         read.append(after)
-        padded = replace(replay, seed=f"{noise}{after}")
+        padded = dataclasses.replace(race, id=f"{noise}{after}")
         return exports.Batch([padded], len(read) if len(read) <= batches else None)
 
-    ada, replay = await sqlite_server.sign_up(), EXAMPLES[Replay]
+    ada = await sqlite_server.sign_up()
+    race = await sqlite_server.db.read(load_race, await finished(sqlite_server, [ada]))
     monkeypatch.setattr(service_exports, "player_batch", one_game_many_times)
     path, headers = f"/api/v1/players/{ada.id}/export", {"Accept-Encoding": encoding}
     with contextlib.ExitStack() as stack:

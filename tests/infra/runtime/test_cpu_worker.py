@@ -7,7 +7,6 @@ import time
 import psutil
 import pytest
 
-from rushdeck.infra.runtime.cpu_worker import parent as worker_module
 from rushdeck.infra.runtime.cpu_worker.parent import CpuWorkerUnavailable
 from tests.support.api import eventually
 
@@ -52,8 +51,8 @@ async def test_a_worker_that_dies_is_replaced(worker):
     assert await worker.call(os.getpid) != first
 
 
-async def test_calls_beyond_the_limit_are_refused(worker, monkeypatch):
-    monkeypatch.setattr(worker_module, "MAX_WAITING_CALLS", 2)
+async def test_calls_beyond_the_limit_are_refused(worker):
+    worker.queue.max_waiting = 1
     calls = [worker.call(operator.neg, number) for number in (1, 2, 3)]
     *answers, refused = await asyncio.gather(*calls, return_exceptions=True)
     assert (answers, type(refused)) == ([-1, -2], CpuWorkerUnavailable)

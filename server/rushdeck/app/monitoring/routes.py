@@ -3,19 +3,19 @@
 from starlette.responses import PlainTextResponse, Response
 
 from rushdeck.app.monitoring.service import Monitor
-from rushdeck.infra.transport.routing import Routes
+from rushdeck.infra.transport.routing import Cost, Routes
 from rushdeck.protocol import ErrorCode
 
 routes = Routes("Health", prefix="")
 
 
-@routes.route("GET", "/healthz", media_type="text/plain")
+@routes.route("GET", "/healthz", cost=Cost.FREE, media_type="text/plain")
 async def check_health() -> Response:
     """Say that the process is alive."""
     return PlainTextResponse("ok\n")
 
 
-@routes.route("GET", "/readyz", ErrorCode.UNAVAILABLE, media_type="text/plain")
+@routes.route("GET", "/readyz", ErrorCode.UNAVAILABLE, cost=Cost.FREE, media_type="text/plain")
 async def check_readiness(monitor: Monitor) -> Response:
     """Say whether the process can store moves.
 
@@ -25,7 +25,7 @@ async def check_readiness(monitor: Monitor) -> Response:
     return PlainTextResponse("ok\n")
 
 
-@routes.route("GET", "/metrics", media_type="text/plain")
+@routes.route("GET", "/metrics", cost=Cost.FREE, media_type="text/plain")
 async def get_metrics(monitor: Monitor) -> Response:
     """Report the metrics of all of this server's workers, for Prometheus."""
     return Response(await monitor.report(), media_type="text/plain; version=0.0.4")

@@ -2,9 +2,9 @@
 
 from rushdeck.features.accounts.service.accounts import Accounts
 from rushdeck.features.players.service.players import Caller
-from rushdeck.infra.runtime.admission import Admission
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.transport.downloads import NDJSON, Lines
-from rushdeck.infra.transport.routing import Routes
+from rushdeck.infra.transport.routing import Cost, Routes
 from rushdeck.protocol import Account, AccountChange, Credentials, NewPassword, SignIn, TokenList
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol.own_data import OwnLine
@@ -12,19 +12,19 @@ from rushdeck.protocol.own_data import OwnLine
 routes = Routes("Accounts")
 
 
-@routes.route("GET", "/me")
+@routes.route("GET", "/me", cost=Cost.FLAT)
 async def get_account(accounts: Accounts, caller: Caller) -> Account:
     """Get the caller's account."""
     return await accounts.get(caller)
 
 
-@routes.route("PATCH", "/me", E.BAD_NAME, E.NAME_TAKEN, E.FORBIDDEN)
+@routes.route("PATCH", "/me", E.BAD_NAME, E.NAME_TAKEN, E.FORBIDDEN, cost=Cost.FLAT)
 async def change_account(accounts: Accounts, caller: Caller, body: AccountChange) -> Account:
     """Rename the caller, or declare them a bot, which moves them to the bots' boards for good."""
     return await accounts.change(caller, body)
 
 
-@routes.route("DELETE", "/me", statuses=(204,))
+@routes.route("DELETE", "/me", cost=Cost.FLAT, statuses=(204,))
 async def delete_account(accounts: Accounts, caller: Caller) -> None:
     """Erase the caller's name, password and tokens, and take them off the leaderboards.
 
@@ -33,7 +33,7 @@ async def delete_account(accounts: Accounts, caller: Caller) -> None:
     await accounts.delete(caller)
 
 
-@routes.route("PUT", "/me/password", E.BAD_PASSWORD, E.WRONG_PASSWORD)
+@routes.route("PUT", "/me/password", E.BAD_PASSWORD, E.WRONG_PASSWORD, cost=Cost.FLAT)
 async def set_password(
     accounts: Accounts, caller: Caller, address: str, body: NewPassword
 ) -> Account:
@@ -41,31 +41,30 @@ async def set_password(
     return await accounts.set_password(caller, body, address)
 
 
-@routes.route("POST", "/tokens", E.BAD_NAME, E.WRONG_PASSWORD, E.BANNED, statuses=(201,))
+@routes.route(
+    "POST", "/tokens", E.BAD_NAME, E.WRONG_PASSWORD, E.BANNED, cost=Cost.FLAT, statuses=(201,)
+)
 async def sign_in(accounts: Accounts, address: str, body: SignIn) -> Credentials:
     """Get a token for another device, by name and password."""
     return await accounts.sign_in(body, address)
 
 
-@routes.route("GET", "/me/tokens")
+@routes.route("GET", "/me/tokens", cost=Cost.FLAT)
 async def list_tokens(accounts: Accounts, caller: Caller) -> TokenList:
     """List the caller's tokens, newest first."""
     return await accounts.tokens(caller)
 
 
-@routes.route("DELETE", "/me/tokens/{token_id}", E.NOT_FOUND, statuses=(204,))
+@routes.route("DELETE", "/me/tokens/{token_id}", E.NOT_FOUND, cost=Cost.FLAT, statuses=(204,))
 async def revoke_token(accounts: Accounts, caller: Caller, token_id: str) -> None:
     """Revoke a token and close its sockets. A guest who revokes their only one has no way back."""
     await accounts.revoke(caller, token_id)
 
 
-@routes.route("GET", "/me/export", media_type=NDJSON)
-async def export_account(
-    admission: Admission, accounts: Accounts, caller: Caller, address: str
-) -> Lines[OwnLine]:
+@routes.route("GET", "/me/export", cost=Cost.EXPORT, media_type=NDJSON)
+async def export_account(accounts: Accounts, caller: Caller, budget: Budget) -> Lines[OwnLine]:
     """Download all the caller's data, one JSON object a line.
 
     The first has the `type` `account`. Each of the others is a `rating` or a `race`.
     """
-    admission.downloads.spend(address)
-    return Lines(accounts.export(caller), f"rushdeck-{caller.player.id}.ndjson")
+    return Lines(accounts.export(budget, caller), f"rushdeck-{caller.player.id}.ndjson")

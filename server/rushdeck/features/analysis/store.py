@@ -6,24 +6,19 @@ from sqlalchemy import Connection, select, update
 from rushdeck.features.analysis.tables import analyses
 from rushdeck.features.races.model import seal
 from rushdeck.features.races.model.race import Race
-from rushdeck.features.races.store.event_log import read_logs
 from rushdeck.features.races.store.read import load_race
 from rushdeck.infra.db.dialects import upsert
-from rushdeck.protocol import Analysis, Event
+from rushdeck.protocol import Analysis
 
 
-def read_analysis(conn: Connection, race_id: str, now: int) -> tuple[Analysis | None, bool]:
-    """The result if there is one, and whether some process is at work on it."""
-    seal.require_unsealed(load_race(conn, race_id))
+def read_analysis(conn: Connection, race_id: str, now: int) -> tuple[Race, Analysis | None, bool]:
+    """The race, its result if there is one, and whether some process is at work on it."""
+    race = load_race(conn, race_id)
+    seal.require_unsealed(race)
     row = conn.execute(select(analyses).where(analyses.c.race_id == race_id)).first()
     if row is None or row.result is None:
-        return None, row is not None and row.claimed_until > now
-    return msgspec.json.decode(row.result, type=Analysis), False
-
-
-def read_played(conn: Connection, race_id: str) -> tuple[Race, dict[int, list[Event]]]:
-    race = load_race(conn, race_id)
-    return race, read_logs(conn, race)
+        return race, None, row is not None and row.claimed_until > now
+    return race, msgspec.json.decode(row.result, type=Analysis), False
 
 
 def claim_analysis(conn: Connection, race_id: str, now: int, until: int) -> bool:

@@ -2,7 +2,8 @@
 
 from rushdeck.features.custom_races.service import CustomRaces
 from rushdeck.features.players.service.players import Caller
-from rushdeck.infra.transport.routing import Reply, Routes
+from rushdeck.infra.runtime.budget import Budget
+from rushdeck.infra.transport.routing import Cost, Reply, Routes
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol import NewRace, Race
 
@@ -11,11 +12,20 @@ rematch_routes = Routes("Races")
 
 
 @routes.route(
-    "POST", "/races", E.UNKNOWN_VARIANT, E.BAD_SEED, E.NOT_FOUND, E.SEALED, statuses=(201,)
+    "POST",
+    "/races",
+    E.UNKNOWN_VARIANT,
+    E.BAD_SEED,
+    E.NOT_FOUND,
+    E.SEALED,
+    cost=Cost.BY_SIZE,
+    statuses=(201,),
 )
-async def create_race(custom_races: CustomRaces, caller: Caller, body: NewRace) -> Race:
+async def create_race(
+    custom_races: CustomRaces, caller: Caller, budget: Budget, body: NewRace
+) -> Race:
     """Open a lobby, with the caller in seat 0. One seat makes it practice."""
-    return await custom_races.create(caller.player, body)
+    return await custom_races.create(budget, caller.player, body)
 
 
 @rematch_routes.route(
@@ -26,9 +36,12 @@ async def create_race(custom_races: CustomRaces, caller: Caller, body: NewRace) 
     E.NOT_FINISHED,
     E.RACE_FULL,
     E.RACE_STARTED,
+    cost=Cost.BY_SIZE,
     statuses=(201, 200),
 )
-async def rematch(custom_races: CustomRaces, caller: Caller, race_id: str) -> Reply[Race]:
+async def rematch(
+    custom_races: CustomRaces, caller: Caller, budget: Budget, race_id: str
+) -> Reply[Race]:
     """Get ready in an unrated race of the same players on a new deal, making it if need be."""
-    race, is_new = await custom_races.rematch(race_id, caller.player)
+    race, is_new = await custom_races.rematch(budget, race_id, caller.player)
     return Reply(race, 201 if is_new else 200)

@@ -7,9 +7,13 @@ from rushdeck.features.custom_races.store import create_race, create_rematch
 from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.service.races import Races
+from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.common.identifiers import new_id, new_seed
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import ErrorCode, NewRace, Player, Refusal
@@ -18,16 +22,26 @@ from rushdeck.rules import BadSeed, check_seed
 
 class CustomRaces:
     def __init__(
-        self, db: Database, clock: Clock, random: Random, limits: Limits, editor: RaceEditor
+        self,
+        db: Database,
+        clock: Clock,
+        random: Random,
+        limits: Limits,
+        editor: RaceEditor,
+        races: Races,
     ) -> None:
         self._db, self._clock, self._random = db, clock, random
-        self._editor = editor
+        self._editor, self._races = editor, races
         self._allowance = {
             "waiting": limits.max_lobbies_per_player,
             "running": limits.max_races_per_player,
         }
 
-    async def create(self, host: Player, wanted: NewRace) -> protocol.Race:
+    async def create(self, budget: Budget, host: Player, wanted: NewRace) -> protocol.Race:
+        if wanted.ghost:
+            earlier = await self._db.read_quick(load_race, wanted.ghost.race_id)
+            seat = earlier.seat(wanted.ghost.seat)
+            budget.charge(prices.storing_moves(seat.n if seat else 0))
         now = self._clock.now()
         draft = Race(
             id=new_id(self._random),
@@ -47,9 +61,14 @@ class CustomRaces:
         race = await self._db.write(create_race, draft, host, wanted, self._allowance)
         return views.summary(race, host.id)
 
-    async def rematch(self, race_id: str, host: Player) -> tuple[protocol.Race, bool]:
+    async def rematch(
+        self, budget: Budget, race_id: str, host: Player
+    ) -> tuple[protocol.Race, bool]:
         """The race that follows, and whether this call made it."""
         fresh = new_id(self._random), new_seed(self._random)
+        played = await self._db.read_quick(load_race, race_id)
+        if bots := sum(seat.kind == "bot" for seat in played.seats):
+            self._races.pay_for_bots(budget, fresh[0], bots)
         race, is_new = await self._db.write(
             create_rematch, self._editor, race_id, host, fresh, self._clock.now(), self._allowance
         )

@@ -1,13 +1,13 @@
 """The games on offer."""
 
 from rushdeck.features.deals.service import variants
-from rushdeck.infra.transport.routing import Routes
+from rushdeck.infra.transport.routing import Cost, Routes
 from rushdeck.protocol import VariantList
 
 routes = Routes("Players")
 
 
-@routes.route("GET", "/variants", in_play=True)
+@routes.route("GET", "/variants", cost=Cost.FLAT, in_play=True)
 async def list_variants() -> VariantList:
     """List the games, with their rules as data."""
     return variants.list_variants()

@@ -1,7 +1,8 @@
 """Leaderboards."""
 
 from rushdeck.features.leaderboards.service import Leaderboards
-from rushdeck.infra.transport.routing import Routes
+from rushdeck.infra.runtime.budget import Budget
+from rushdeck.infra.transport.routing import Cost, Routes
 from rushdeck.protocol import (
     BoardQuery,
     Leaderboard,
@@ -15,33 +16,35 @@ routes = Routes("Leaderboards")
 _PAGING = (E.UNKNOWN_VARIANT, E.BAD_CURSOR, E.NOT_FOUND)
 
 
-@routes.route("GET", "/leaderboards/{variant}/week/{week}", *_PAGING, E.BAD_DAY)
+@routes.route("GET", "/leaderboards/{variant}/week/{week}", *_PAGING, E.BAD_DAY, cost=Cost.BY_SIZE)
 async def get_week_leaderboard(
-    leaderboards: Leaderboards, variant: str, week: str, query: BoardQuery
+    leaderboards: Leaderboards, budget: Budget, variant: str, week: str, query: BoardQuery
 ) -> PeriodLeaderboard:
     """Rank the summed daily results of an ISO week: `current`, or one such as 2026-W52."""
-    return await leaderboards.of_week(variant, week, query)
+    return await leaderboards.of_week(budget, variant, week, query)
 
 
-@routes.route("GET", "/leaderboards/{variant}/month/{month}", *_PAGING, E.BAD_DAY)
+@routes.route(
+    "GET", "/leaderboards/{variant}/month/{month}", *_PAGING, E.BAD_DAY, cost=Cost.BY_SIZE
+)
 async def get_month_leaderboard(
-    leaderboards: Leaderboards, variant: str, month: str, query: BoardQuery
+    leaderboards: Leaderboards, budget: Budget, variant: str, month: str, query: BoardQuery
 ) -> PeriodLeaderboard:
     """Rank the summed daily results of a month: `current`, or one such as 2026-12."""
-    return await leaderboards.of_month(variant, month, query)
+    return await leaderboards.of_month(budget, variant, month, query)
 
 
-@routes.route("GET", "/leaderboards/{variant}/fastest", *_PAGING)
+@routes.route("GET", "/leaderboards/{variant}/fastest", *_PAGING, cost=Cost.BY_SIZE)
 async def get_fastest_wins(
-    leaderboards: Leaderboards, variant: str, query: BoardQuery
+    leaderboards: Leaderboards, budget: Budget, variant: str, query: BoardQuery
 ) -> Leaderboard:
     """Rank each player's fastest win in a daily, a rated race or practice on a fresh deal."""
-    return await leaderboards.fastest(variant, query)
+    return await leaderboards.fastest(budget, variant, query)
 
 
-@routes.route("GET", "/leaderboards/{variant}/ratings", *_PAGING)
+@routes.route("GET", "/leaderboards/{variant}/ratings", *_PAGING, cost=Cost.BY_SIZE)
 async def get_rating_leaderboard(
-    leaderboards: Leaderboards, variant: str, query: BoardQuery
+    leaderboards: Leaderboards, budget: Budget, variant: str, query: BoardQuery
 ) -> RatingLeaderboard:
     """Rank the ratings that are no longer provisional."""
-    return await leaderboards.ratings(variant, query)
+    return await leaderboards.ratings(budget, variant, query)

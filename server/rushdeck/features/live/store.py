@@ -31,8 +31,8 @@ class SeatMoves(NamedTuple):
 
 
 _SQLITE_ADVANCE = """
-    UPDATE seats SET n = ?3, at_ms = ?4, foundation = ?5, status = ?6, time_ms = ?7
-    WHERE id = ?1 AND n = ?2 AND status = 'playing'
+    UPDATE seats SET n = ?, at_ms = ?, foundation = ?, status = ?, time_ms = ?
+    WHERE id = ? AND n = ? AND status = 'playing'
 """
 _SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUES (?, ?, ?, ?, ?)"
 
@@ -41,8 +41,8 @@ _SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUE
 _POSTGRESQL_APPEND = """
     WITH fitting AS MATERIALIZED (
         SELECT run.*
-        FROM unnest($1::bigint[], $2::int[], $3::int[], $4::int[], $5::int[], $6::text[], $7::int[])
-            AS run(id, expected_n, n, at_ms, foundation, status, time_ms)
+        FROM unnest($1::int[], $2::int[], $3::int[], $4::text[], $5::int[], $6::bigint[], $7::int[])
+            AS run(n, at_ms, foundation, status, time_ms, id, expected_n)
         JOIN seats ON seats.id = run.id AND seats.n = run.expected_n AND seats.status = 'playing'
         ORDER BY run.id FOR NO KEY UPDATE OF seats
     ), advanced AS (
@@ -116,9 +116,9 @@ def _lock_in_order(conn: Connection, race_ids: set[str], batch: Sequence[SeatMov
     conn.execute(rows.with_for_update(key_share=True))
 
 
-def _seat_row(moves: SeatMoves) -> tuple[int, int, int, int, int, str, int]:
+def _seat_row(moves: SeatMoves) -> tuple[int, int, int, str, int, int, int]:
     _, n, at_ms, _, foundation, status = moves.events[-1]
-    return moves.seat_id, n - len(moves.events), n, at_ms, foundation, status, moves.time_ms
+    return n, at_ms, foundation, status, moves.time_ms, moves.seat_id, n - len(moves.events)
 
 
 def _event_rows(batch: Sequence[SeatMoves]) -> list[tuple[int, int, int, int, str]]:
@@ -135,3 +135,7 @@ def take_over_seat(conn: Connection, race_id: str, seat_id: int) -> int:
     increment = increment.values(socket_number=seats.c.socket_number + 1)
     notify(conn, RaceEdited(race_id))
     return conn.scalar(increment.returning(seats.c.socket_number)) or 0
+
+
+def note_board_sent(conn: Connection, seat_id: int) -> None:
+    conn.execute(update(seats).where(seats.c.id == seat_id).values(awaits_board=False))

@@ -2,13 +2,13 @@
 
 from rushdeck.features.matchmaking.service import Matchmaking
 from rushdeck.features.players.service.players import Caller
-from rushdeck.infra.transport.routing import Routes
+from rushdeck.infra.transport.routing import Cost, Routes
 from rushdeck.protocol import ErrorCode, MatchRequest, Race
 
 routes = Routes("Matchmaking")
 
 
-@routes.route("POST", "/matchmaking", ErrorCode.UNKNOWN_VARIANT)
+@routes.route("POST", "/matchmaking", ErrorCode.UNKNOWN_VARIANT, cost=Cost.FLAT)
 async def find_race(matchmaking: Matchmaking, caller: Caller, body: MatchRequest) -> Race:
     """Get a seat among players of a near rating.
 

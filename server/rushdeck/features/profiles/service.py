@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
-from rushdeck.features.races.model import views
+from rushdeck.features.races.service.pages import race_page
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.json_stream import JsonStream
 from rushdeck.protocol import HistoryQuery, PageQuery, Profile, RacePage, RatingHistory
 
 
@@ -17,11 +19,13 @@ class Profiles:
     async def get(self, player_id: str) -> Profile:
         return await self._db.read(read_profile, player_id, self._clock.now())
 
-    async def history(self, player_id: str, viewer: str | None, query: HistoryQuery) -> RacePage:
+    async def history(
+        self, budget: Budget, player_id: str, viewer: str | None, query: HistoryQuery
+    ) -> JsonStream[RacePage]:
         if query.variant is not None:
             query = replace(query, variant=variant_id(query.variant))
-        races, cursor = await self._db.read(read_history, player_id, viewer, query)
-        return RacePage([views.summary(race, viewer) for race in races], cursor)
+        page = await self._db.read(read_history, player_id, viewer, query)
+        return race_page(self._db, budget, page, viewer)
 
     async def ratings(self, player_id: str, variant: str, query: PageQuery) -> RatingHistory:
         return await self._db.read(read_rating_history, player_id, variant_id(variant), query)

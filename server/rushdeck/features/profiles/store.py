@@ -6,8 +6,12 @@ from rushdeck.features.daily.tables import attempts
 from rushdeck.features.leaderboards.store.results import fastest_wins
 from rushdeck.features.players.store import require_account
 from rushdeck.features.profiles.model import streak
-from rushdeck.features.races.model.race import Race
-from rushdeck.features.races.store.read import IS_PUBLIC, load_races, seats_of_player
+from rushdeck.features.races.store.read import (
+    IS_PUBLIC,
+    RaceIds,
+    count_seats,
+    seats_of_player,
+)
 from rushdeck.features.races.tables import races, seats
 from rushdeck.features.ratings.store import LAST_SEQUENCE, latest_steps, skill_of
 from rushdeck.infra.common.cursors import Int64, decode_cursor, encode_cursor
@@ -55,8 +59,8 @@ def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
 
 def read_history(
     conn: Connection, player_id: str, viewer: str | None, query: HistoryQuery
-) -> tuple[list[Race], str | None]:
-    """A page, newest first, and the cursor of the next.
+) -> RaceIds:
+    """A page, newest first.
 
     An unlisted race's id is its invitation, so only the player sees those.
     """
@@ -69,8 +73,8 @@ def read_history(
     if query.cursor is not None:
         page = page.where(seats.c.id < decode_cursor(query.cursor, tuple[Int64])[0])
     rows = conn.execute(page.order_by(seats.c.id.desc()).limit(query.limit + 1)).all()
-    found = load_races(conn, [row.race_id for row in rows[: query.limit]])
-    return found, encode_cursor(rows[-2].id) if len(rows) > query.limit else None
+    cursor = encode_cursor(rows[-2].id) if len(rows) > query.limit else None
+    return RaceIds(count_seats(conn, [row.race_id for row in rows[: query.limit]]), cursor)
 
 
 def read_rating_history(

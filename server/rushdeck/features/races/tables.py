@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -53,6 +54,7 @@ races = Table(
     Column("finished_at", BigInteger),
     Column("moved_to", Key),
     Column("rematch_id", Key),
+    Column("clock_shift_ms", BigInteger, nullable=False, server_default="0"),
     # When a sweep should next look at the race. Null once it is finished or cancelled.
     Column("due_at", BigInteger),
     _partial_index("ix_races_due", "due_at", where="due_at IS NOT NULL"),
@@ -87,6 +89,7 @@ seats = Table(
     Column("rating_before", Integer),
     Column("rating_after", Integer),
     Column("provisional", Boolean, nullable=False),
+    Column("awaits_board", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("race_id", "number"),
     Index("ix_seats_player", "player_id", "id"),
     _partial_index("ix_seats_seen", "player_id", where="seen_at IS NOT NULL"),
@@ -114,4 +117,5 @@ heartbeat = Table(
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("beat_at", BigInteger, nullable=False),
+    Column("clock_shift_ms", BigInteger, nullable=False, server_default="0"),
 )

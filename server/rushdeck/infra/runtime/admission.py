@@ -1,17 +1,19 @@
 """Admission control: each address's rates, shedding load, and letting moves go first."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.budget import Budget, CostlyWork, too_busy
 from rushdeck.infra.runtime.clock import Clock
-from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.fair_queue import FairQueue
+from rushdeck.infra.runtime.limits import UNLIMITED, Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.infra.runtime.scheduler import Scheduler
-from rushdeck.protocol import ErrorCode, Refusal
 
-EVENTS_PER_REQUEST = 250
-"""Reading and replaying this many costs about as much as an ordinary request."""
+MAX_WAITING = 10_000
+"""In each queue of requests, beyond those in progress."""
 
 
 class AdmissionQueue:
@@ -44,21 +46,47 @@ class Admission:
     ) -> None:
         self._db, self._limits, self._queued_moves = db, limits, queued_moves
         self._scheduler = scheduler
-        self.requests = RateLimiter(
-            clock, "requests from this address", limits.requests_per_s, limits.request_burst
-        )
-        self.downloads = RateLimiter.hourly(
+        rate = limits.requests_per_s, limits.request_burst
+        self.requests = RateLimiter(clock, "requests from this address", *rate)
+        self._players = RateLimiter(clock, "costly requests from this player", *rate)
+        self.exports = RateLimiter.hourly(
             clock, "downloads from this address", limits.exports_per_hour
         )
         self.queue = AdmissionQueue()
         """For everything but moves."""
+        self.costly = CostlyWork(scheduler, limits.queue_timeout_s)
+        self.downloads = FairQueue(
+            slots=limits.max_downloads,
+            slots_per_client=limits.max_downloads_per_address,
+            max_waiting=MAX_WAITING,
+            timeout_s=limits.queue_timeout_s,
+            refusal=too_busy,
+        )
+        self._in_progress = FairQueue(
+            slots=UNLIMITED,
+            slots_per_client=limits.max_requests_per_address,
+            max_waiting=MAX_WAITING,
+            timeout_s=limits.queue_timeout_s,
+            refusal=too_busy,
+        )
 
     @property
     def is_closed(self) -> bool:
         return self._scheduler.is_draining
 
-    def charge_for_events(self, address: str, events: int) -> None:
-        self.requests.charge(address, events // EVENTS_PER_REQUEST)
+    def budget(
+        self, address: str, player_id: str | None, is_gone: Callable[[], Awaitable[bool]]
+    ) -> Budget:
+        accounts = [(self.requests, address)]
+        accounts += [(self._players, player_id)] if player_id else []
+        return Budget(address, accounts, self.costly, is_gone)
+
+    def in_progress(self, address: str, *, in_play: bool) -> AbstractAsyncContextManager[None]:
+        """Hold one of the address's places. So no one address can make an overload.
+
+        Running games have places of their own, and do not wait for the address's other requests.
+        """
+        return self._in_progress.slot(f"{address} in play" if in_play else address)
 
     def admit_new_work(self) -> None:
         """Refuse under overload. Running games do not ask."""
@@ -68,5 +96,4 @@ class Admission:
             or self._db.backlog + self.queue.waiting > limits.max_backlog
             or self._queued_moves() > limits.max_queued_moves // 2
         ):
-            message = "The server is too busy for anything new. Try again shortly."
-            raise Refusal(ErrorCode.UNAVAILABLE, message, retry_after_s=2)
+            raise too_busy()

@@ -24,11 +24,14 @@ class Bucket:
         self._tokens = min(burst, initial)
         self._filled_at = now
 
-    def take(self, now: int, cost: int = 1) -> bool:
+    def has(self, now: int, tokens: float) -> bool:
         if now > self._filled_at:
             self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._per_ms)
         self._filled_at = now  # Even if the clock was set back, or refilling would stop.
-        if self._tokens + _ROUNDING < cost:
+        return self._tokens + _ROUNDING >= tokens
+
+    def take(self, now: int, cost: int = 1) -> bool:
+        if not self.has(now, cost):
             return False
         self._tokens -= cost
         return True
@@ -36,8 +39,8 @@ class Bucket:
     def charge(self, cost: int) -> None:
         self._tokens = min(self._burst, self._tokens - cost)
 
-    def seconds_to_wait(self) -> int:
-        return max(1, math.ceil((1 - _ROUNDING / 2 - self._tokens) / self._per_ms / 1000))
+    def seconds_until(self, tokens: float) -> float:
+        return max(0, (tokens - _ROUNDING / 2 - self._tokens) / self._per_ms / 1000)
 
 
 class RateLimiter:
@@ -51,21 +54,39 @@ class RateLimiter:
     def hourly(cls, clock: Clock, what: str, per_hour: int) -> "RateLimiter":
         return cls(clock, what, per_hour / 3600, burst=per_hour)
 
-    def spend(self, key: str) -> None:
-        now = self._clock.now()
-        bucket = self._buckets.pop(key, None) or Bucket(self._per_s, self._burst, now)
+    def bucket(self, key: str) -> Bucket:
+        bucket = self._buckets.pop(key, None) or Bucket(self._per_s, self._burst, self._clock.now())
         self._buckets[key] = bucket
         if len(self._buckets) > MAX_KEYS:
             self._buckets.popitem(last=False)
-        if not bucket.take(now):
-            wait_s = bucket.seconds_to_wait()
+        return bucket
+
+    def spend(self, key: str) -> None:
+        self.require(key, 1)
+        self.charge(key, 1)
+
+    def require(self, key: str, cost: int) -> None:
+        """Refuse unless the key can pay. Half a burst buys work of any size, on credit."""
+        bucket, needed = self.bucket(key), min(cost, max(1, self._burst / 2))
+        if not bucket.has(self._clock.now(), needed):
+            wait_s = max(1, math.ceil(bucket.seconds_until(needed)))
             message = f"Too many {self._what}. Try again in {wait_s} s."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=wait_s)
 
     def charge(self, key: str, cost: int) -> None:
-        """Charge more for work that was already admitted. The key may go into debt."""
+        """Take the cost, even if that leaves the key in debt."""
         if key in self._buckets:
             self._buckets[key].charge(cost)
+
+    def borrow(self, key: str, cost: int) -> float:
+        """Charge, and return the seconds until the key has half its burst again.
+
+        A caller who waits that long leaves the other half to the key's other work.
+        """
+        bucket = self.bucket(key)
+        bucket.has(self._clock.now(), 0)
+        bucket.charge(cost)
+        return bucket.seconds_until(self._burst / 2)
 
     def refund(self, key: str) -> None:
         """Undo one `spend`, for an attempt that turned out not to count."""
@@ -80,6 +101,9 @@ class MessageRates:
 
     def __init__(self, clock: Clock, limits: Limits) -> None:
         self._clock, self._limits = clock, limits
+        self._addresses = RateLimiter(
+            clock, "messages", limits.messages_per_address_per_s, limits.message_burst_per_address
+        )
         self._flooded_at: OrderedDict[str, int] = OrderedDict()
 
     def for_new_socket(self, address: str) -> Bucket:
@@ -87,6 +111,10 @@ class MessageRates:
         is_remembered = now - self._flooded_at.get(address, -math.inf) < FLOOD_REMEMBERED_S * 1000
         initial = BURST_AFTER_FLOOD if is_remembered else math.inf
         return Bucket(limits.messages_per_s, limits.message_burst, now, initial)
+
+    def for_address(self, address: str) -> Bucket:
+        """The bucket that all of an address's sockets share."""
+        return self._addresses.bucket(address)
 
     def note_flood(self, address: str) -> None:
         self._flooded_at[address] = self._clock.now()

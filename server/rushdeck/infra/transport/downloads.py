@@ -1,54 +1,73 @@
-"""Streamed downloads. One that fails midway breaks its connection, so it never looks whole."""
+"""Streamed answers. One that fails midway breaks its connection, so it never looks whole."""
 
 import contextlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from typing import Generic, TypeVar
 
-import msgspec
 from starlette.responses import StreamingResponse
-from starlette.types import Send
+from starlette.types import Receive, Scope, Send
 
-from rushdeck.protocol import (
-    ErrorBody,
-    ErrorDetail,
-    Refusal,
-)
+from rushdeck.infra.transport.responses import error_body, refusal_response
+from rushdeck.protocol import Refusal
 
 NDJSON = "application/x-ndjson"
 CSV = "text/csv"
 
 T = TypeVar("T")
 
-_encode_lines = msgspec.json.Encoder().encode_lines
 
+class Download(StreamingResponse):
+    """The next piece is made only when the client has taken the last."""
 
-class Lines(StreamingResponse, Generic[T]):
-    """One `T` a line. The next batch is fetched only when the client has taken the last."""
+    slot: Callable[[], AbstractAsyncContextManager[None]] = contextlib.nullcontext
+    """Held while sending, which bounds the memory of all downloads together."""
 
-    def __init__(self, batches: AsyncIterator[Sequence[T]], file_name: str) -> None:
-        super().__init__(
-            (_encode_lines(batch) async for batch in batches),
-            headers=_saving_as(file_name),
-            media_type=NDJSON,
-        )
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] == "HEAD":
+            self.body_iterator = _nothing()
+        try:
+            async with self.slot():
+                await super().__call__(scope, receive, send)
+        except Refusal as refusal:
+            await refusal_response(refusal)(scope, receive, send)
 
     async def stream_response(self, send: Send) -> None:
         try:
             await super().stream_response(send)
         except Refusal as refusal:
-            # The status has been sent, so the error goes in the last line.
-            line = _encode_lines([ErrorBody(ErrorDetail(refusal.code, refusal.message))])
-            await send({"type": "http.response.body", "body": line, "more_body": True})
+            if words := self.last_words(refusal):
+                await send({"type": "http.response.body", "body": words, "more_body": True})
+
+    def last_words(self, refusal: Refusal) -> bytes:
+        """What to send after a failure, when the status has already gone."""
+        return b""
 
 
-class Csv(StreamingResponse):
+class Lines(Download, Generic[T]):
+    """One encoded `T` a line. A piece may end inside a line."""
+
+    def __init__(self, pieces: AsyncIterator[bytes], file_name: str) -> None:
+        super().__init__(self._tracked(pieces), headers=_saving_as(file_name), media_type=NDJSON)
+        self._is_inside_line = False
+
+    def last_words(self, refusal: Refusal) -> bytes:
+        return b"\n" * self._is_inside_line + error_body(refusal) + b"\n"
+
+    async def _tracked(self, pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        async for piece in pieces:
+            self._is_inside_line = not piece.endswith(b"\n")
+            yield piece
+
+
+class Csv(Download):
     def __init__(self, pieces: AsyncIterator[str], file_name: str) -> None:
         super().__init__(pieces, headers=_saving_as(file_name), media_type=CSV)
 
-    async def stream_response(self, send: Send) -> None:
-        with contextlib.suppress(Refusal):
-            await super().stream_response(send)
 
-
-def _saving_as(file_name: str) -> dict[str, str]:
+def _saving_as(file_name: str) -> Mapping[str, str]:
     return {"Content-Disposition": f'attachment; filename="{file_name}"'}
+
+
+async def _nothing() -> AsyncIterator[bytes]:
+    yield b""

@@ -4,25 +4,40 @@ A handler asks for what it needs through its parameters:
 
 - `request`; `address`, the client's.
 - `caller`: a `Caller` if the route needs a token, `Caller | None` if one is optional.
+- `budget`: a `Budget` to charge, if the route's cost depends on the size of its work.
 - `body` and `query`: structs to decode into.
 - A name that is in the path: that part of it, as a `str` or an `int`.
 - Any other: the service of that type.
 
-It returns a struct, None for 204, a `Reply` to set the status or headers, or a Starlette response.
+It returns a struct or a `JsonStream` of one, None for 204, a `Reply` to set the status or headers,
+or a Starlette response.
 """
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, Generic, Literal, TypeVar, get_args, get_origin, get_type_hints
 
+from rushdeck.infra.runtime.json_stream import JsonStream
 from rushdeck.protocol import ErrorCode
 
 PREFIX = "/api/v1"
-_FROM_REQUEST = ("request", "address", "caller", "body", "query")
+_FROM_REQUEST = ("request", "address", "caller", "budget", "body", "query")
 
 T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+
+
+class Cost(Enum):
+    FREE = auto()
+    """Not counted at all. Only for monitors."""
+    FLAT = auto()
+    """One request, for work that has a small, fixed bound."""
+    BY_SIZE = auto()
+    """One request, and whatever the handler charges its `budget`."""
+    EXPORT = auto()
+    """As `BY_SIZE`, and one of the address's hourly exports."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +59,7 @@ class Operation:
     errors: tuple[ErrorCode, ...]
     """Its own error codes, beside what any route, token, body or query can cause."""
     media_type: str
+    cost: Cost
     in_play: bool
     """Whether running games need it, so that it is served even under overload."""
     parameters: Mapping[str, Any] = field(repr=False)
@@ -86,6 +102,7 @@ class Routes:
         method: str,
         path: str,
         *errors: ErrorCode,
+        cost: Cost,
         statuses: tuple[int, ...] = (200,),
         media_type: str = "application/json",
         in_play: bool = False,
@@ -93,8 +110,10 @@ class Routes:
         def register(handler: Handler) -> Handler:
             parameters = get_type_hints(handler)
             answer = parameters.pop("return")
-            if get_origin(answer) is Reply:
+            while get_origin(answer) in (Reply, JsonStream):
                 (answer,) = get_args(answer)
+            if ("budget" in parameters) != (cost in (Cost.BY_SIZE, Cost.EXPORT)):
+                raise TypeError(f"{handler.__name__}: `budget` does not go with {cost}.")
             self.operations.append(
                 Operation(
                     method=method,
@@ -104,6 +123,7 @@ class Routes:
                     statuses=statuses,
                     errors=errors,
                     media_type=media_type,
+                    cost=cost,
                     in_play=in_play,
                     parameters=parameters,
                     answer=None if answer is type(None) else answer,

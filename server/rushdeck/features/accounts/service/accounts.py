@@ -10,7 +10,9 @@ from rushdeck.features.players.model import clean_name, name_key
 from rushdeck.features.players.service.players import Caller, Players
 from rushdeck.features.players.store import account_named, require_account
 from rushdeck.features.races.service.races import Races
+from rushdeck.features.replays.service.exports import Exports
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
@@ -24,15 +26,20 @@ from rushdeck.protocol import (
     SignIn,
     TokenList,
 )
-from rushdeck.protocol.own_data import OwnLine
 
 
 class Accounts:
     def __init__(
-        self, db: Database, clock: Clock, limits: Limits, players: Players, races: Races
+        self,
+        db: Database,
+        clock: Clock,
+        limits: Limits,
+        players: Players,
+        races: Races,
+        exports: Exports,
     ) -> None:
         self._db, self._clock, self._players = db, clock, players
-        self._races = races
+        self._races, self._exports = races, exports
         self._hasher = PasswordHasher()
         self._checks = RateLimiter.hourly(
             clock, "password checks from this address", limits.sign_ins_per_hour
@@ -57,10 +64,10 @@ class Accounts:
                 message = "Changing a password needs the old one, as current_password."
                 raise Refusal(ErrorCode.WRONG_PASSWORD, message)
             if not await self._is_right(
-                f"id {record.player.id}", record.password_hash, new.current_password
+                f"id {record.player.id}", record.password_hash, new.current_password, address
             ):
                 raise Refusal(ErrorCode.WRONG_PASSWORD, "That is not the current password.")
-        new_hash = await self._hasher.hash(new.password)
+        new_hash = await self._hasher.hash(new.password, address)
         return await self._db.write(
             store.change_password, record, new_hash, caller.token_id, self._clock.now()
         )
@@ -71,7 +78,7 @@ class Accounts:
         record = await self._db.read(account_named, name)
         stored = record.password_hash if record else None
         if (
-            not await self._is_right(f"name {name_key(name)}", stored, given.password)
+            not await self._is_right(f"name {name_key(name)}", stored, given.password, address)
             or record is None
         ):
             raise Refusal(ErrorCode.WRONG_PASSWORD, "That name and password do not match.")
@@ -88,15 +95,15 @@ class Accounts:
         now = self._clock.now()
         await self._db.write(store.revoke_token, caller.player.id, token_id, now)
 
-    def export(self, caller: Caller) -> AsyncIterator[list[OwnLine]]:
-        return export_lines(self._db, self._clock, caller)
+    def export(self, budget: Budget, caller: Caller) -> AsyncIterator[bytes]:
+        return export_lines(self._db, self._clock, self._exports, budget, caller)
 
     async def delete(self, caller: Caller) -> None:
         """Leave every race first: if that fails, the token still works for another try."""
         await self._races.remove_player(caller.player.id)
         await self._db.write(store.delete_account, caller.player.id, self._clock.now())
 
-    async def _is_right(self, whose: str, stored: str | None, password: str) -> bool:
+    async def _is_right(self, whose: str, stored: str | None, password: str, address: str) -> bool:
         """Check a password. Guesses are charged first, or concurrent ones would all pass the limit.
 
         A change of password counts under the player's id and a sign-in under their name, so that
@@ -104,7 +111,7 @@ class Accounts:
         """
         self._guesses.spend(whose)
         try:
-            is_right = await self._hasher.matches(stored, password)
+            is_right = await self._hasher.matches(stored, password, address)
         except Refusal:
             self._guesses.refund(whose)
             raise

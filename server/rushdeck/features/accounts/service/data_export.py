@@ -1,37 +1,49 @@
 """Everything that the server holds about a player, for that player."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 
 from rushdeck.features.accounts.store import list_tokens
 from rushdeck.features.players.service.players import Caller
 from rushdeck.features.players.store import require_account
 from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
 from rushdeck.features.races.model import views
-from rushdeck.features.replays.store.replays import read_replay
+from rushdeck.features.races.service.pages import race_batches
+from rushdeck.features.races.store.read import load_races
+from rushdeck.features.replays.service.exports import Exports
+from rushdeck.features.replays.service.logs import replay_template
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.json_stream import encode
 from rushdeck.protocol import HistoryQuery, PageQuery
-from rushdeck.protocol.own_data import AccountLine, OwnLine, RaceLine, RatingLine
+from rushdeck.protocol.own_data import AccountLine, RaceLine, RatingLine
 from rushdeck.rules import VARIANTS
 
 
-async def export_lines(db: Database, clock: Clock, caller: Caller) -> AsyncIterator[list[OwnLine]]:
+async def export_lines(
+    db: Database, clock: Clock, exports: Exports, budget: Budget, caller: Caller
+) -> AsyncIterator[bytes]:
     """In many short reads, so that a slow download holds no connection."""
     player_id = caller.player.id
     record = await db.read(require_account, player_id)
     tokens = await db.read(list_tokens, player_id, caller.token_id)
     profile = await db.read(read_profile, player_id, clock.now())
-    yield [AccountLine(record.account, tokens, profile)]
+    yield encode(AccountLine(record.account, tokens, profile)) + b"\n"
     for variant in VARIANTS:
-        async for rating in _ratings(db, player_id, variant):
-            yield [rating]
-    async for race in _races(db, player_id):
-        yield [race]
+        async for rating in _ratings(db, budget, player_id, variant):
+            yield encode(rating) + b"\n"
+    async for piece in _races(db, exports, budget, player_id):
+        yield piece
 
 
-async def _ratings(db: Database, player_id: str, variant: str) -> AsyncIterator[RatingLine]:
+async def _ratings(
+    db: Database, budget: Budget, player_id: str, variant: str
+) -> AsyncIterator[RatingLine]:
     query = PageQuery(limit=200)
     while True:
+        await budget.throttle(prices.describing(rows=query.limit))
         page = await db.read(read_rating_history, player_id, variant, query)
         for point in page.points:
             yield RatingLine(variant, point)
@@ -40,13 +52,18 @@ async def _ratings(db: Database, player_id: str, variant: str) -> AsyncIterator[
         query.cursor = page.next
 
 
-async def _races(db: Database, player_id: str) -> AsyncIterator[RaceLine]:
+async def _races(
+    db: Database, exports: Exports, budget: Budget, player_id: str
+) -> AsyncIterator[bytes]:
     query = HistoryQuery()
     while True:
-        races, query.cursor = await db.read(read_history, player_id, player_id, query)
-        for race in races:
-            is_over = race.status == "finished"
-            replay = await db.read(read_replay, race.id, player_id) if is_over else None
-            yield RaceLine(views.summary(race, player_id), replay)
+        seat_counts, query.cursor = await db.read(read_history, player_id, player_id, query)
+        for race_ids in race_batches(seat_counts):
+            load = partial(db.read, load_races, race_ids)
+            for race in await budget.run((load_races, race_ids), load):
+                replay = replay_template(race, player_id) if race.status == "finished" else None
+                line = RaceLine(views.summary(race, player_id), replay)
+                async for piece in exports.line(budget, race, line):
+                    yield piece
         if query.cursor is None:
             return

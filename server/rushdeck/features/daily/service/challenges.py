@@ -13,23 +13,35 @@ from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.deals.store import ReserveEmpty
 from rushdeck.features.races.model import views
 from rushdeck.features.races.store.shared_deals import daily_deals
-from rushdeck.features.replays.service.exports import stream_batches
+from rushdeck.features.replays.service.exports import Exports
 from rushdeck.infra.common.days import day_of, parse_day
 from rushdeck.infra.common.identifiers import new_id
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.json_stream import encode
 from rushdeck.infra.runtime.scheduler import Scheduler
-from rushdeck.protocol import Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal, Replay
+from rushdeck.protocol import Daily, DailyPage, ErrorCode, PageQuery, Player, Refusal
 
 MAKE_AHEAD_MS = 600_000
 POLL_S = 60
+ROWS_PER_ARCHIVED_DAY = 10
+"""Finding a day's winner costs about as much as this many rows of a leaderboard."""
 
 
 class Dailies:
     def __init__(
-        self, db: Database, clock: Clock, random: Random, scheduler: Scheduler, pool: PoolFiller
+        self,
+        db: Database,
+        clock: Clock,
+        random: Random,
+        scheduler: Scheduler,
+        pool: PoolFiller,
+        exports: Exports,
     ) -> None:
         self._db, self._clock, self._random = db, clock, random
+        self._exports = exports
         self._deal_retry = ProvenDealRetry(pool)
         scheduler.every(POLL_S, self._prepare_next_day)
 
@@ -46,9 +58,14 @@ class Dailies:
     async def get(self, variant: str, day: str, viewer: str | None) -> Daily:
         return await self._db.read(store.read_daily, *await self.find(variant, day), viewer)
 
-    async def archive(self, variant: str, query: PageQuery, viewer: str | None) -> DailyPage:
-        read = self._db.read
-        return await read(store.read_archive, variant_id(variant), self._today(), query, viewer)
+    async def archive(
+        self, budget: Budget, variant: str, query: PageQuery, viewer: str | None
+    ) -> DailyPage:
+        budget.charge(prices.describing(rows=query.limit * ROWS_PER_ARCHIVED_DAY))
+        wanted = variant_id(variant), self._today(), query, viewer
+        return await budget.run(
+            ("archive", encode(wanted)), lambda: self._db.read(store.read_archive, *wanted)
+        )
 
     async def attempt(self, variant: str, player: Player) -> tuple[protocol.Race, bool]:
         """The player's one race of today, and whether this call made it."""
@@ -63,10 +80,9 @@ class Dailies:
                 return views.summary(race, player.id), is_new
             await self._make(variant, self._today())
 
-    async def export(self, variant: str, day: date) -> AsyncIterator[list[Replay]]:
+    async def export(self, budget: Budget, variant: str, day: date) -> AsyncIterator[bytes]:
         """`variant` and `day` are as `find` gives them."""
-        read = self._db.read
-        return await stream_batches(lambda after: read(store.day_batch, variant, day, after))
+        return await self._exports.replays(budget, store.day_batch, variant, day)
 
     def _today(self) -> date:
         return day_of(self._clock.now())

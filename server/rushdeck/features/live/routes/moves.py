@@ -2,7 +2,8 @@
 
 from rushdeck.features.live.service.seat_cache import SeatCache
 from rushdeck.features.players.service.players import Caller
-from rushdeck.infra.transport.routing import Routes
+from rushdeck.infra.runtime.budget import Budget
+from rushdeck.infra.transport.routing import Cost, Routes
 from rushdeck.protocol import Ack, BoardAt, NewMove
 from rushdeck.protocol import ErrorCode as E
 
@@ -12,13 +13,17 @@ _SEATED = (E.NOT_FOUND, E.NOT_SEATED)
 _REJECTIONS = (E.MALFORMED_MOVE, E.NOT_STARTED, E.GAME_OVER, E.OUT_OF_SEQUENCE, E.ILLEGAL_MOVE)
 
 
-@routes.route("GET", "/races/{race_id}/board", *_SEATED, in_play=True)
-async def get_board(seats: SeatCache, caller: Caller, race_id: str) -> BoardAt:
+@routes.route("GET", "/races/{race_id}/board", *_SEATED, cost=Cost.BY_SIZE, in_play=True)
+async def get_board(seats: SeatCache, caller: Caller, budget: Budget, race_id: str) -> BoardAt:
     """Get the caller's board."""
-    return await seats.board(race_id, caller.player.id)
+    return await seats.board(budget, race_id, caller.player.id)
 
 
-@routes.route("POST", "/races/{race_id}/moves", *_SEATED, *_REJECTIONS, in_play=True)
-async def make_move(seats: SeatCache, caller: Caller, race_id: str, body: NewMove) -> Ack:
+@routes.route(
+    "POST", "/races/{race_id}/moves", *_SEATED, *_REJECTIONS, cost=Cost.BY_SIZE, in_play=True
+)
+async def make_move(
+    seats: SeatCache, caller: Caller, budget: Budget, race_id: str, body: NewMove
+) -> Ack:
     """Make a move. Sending a stored move again is safe, and gets its first ack."""
-    return await seats.move(race_id, caller.player.id, body)
+    return await seats.move(budget, race_id, caller.player.id, body)

@@ -8,7 +8,6 @@ from rushdeck.features.live.service.race_topic import RaceTopic, SeatEvents
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.races.store.read import Fingerprint, fingerprints
 from rushdeck.infra.db.database import Database
-from rushdeck.infra.runtime.admission import Admission
 from rushdeck.infra.runtime.scheduler import Scheduler
 
 BATCH_S = 0.04
@@ -24,11 +23,10 @@ class FeedRegistry:
         self,
         db: Database,
         scheduler: Scheduler,
-        admission: Admission,
         topic: RaceTopic,
         presence: Presence,
     ) -> None:
-        self._db, self._scheduler, self._admission = db, scheduler, admission
+        self._db, self._scheduler = db, scheduler
         self._topic = topic
         self._feeds: dict[str, RaceFeed] = {}
         self._unflushed: list[RaceFeed] = []
@@ -40,12 +38,10 @@ class FeedRegistry:
     def __len__(self) -> int:
         return len(self._feeds)
 
-    def hold(self, race_id: str, address: str) -> RaceFeed:
-        """Keep a race's feed alive until it is released. The first address pays to load it."""
+    def hold(self, race_id: str) -> RaceFeed:
+        """Keep a race's feed alive until it is released."""
         if race_id not in self._feeds:
-            self._feeds[race_id] = RaceFeed(
-                self._db, self._scheduler, self._admission, race_id, address, self._flush_soon
-            )
+            self._feeds[race_id] = RaceFeed(self._db, self._scheduler, race_id, self._flush_soon)
         feed = self._feeds[race_id]
         feed.holders += 1
         return feed

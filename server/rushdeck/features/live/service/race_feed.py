@@ -13,13 +13,14 @@ from rushdeck.features.live.service.wire import encode
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import Race, Seat, SeatEvent
-from rushdeck.features.races.service.folding import fold_in_chunks
-from rushdeck.features.races.store.event_log import read_events, read_new_events
+from rushdeck.features.races.service.folding import load_game
+from rushdeck.features.races.store.event_log import read_new_events
 from rushdeck.features.races.store.read import Fingerprint, load_race
 from rushdeck.infra.db.database import Database, Unavailable
-from rushdeck.infra.runtime.admission import Admission
+from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.scheduler import Scheduler
-from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal
+from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal, SeatBoard
 
 
 class Watcher(Protocol):
@@ -37,13 +38,14 @@ class RaceFeed:
         self,
         db: Database,
         scheduler: Scheduler,
-        admission: Admission,
         race_id: str,
-        payer: str,
         on_batch_started: Callable[["RaceFeed"], None],
     ) -> None:
-        self._db, self._scheduler, self._admission = db, scheduler, admission
-        self._payer, self._on_batch_started = payer, on_batch_started
+        self._db, self._scheduler = db, scheduler
+        self._on_batch_started = on_batch_started
+        self._budget: Budget | None = None
+        """That of the latest `hello` that is waiting, which pays if the race has to be loaded."""
+        self._boards: dict[int, SeatBoard] = {}
         self.race_id = race_id
         self.race: Race | None = None
         self.games: dict[int, Game] = {}
@@ -64,6 +66,13 @@ class RaceFeed:
         return bool(
             self.race and stored.is_ahead_of(Fingerprint(self.race.version, events, sockets))
         )
+
+    def boards(self) -> list[SeatBoard]:
+        """Every seat's, in an open race. Each is built once for all the watchers."""
+        for number, game in self.games.items():
+            if number not in self._boards or self._boards[number].n != game.n:
+                self._boards[number] = views.seat_board(number, game)
+        return [self._boards[number] for number in sorted(self.games)]
 
     def add(self, watcher: Watcher) -> None:
         """Add a watcher. The caller must send it a `state` without yielding first."""
@@ -99,8 +108,12 @@ class RaceFeed:
             self._scheduler.spawn(self._read_until_fresh())
         return self._next_read
 
-    async def refresh(self) -> Race:
-        if failure := await asyncio.shield(self.refresh_soon()):
+    async def refresh(self, budget: Budget) -> Race:
+        self._budget = budget
+        failure = await asyncio.shield(self.refresh_soon())
+        if self._budget is budget:
+            self._budget = None
+        if failure:
             raise failure
         assert self.race is not None
         return self.race
@@ -126,11 +139,10 @@ class RaceFeed:
         if self.race:
             known = {number: seat.n for number, seat in self._seats.items()}
             race, events = await self._db.read_quick(read_new_events, self.race_id, known)
+        elif self._budget:
+            race, events = await self._load(self._budget), []
         else:
-            race, events = await self._db.read_quick(load_race, self.race_id), []
-            if race.open and race.has_started:
-                self._admission.charge_for_events(self._payer, sum(seat.n for seat in race.seats))
-                self.games = {seat.number: await self._game_of(race, seat) for seat in race.seats}
+            return  # Nobody has said hello yet.
         before, applied = self.race, self._seats
         self.race, self._seats = race, {seat.number: seat for seat in race.seats}
         for event in events:
@@ -148,9 +160,15 @@ class RaceFeed:
         if before:
             self._announce(before, race)
 
-    async def _game_of(self, race: Race, seat: Seat) -> Game:
-        events = await self._db.read(read_events, seat.id) if seat.n else []
-        return await fold_in_chunks(race, events[: seat.n])
+    async def _load(self, budget: Budget) -> Race:
+        race = await self._db.read_quick(load_race, self.race_id)
+        if race.open and race.has_started:
+            budget.charge(prices.playing_events(sum(seat.n for seat in race.seats)))
+            self.games = {
+                seat.number: await load_game(self._db, budget, race, seat.id, seat.n)
+                for seat in race.seats
+            }
+        return race
 
     def _announce(self, before: Race, race: Race) -> None:
         if race.version > before.version:

@@ -11,10 +11,11 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from rushdeck.features.live.model import History
 from rushdeck.features.live.service.move_writer import MoveWriter
-from rushdeck.features.live.store import SeatMoves
+from rushdeck.features.live.store import SeatMoves, note_board_sent
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import SeatEvent
+from rushdeck.features.races.service.folding import EVENTS_PER_CHUNK
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.event_log import read_seat
 from rushdeck.infra.db.database import Database, Unavailable
@@ -105,6 +106,10 @@ class LiveSeat:
     def unanswered(self) -> int:
         held = len(self._state.held) if isinstance(self._state, _Checking) else 0
         return len(self._queued) + len(self._in_flight) + held
+
+    @property
+    def cached_n(self) -> int:
+        return self._cache.committed.game.n if self._cache else 0
 
     def submit(self, submitted: SubmittedMove) -> None:
         if not isinstance(self._state, _Trusted) or self._accept(submitted) is not None:
@@ -232,12 +237,15 @@ class LiveSeat:
         return True
 
     async def _check_cache(self) -> Refusal | None:
-        known = self._cache.committed.game.n if self._cache else 0
+        known = self.cached_n
         try:
             log = await self._db.read_quick(read_seat, self.id, known)
             if log.status == "waiting" and log.starts_at and self._clock.now() >= log.starts_at:
                 await self._races.catch_up(log.race_id)
                 log = await self._db.read_quick(read_seat, self.id, known)
+            if log.status == "playing" and log.awaits_board:
+                # Stored first, or a player could see the deal and then be allowed to start again.
+                await self._db.write_first(note_board_sent, self.id)
         except Refusal as refusal:
             return refusal
         if log.status != "waiting" and log.starts_at is not None and log.ends_at is not None:
@@ -246,6 +254,8 @@ class LiveSeat:
             )
             for event in log.events:
                 committed.append(event.move, committed.game.after(event))
+                if event.n % EVENTS_PER_CHUNK == 0:
+                    await asyncio.sleep(0)  # A long log must not hold up other seats' moves.
             self._cache = _Cache(
                 log.race_id, log.number, log.starts_at, log.ends_at, committed, committed.game
             )

@@ -9,8 +9,10 @@ from rushdeck.features.live.store import take_over_seat
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.race import Seat
 from rushdeck.features.races.service.races import Races
-from rushdeck.features.races.store.read import seat_id_of
+from rushdeck.features.races.store.read import find_seat
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.scheduler import Scheduler
@@ -73,18 +75,25 @@ class SeatCache:
             del self._holders[seat.id]
             self._used_at[seat.id] = self._clock.now()
 
+    def pay_for_loading(self, budget: Budget, seat_id: int, n: int) -> None:
+        """Charge for the seat's events that the cache has yet to play through."""
+        cached = self._live[seat_id].cached_n if seat_id in self._live else 0
+        budget.charge(prices.playing_events(max(0, n - cached)))
+
     async def take_over(self, race_id: str, seat: Seat) -> int:
         """A new socket's number, higher than any other's on this seat, in any process."""
         if self._topic.has_broker:
             return await self._db.write(take_over_seat, race_id, seat.id)
         return seat.socket_number + 1
 
-    async def board(self, race_id: str, player_id: str) -> BoardAt:
-        seat_id = await self._db.read_quick(seat_id_of, race_id, player_id)
+    async def board(self, budget: Budget, race_id: str, player_id: str) -> BoardAt:
+        seat_id, n = await self._db.read_quick(find_seat, race_id, player_id)
+        self.pay_for_loading(budget, seat_id, n)
         return views.board_at(await self.get(seat_id).current())
 
-    async def move(self, race_id: str, player_id: str, move: NewMove) -> Ack:
-        seat_id = await self._db.read_quick(seat_id_of, race_id, player_id)
+    async def move(self, budget: Budget, race_id: str, player_id: str, move: NewMove) -> Ack:
+        seat_id, n = await self._db.read_quick(find_seat, race_id, player_id)
+        self.pay_for_loading(budget, seat_id, n)
         answer = await self.play(seat_id, move.n, move.move)
         if isinstance(answer, Rejected):
             raise Refusal(ErrorCode(answer.code), answer.message)

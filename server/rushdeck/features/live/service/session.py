@@ -17,7 +17,9 @@ from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
 from rushdeck.features.races.service.races import Races
 from rushdeck.infra.common.identifiers import is_id
+from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.admission import Admission
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.rate_limits import Bucket, MessageRates
@@ -67,7 +69,7 @@ class RaceSessions:
         if not is_id(race_id):
             raise no_such_race()
         self.registry.require_room(address)
-        session = Session(self, wire, self.feeds.hold(race_id, address), address)
+        session = Session(self, wire, self.feeds.hold(race_id), address)
         self.registry.add(session)
         return session
 
@@ -88,6 +90,7 @@ class Session:
         """The messages waiting behind the one being handled. None while idle."""
         limits, now = sessions.limits, sessions.clock.now()
         self._rate = sessions.message_rates.for_new_socket(address)
+        self._address_rate = sessions.message_rates.for_address(address)
         self._over_rate_allowance = Bucket(limits.messages_per_s / 10, MAX_OVER_RATE, now)
 
     def receive(self, message: ClientMessage) -> None:
@@ -111,7 +114,8 @@ class Session:
     def within_rate(self, cost: int = 1) -> bool:
         """Count a frame, and close the socket if it keeps going over."""
         now = self._sessions.clock.now()
-        self.is_over_rate = not self._rate.take(now, min(cost, self._sessions.limits.message_burst))
+        cost = min(cost, self._sessions.limits.message_burst)
+        self.is_over_rate = not (self._rate.take(now, cost) and self._address_rate.take(now, cost))
         if not self.is_over_rate:
             return True
         if not self._over_rate_allowance.take(now):
@@ -132,7 +136,7 @@ class Session:
             self._enqueue(_Resync())
         elif seat and seat.socket_number > self._socket_number:
             self.wire.close(CloseCode.TAKEN_OVER)
-        elif just_started and seat and seat.n:
+        elif just_started and seat and (seat.n or seat.awaits_board):
             self._enqueue(_Resync())
         elif just_started:
             self._send_state(race, opening(race.variant, race.seed))
@@ -191,11 +195,25 @@ class Session:
                 assert_never(item)
 
     async def _greet(self, token: str | None) -> None:
-        await self._sessions.registry.greet(self, token)
-        if self not in self.feed.watchers and not self.has_ended:
-            await self._sessions.feeds.follow(self.feed)
-        await self._sync(await self.feed.refresh())
+        sessions = self._sessions
+        async with sessions.admission.in_progress(self.address, in_play=True):
+            await sessions.registry.greet(self, token)
+            budget = sessions.admission.budget(self.address, self.player_id, self._is_gone)
+            if self not in self.feed.watchers and not self.has_ended:
+                await sessions.feeds.follow(self.feed)
+            race = await self.feed.refresh(budget)
+            self._pay_for_state(budget, race)
+            await self._sync(race)
         self.rejected_at = None
+
+    def _pay_for_state(self, budget: Budget, race: Race) -> None:
+        budget.charge(prices.describing(seats=len(race.seats), boards=len(self.feed.games)))
+        if seat := race.seat_of(self.player_id):
+            self._sessions.seats.pay_for_loading(budget, seat.id, seat.n)
+
+    async def _is_gone(self) -> bool:
+        """Others may be waiting for the feed that this session pays to load."""
+        return not self.feed.holders
 
     def _require_hello(self) -> Race:
         if self.feed.race is None or self not in self.feed.watchers:
@@ -253,6 +271,8 @@ class Session:
 
     def _send_state(self, race: Race, game: Game | None) -> None:
         self.feed.add(self)
-        state = views.state(race, self.player_id, game, self.feed.games, self._sessions.clock.now())
+        state = views.state(
+            race, self.player_id, game, self.feed.boards(), self._sessions.clock.now()
+        )
         self.seat_number = state.seat
         self.send(encode(state))

@@ -22,6 +22,7 @@ def seat_player(race: Race, player: Player, now: int) -> Seat:
         number=_require_free_seat(race),
         player=player,
         ready=race.policy.starts_ready,
+        awaits_board=race.policy.tracks_first_board,
         seen_at=now if race.policy.needs_presence else None,
     )
     return _add(race, seat, now)

@@ -22,6 +22,8 @@ class Policy:
     """A player is ready as soon as they are seated."""
     needs_presence: bool
     """A player who is absent for too long is unseated, or resigned."""
+    tracks_first_board: bool
+    """The server records whether each player was ever sent their board."""
     public: bool
     """Once finished, the race shows in its players' public histories even if it is not listed."""
     ranked: bool
@@ -36,6 +38,7 @@ POLICIES: dict[Kind, Policy] = {
         joinable=True,
         starts_ready=False,
         needs_presence=False,
+        tracks_first_board=False,
         public=False,
         ranked=False,
         shares_deal=False,
@@ -45,6 +48,7 @@ POLICIES: dict[Kind, Policy] = {
         joinable=False,
         starts_ready=True,
         needs_presence=True,
+        tracks_first_board=True,
         public=True,
         ranked=False,
         shares_deal=False,
@@ -54,6 +58,7 @@ POLICIES: dict[Kind, Policy] = {
         joinable=False,
         starts_ready=True,
         needs_presence=False,
+        tracks_first_board=True,
         public=True,
         ranked=True,
         shares_deal=True,

@@ -61,6 +61,8 @@ class Seat:
     rating_before: int | None = None
     rating_after: int | None = None
     provisional: bool = False
+    awaits_board: bool = False
+    """The player has never been sent their board. Kept only where the policy tracks that."""
 
     @property
     def player_id(self) -> str | None:

@@ -47,6 +47,10 @@ def board_at(game: Game | None) -> protocol.BoardAt:
     return protocol.BoardAt(game.n, game_board(game)) if game else protocol.BoardAt(0, None)
 
 
+def seat_board(number: int, game: Game) -> protocol.SeatBoard:
+    return protocol.SeatBoard(number, game.n, game_board(game))
+
+
 def ack(move: str, game: Game) -> protocol.Ack:
     return protocol.Ack(game.n, move, game.at_ms, game.status, game_board(game))
 
@@ -65,19 +69,16 @@ def progress(race: Race, event: SeatEvent, game: Game | None) -> protocol.Progre
 
 
 def state(
-    race: Race, viewer: str | None, own: Game | None, games: Mapping[int, Game], now: int
+    race: Race, viewer: str | None, own: Game | None, boards: list[protocol.SeatBoard], now: int
 ) -> protocol.State:
-    """`own` is the viewer's game; `games` are all seats', by number."""
+    """`own` is the viewer's game; `boards` are all seats', and are sent only in an open race."""
     seat = race.seat_of(viewer)
     mine = board_at(own if seat and race.has_started else None)
     view = protocol.State(
         summary(race, viewer), seat.number if seat else None, mine.n, mine.board, to_datetime(now)
     )
     if race.open and race.has_started:
-        view.boards = [
-            protocol.SeatBoard(number, game.n, game_board(game))
-            for number, game in sorted(games.items())
-        ]
+        view.boards = boards
     return view
 
 

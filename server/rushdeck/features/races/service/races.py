@@ -5,31 +5,44 @@ from collections.abc import Callable
 from rushdeck import protocol
 from rushdeck.features.races.model import lifecycle, lobby, views
 from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.service.pages import race_page
 from rushdeck.features.races.store.read import listed_races, live_race_ids, load_race
 from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.infra.common.topic import Topic
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
+from rushdeck.infra.runtime.json_stream import JsonStream
 from rushdeck.protocol import Player, RacePage, RaceQuery, Strength
 
 
 class Races:
     def __init__(self, db: Database, clock: Clock, editor: RaceEditor) -> None:
         self._db, self._clock, self._editor = db, clock, editor
+        self.bots_paid_for: Topic[[str, str]] = Topic()
+        """A race's id, and the address that asked for its bots."""
 
     async def get(self, race_id: str, viewer: str | None) -> protocol.Race:
         return views.summary(await self._db.read_quick(load_race, race_id), viewer)
 
-    async def listed(self, query: RaceQuery) -> RacePage:
-        races, cursor = await self._db.read(listed_races, query)
-        return RacePage([views.summary(race, None) for race in races], cursor)
+    async def listed(self, budget: Budget, query: RaceQuery) -> JsonStream[RacePage]:
+        return race_page(self._db, budget, await self._db.read(listed_races, query), None)
 
     async def join(self, race_id: str, player: Player) -> protocol.Race:
         return await self._act(race_id, player.id, lambda r, _, now: lobby.join(r, player, now))
 
-    async def add_bot(self, race_id: str, player_id: str, strength: Strength) -> protocol.Race:
+    async def add_bot(
+        self, budget: Budget, race_id: str, player_id: str, strength: Strength
+    ) -> protocol.Race:
+        self.pay_for_bots(budget, race_id, 1)
         return await self._act(
             race_id, player_id, lambda race, host, now: lobby.add_bot(race, host, strength, now)
         )
+
+    def pay_for_bots(self, budget: Budget, race_id: str, count: int) -> None:
+        budget.charge(count * prices.BOT)
+        self.bots_paid_for.publish(race_id, budget.address)
 
     async def ready(self, race_id: str, player_id: str) -> protocol.Race:
         return await self._act(race_id, player_id, lobby.ready)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 from rushdeck.features.races.model.race import Race, SeatEvent, not_seated
 from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.tables import events, races, seats
-from rushdeck.protocol import Event, SeatStatus
+from rushdeck.protocol import MAX_EVENTS, Event, SeatStatus
 
 
 class SeatLog(NamedTuple):
@@ -17,6 +17,7 @@ class SeatLog(NamedTuple):
     race_id: str
     number: int
     status: SeatStatus
+    awaits_board: bool
     variant: str
     seed: str
     starts_at: int | None
@@ -25,7 +26,7 @@ class SeatLog(NamedTuple):
 
 
 _SEAT = (
-    select(seats.c.n, seats.c.race_id, seats.c.number, seats.c.status)
+    select(seats.c.n, seats.c.race_id, seats.c.number, seats.c.status, seats.c.awaits_board)
     .add_columns(races.c.variant, races.c.seed, races.c.starts_at, races.c.ends_at)
     .join_from(seats, races)
     .where(seats.c.id == bindparam("seat_id"))
@@ -35,11 +36,14 @@ _EVENTS = (
     .where(events.c.seat_id == bindparam("seat_id"), events.c.n > bindparam("after"))
     .order_by(events.c.n)
 )
+_EVENTS_UP_TO = _EVENTS.where(events.c.n <= bindparam("last"))
 _EVENTS_WITH_PROGRESS = _EVENTS.add_columns(events.c.foundation)
 
 
-def read_events(conn: Connection, seat_id: int, after: int = 0) -> list[Event]:
-    rows = conn.execute(_EVENTS, {"seat_id": seat_id, "after": after}).all()
+def read_events(
+    conn: Connection, seat_id: int, after: int = 0, last: int = MAX_EVENTS
+) -> list[Event]:
+    rows = conn.execute(_EVENTS_UP_TO, {"seat_id": seat_id, "after": after, "last": last}).all()
     return [Event(*row) for row in rows]
 
 

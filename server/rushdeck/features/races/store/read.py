@@ -38,6 +38,11 @@ _ONE_RACE = _RACES.where(races.c.id == bindparam("race_id"))
 _ITS_SEATS = _SEATS.where(seats.c.race_id == bindparam("race_id")).order_by(seats.c.id)
 _ONE_RACE_LOCKED = _ONE_RACE.with_for_update(of=races, key_share=True)
 _ITS_SEATS_LOCKED = _ITS_SEATS.with_for_update(of=seats, key_share=True)
+_SEAT_COUNTS = (
+    select(seats.c.race_id, func.count())
+    .where(seats.c.race_id.in_(bindparam("race_ids")))
+    .group_by(seats.c.race_id)
+)
 _FINGERPRINTS = (
     select(races.c.id, races.c.version)
     .add_columns(
@@ -69,6 +74,14 @@ class Fingerprint(NamedTuple):
         return any(stored > held for stored, held in zip(self, known, strict=True))
 
 
+class RaceIds(NamedTuple):
+    """A page of races, with enough to tell what loading them would cost."""
+
+    seat_counts: dict[str, int]
+    """By race id, in the page's order."""
+    next: str | None
+
+
 def load_race(conn: Connection, race_id: str, *, lock: bool = False) -> Race:
     """Locks, like all others, are taken on races before seats, and on each in order of id."""
     race, its_seats = (_ONE_RACE_LOCKED, _ITS_SEATS_LOCKED) if lock else (_ONE_RACE, _ITS_SEATS)
@@ -86,33 +99,38 @@ def load_races(conn: Connection, race_ids: Sequence[str]) -> list[Race]:
     return [by_id[race_id] for race_id in race_ids if race_id in by_id]
 
 
-def listed_races(conn: Connection, query: RaceQuery) -> tuple[list[Race], str | None]:
-    """A page, newest first, and the cursor of the next."""
-    page = select(races.c.id).where(races.c.listed == bindparam("listed", True))
+def listed_races(conn: Connection, query: RaceQuery) -> RaceIds:
+    """A page, newest first."""
+    page = select(races.c.created_at, races.c.id).where(races.c.listed == bindparam("listed", True))
     if query.status:
         page = page.where(races.c.status == query.status)
     if query.cursor is not None:
         last = decode_cursor(query.cursor, tuple[Int64, Word])
         page = page.where(tuple_(races.c.created_at, races.c.id) < last)
     page = page.order_by(races.c.created_at.desc(), races.c.id.desc())
-    ids = conn.scalars(page.limit(query.limit + 1)).all()
-    found = load_races(conn, ids[: query.limit])
-    more = len(ids) > query.limit
-    return found, encode_cursor(found[-1].created_at, found[-1].id) if more else None
+    rows = conn.execute(page.limit(query.limit + 1)).all()
+    cursor = encode_cursor(*rows[-2]) if len(rows) > query.limit else None
+    return RaceIds(count_seats(conn, [row.id for row in rows[: query.limit]]), cursor)
 
 
-def seat_id_of(conn: Connection, race_id: str, player_id: str) -> int:
-    """Lighter than loading the race, for moves that come one request at a time."""
+def count_seats(conn: Connection, race_ids: Sequence[str]) -> dict[str, int]:
+    """In the order given."""
+    counts = conn.execute(_SEAT_COUNTS, {"race_ids": race_ids})
+    return dict.fromkeys(race_ids, 0) | dict(counts.all())
+
+
+def find_seat(conn: Connection, race_id: str, player_id: str) -> tuple[int, int]:
+    """A seat's id and its `n`. Lighter than loading the race, for moves that come over HTTP."""
     mine = and_(
         seats.c.race_id == races.c.id, seats.c.player_id == player_id, seats.c.kind == "player"
     )
-    query = select(seats.c.id).outerjoin_from(races, seats, mine).where(races.c.id == race_id)
-    row = conn.execute(query).first() if is_id(race_id) else None
+    query = select(seats.c.id, seats.c.n).outerjoin_from(races, seats, mine)
+    row = conn.execute(query.where(races.c.id == race_id)).first() if is_id(race_id) else None
     if row is None:
         raise no_such_race()
     if row.id is None:
         raise not_seated()
-    return int(row.id)
+    return row.id, row.n
 
 
 def soonest_due(conn: Connection, limit: int) -> list[tuple[str, int]]:

@@ -2,7 +2,9 @@
 
 from rushdeck.features.players.service.players import Caller, viewer_of
 from rushdeck.features.replays.service.replays import Replays
-from rushdeck.infra.transport.routing import Reply, Routes
+from rushdeck.infra.runtime.budget import Budget
+from rushdeck.infra.runtime.json_stream import JsonStream
+from rushdeck.infra.transport.routing import Cost, Reply, Routes
 from rushdeck.protocol import BoardAt, ErrorCode, Replay
 
 routes = Routes("Replays")
@@ -10,20 +12,22 @@ routes = Routes("Replays")
 _ERRORS = (ErrorCode.NOT_FOUND, ErrorCode.SEALED)
 
 
-@routes.route("GET", "/races/{race_id}/replay", *_ERRORS, statuses=(200, 304))
+@routes.route("GET", "/races/{race_id}/replay", *_ERRORS, cost=Cost.BY_SIZE, statuses=(200, 304))
 async def get_replay(
-    replays: Replays, caller: Caller | None, address: str, race_id: str
-) -> Reply[Replay]:
+    replays: Replays, caller: Caller | None, budget: Budget, race_id: str
+) -> Reply[JsonStream[Replay]]:
     """Get a finished race's seed and every seat's events."""
-    replay = await replays.whole(race_id, viewer_of(caller), address)
-    return Reply(replay, cacheable=replay.seed is not None)
+    replay, is_public = await replays.whole(budget, race_id, viewer_of(caller))
+    return Reply(replay, cacheable=is_public)
 
 
-@routes.route("GET", "/races/{race_id}/replay/{seat}/{n}", *_ERRORS, statuses=(200, 304))
+@routes.route(
+    "GET", "/races/{race_id}/replay/{seat}/{n}", *_ERRORS, cost=Cost.BY_SIZE, statuses=(200, 304)
+)
 async def get_replay_board(
-    replays: Replays, caller: Caller | None, address: str, race_id: str, seat: int, n: int
+    replays: Replays, caller: Caller | None, budget: Budget, race_id: str, seat: int, n: int
 ) -> Reply[BoardAt]:
     """Get a seat's board after `n` events, rebuilt from the log. 0 is the deal."""
     viewer = viewer_of(caller)
-    board, is_public = await replays.board_after(race_id, viewer, address, seat, n)
+    board, is_public = await replays.board_after(budget, race_id, viewer, seat, n)
     return Reply(board, cacheable=is_public)

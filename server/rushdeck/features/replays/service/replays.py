@@ -1,28 +1,43 @@
 """Finished races, rebuilt from the log alone."""
 
 from rushdeck.features.races.model import seal, views
-from rushdeck.features.races.service.folding import fold_in_chunks
-from rushdeck.features.replays.store.replays import read_replay, read_seat_replay
+from rushdeck.features.races.service.folding import load_game
+from rushdeck.features.races.store.read import load_race
+from rushdeck.features.replays.service.logs import EncodedLogs, replay_template
 from rushdeck.infra.db.database import Database
-from rushdeck.infra.runtime.admission import Admission
+from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime.budget import Budget
+from rushdeck.infra.runtime.json_stream import JsonStream, encode, fill
 from rushdeck.protocol import BoardAt, ErrorCode, Refusal, Replay
 
 
 class Replays:
-    def __init__(self, db: Database, admission: Admission) -> None:
-        self._db, self._admission = db, admission
+    def __init__(self, db: Database, logs: EncodedLogs) -> None:
+        self._db, self._logs = db, logs
 
-    async def whole(self, race_id: str, viewer: str | None, address: str) -> Replay:
-        replay = await self._db.read(read_replay, race_id, viewer)
-        self._admission.charge_for_events(address, sum(len(seat.events) for seat in replay.seats))
-        return replay
+    async def whole(
+        self, budget: Budget, race_id: str, viewer: str | None
+    ) -> tuple[JsonStream[Replay], bool]:
+        """The replay, and whether anybody may see it."""
+        race = await self._db.read_quick(load_race, race_id)
+        seal.require_replayable(race, viewer)
+        budget.charge(prices.describing(seats=len(race.seats)) + self._logs.cost(race))
+        template = encode(replay_template(race, viewer))
+        pieces = fill(template, self._logs.prepaid(budget, race))
+        # A finished race's log never changes, so the rest of its replay identifies it.
+        return JsonStream(pieces, self._logs.is_long(race), template), seal.is_unsealed(race)
 
     async def board_after(
-        self, race_id: str, viewer: str | None, address: str, seat: int, n: int
+        self, budget: Budget, race_id: str, viewer: str | None, number: int, n: int
     ) -> tuple[BoardAt, bool]:
         """A seat's board after `n` events, and whether anybody may see it."""
-        race, events = await self._db.read(read_seat_replay, race_id, viewer, seat)
-        self._admission.charge_for_events(address, len(events))
-        if n > len(events):
-            raise Refusal(ErrorCode.NOT_FOUND, f"Seat {seat} has only {len(events)} events.")
-        return views.board_at(await fold_in_chunks(race, events[:n])), seal.is_unsealed(race)
+        race = await self._db.read_quick(load_race, race_id)
+        seal.require_replayable(race, viewer)
+        seat = race.seat(number)
+        if seat is None:
+            raise Refusal(ErrorCode.NOT_FOUND, f"This race had no seat {number}.")
+        if n > seat.n:
+            raise Refusal(ErrorCode.NOT_FOUND, f"Seat {number} has only {seat.n} events.")
+        budget.charge(prices.describing(seats=len(race.seats)) + prices.playing_events(n))
+        game = await load_game(self._db, budget, race, seat.id, n)
+        return views.board_at(game), seal.is_unsealed(race)

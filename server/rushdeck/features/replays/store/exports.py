@@ -5,19 +5,18 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Select, select
 
 from rushdeck.features.players.store import require_account
-from rushdeck.features.races.model import seal, views
-from rushdeck.features.races.store.event_log import read_logs
-from rushdeck.features.races.store.read import IS_PUBLIC, load_races
+from rushdeck.features.races.model import seal
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.store.read import IS_PUBLIC, count_seats, load_races
 from rushdeck.features.races.tables import races, seats
-from rushdeck.protocol import Replay
+from rushdeck.infra.common.batches import batches_by_weight
 
 BATCH_RACES = 25
-BATCH_EVENTS = 5000
-"""A batch ends with the race that brings it to this many."""
+BATCH_SEATS = 200
 
 
 class Batch(NamedTuple):
-    replays: list[Replay]
+    races: list[Race]
     last: object
     """The cursor of the next batch. None if there is no more."""
 
@@ -42,12 +41,9 @@ def player_batch(conn: Connection, player_id: str, viewer: str | None, after: ob
 def read_batch(conn: Connection, page: Select[object, str]) -> Batch:
     """`page` selects each race's place in the order, and its id."""
     places = {race_id: place for place, race_id in conn.execute(page.limit(BATCH_RACES))}
-    replays, events, last = [], 0, None
-    for race in load_races(conn, list(places)):
-        last = places[race.id]
-        if seal.is_unsealed(race):
-            replays.append(views.replay(race, None, read_logs(conn, race)))
-            events += sum(seat.n for seat in race.seats)
-        if events >= BATCH_EVENTS:
-            break
-    return Batch(replays, last)
+    if not places:
+        return Batch([], None)
+    seat_counts = count_seats(conn, list(places))
+    race_ids = batches_by_weight(places, seat_counts.__getitem__, BATCH_SEATS)[0]
+    unsealed = [race for race in load_races(conn, race_ids) if seal.is_unsealed(race)]
+    return Batch(unsealed, places[race_ids[-1]])

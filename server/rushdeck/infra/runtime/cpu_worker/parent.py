@@ -14,6 +14,7 @@ from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple, cast
 
 from rushdeck.infra.runtime.cpu_worker import child
+from rushdeck.infra.runtime.fair_queue import FairQueue
 from rushdeck.protocol import ErrorCode, Refusal
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,8 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 MAX_CALL_S = 120
-MAX_WAITING_CALLS = 128
+MAX_WAIT_S = 60
+MAX_WAITING_CALLS = 2500
 
 
 class CpuWorkerUnavailable(Refusal):
@@ -36,24 +38,28 @@ class CpuWorker:
 
     def __init__(self) -> None:
         self._process: Process | None = None
-        self._lock = asyncio.Lock()
+        self.queue = FairQueue(
+            slots=1,
+            slots_per_client=1,
+            max_waiting=MAX_WAITING_CALLS,
+            timeout_s=MAX_WAIT_S,
+            refusal=CpuWorkerUnavailable,
+        )
         self._background_lock = asyncio.Lock()
-        self._waiting = 0
 
     @property
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
-    async def call(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Run a module-level function in the child. Calls run one at a time, in order."""
-        if self._waiting >= MAX_WAITING_CALLS:
-            raise CpuWorkerUnavailable
-        self._waiting += 1
-        try:
-            async with self._lock:
-                return cast(T, await self._exchange(pickle.dumps((work, arguments))))
-        finally:
-            self._waiting -= 1
+    async def call(
+        self, work: Callable[[*Arguments], T], *arguments: *Arguments, client: str = ""
+    ) -> T:
+        """Run a module-level function in the child. Calls run one at a time, clients in rotation.
+
+        `client` is the address that asked for the work, or empty for the server's own.
+        """
+        async with self.queue.slot(client):
+            return cast(T, await self._exchange(pickle.dumps((work, arguments))))
 
     async def call_when_free(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """As `call`, at low priority: only one such call is in the queue at a time."""

@@ -1,0 +1,76 @@
+"""Finished races' logs as JSON, a few seats at a time, so that no long replay is held whole."""
+
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import NamedTuple
+
+from rushdeck.features.races.model import views
+from rushdeck.features.races.model.race import Race
+from rushdeck.features.replays.store.replays import read_encoded_logs
+from rushdeck.infra.common.batches import batches_by_weight
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime.budget import Budget
+from rushdeck.infra.runtime.json_stream import HOLE
+from rushdeck.protocol import MAX_EVENTS, Replay
+
+EVENTS_PER_READ = MAX_EVENTS
+CACHED_READS = 64
+"""Each is at most 250 KB. Everybody in a race asks for its replay at about the same time."""
+
+
+class _Read(NamedTuple):
+    seat_ids: tuple[int, ...]
+    events: int
+
+
+def replay_template(race: Race, viewer: str | None) -> Replay:
+    """The replay with a hole for each seat's events. Refuses one that is sealed."""
+    return views.replay(race, viewer, {seat.number: HOLE for seat in race.seats})
+
+
+class EncodedLogs:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._cache: OrderedDict[_Read, list[bytes]] = OrderedDict()
+
+    def cost(self, race: Race) -> int:
+        reads = _reads_of(race)
+        cached = sum(read.events for read in reads if read in self._cache)
+        if len(reads) > CACHED_READS:  # Its first reads would push out its last.
+            cached = 0
+        fresh = sum(read.events for read in reads) - cached
+        return prices.reading_events(fresh) + prices.reading_events(cached, cached=True)
+
+    def is_long(self, race: Race) -> bool:
+        return len(_reads_of(race)) > 1
+
+    async def prepaid(self, budget: Budget, race: Race) -> AsyncIterator[bytes]:
+        """Each seat's events, for a caller who has paid `cost`."""
+        for read in _reads_of(race):
+            for log in await budget.run(("cached logs", read), partial(self._cached, read)):
+                yield log
+
+    async def throttled(self, budget: Budget, race: Race) -> AsyncIterator[bytes]:
+        """Each seat's events, paid for read by read. An export would only churn the cache."""
+        for read in _reads_of(race):
+            await budget.throttle(prices.reading_events(read.events))
+            for log in await budget.run(("logs", read), partial(self._read, read)):
+                yield log
+
+    async def _cached(self, read: _Read) -> list[bytes]:
+        self._cache[read] = logs = self._cache.pop(read, None) or await self._read(read)
+        if len(self._cache) > CACHED_READS:
+            self._cache.popitem(last=False)
+        return logs
+
+    async def _read(self, read: _Read) -> list[bytes]:
+        return await self._db.read(read_encoded_logs, read.seat_ids)
+
+
+def _reads_of(race: Race) -> list[_Read]:
+    return [
+        _Read(tuple(seat.id for seat in seats), sum(seat.n for seat in seats))
+        for seats in batches_by_weight(race.seats, lambda seat: seat.n, EVENTS_PER_READ)
+    ]

@@ -1,0 +1,33 @@
+"""What work costs, in requests. One request stands for roughly a millisecond of processor time.
+
+Every request costs 1 to begin with, so these round down.
+"""
+
+EVENTS_READ_PER_UNIT = 250
+CACHED_EVENTS_PER_UNIT = 2000
+EVENTS_PLAYED_PER_UNIT = 50
+MOVES_STORED_PER_UNIT = 10
+SEATS_PER_UNIT = 50
+BOARDS_PER_UNIT = 12
+ROWS_PER_UNIT = 50
+
+BOT = 25
+"""Planning its game in the CPU worker, and storing its moves."""
+ANALYSED_SEAT = 10
+
+
+def reading_events(count: int, *, cached: bool = False) -> int:
+    return count // (CACHED_EVENTS_PER_UNIT if cached else EVENTS_READ_PER_UNIT)
+
+
+def playing_events(count: int) -> int:
+    """Reading them, and working out the game that they lead to."""
+    return count // EVENTS_PLAYED_PER_UNIT
+
+
+def storing_moves(count: int) -> int:
+    return count // MOVES_STORED_PER_UNIT
+
+
+def describing(*, seats: int = 0, boards: int = 0, rows: int = 0) -> int:
+    return seats // SEATS_PER_UNIT + boards // BOARDS_PER_UNIT + rows // ROWS_PER_UNIT
