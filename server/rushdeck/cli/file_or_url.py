@@ -9,6 +9,7 @@ import click
 import httpx
 
 from rushdeck.client.address import is_loopback, parse_url, tls_context
+from rushdeck.client.system_proxy import reading_proxy_settings
 from rushdeck.client.transport import failure, unreachable
 
 CHUNK_BYTES = 2**18
@@ -31,14 +32,16 @@ def _read_file(path: str) -> Iterator[bytes]:
 
 def _download(typed: str) -> Iterator[bytes]:
     url = parse_url(typed)
-    client = httpx.Client(
-        transport=httpx.HTTPTransport(verify=tls_context()) if is_loopback(url.host) else None,
-        verify=tls_context(),
-        timeout=TIMEOUT_S,
-        follow_redirects=True,
-        # No compression: a few kilobytes could expand to fill memory before any limit is checked.
-        headers={"Accept-Encoding": "identity"},
-    )
+    direct = httpx.HTTPTransport(verify=tls_context()) if is_loopback(url.host) else None
+    with reading_proxy_settings():
+        client = httpx.Client(
+            transport=direct,
+            verify=tls_context(),
+            timeout=TIMEOUT_S,
+            follow_redirects=True,
+            # No compression: a few kilobytes could fill memory before any limit is checked.
+            headers={"Accept-Encoding": "identity"},
+        )
     try:
         with client, client.stream("GET", url) as response:
             chunks = response.iter_raw(CHUNK_BYTES)

@@ -1,15 +1,16 @@
 """A server's address, as people type it."""
 
+import os
+import ssl
 from dataclasses import dataclass
 from functools import cache
 from ipaddress import ip_address
-from ssl import SSLContext
 from typing import Self
 from urllib.parse import quote
 
 import httpx
 
-from rushdeck.client.errors import BadAddress
+from rushdeck.client.errors import BadAddress, Unreachable
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
 API_PREFIX = "/api/v1"
@@ -69,6 +70,13 @@ def _is_ip(host: str) -> bool:
 
 
 @cache
-def tls_context() -> SSLContext:
+def tls_context() -> ssl.SSLContext:
     """The TLS context that all clients share, because loading the certificates is slow."""
-    return httpx.create_ssl_context()
+    try:
+        context = httpx.create_ssl_context()
+    except OSError as error:
+        raise Unreachable(f"SSL_CERT_FILE must name a file of certificates: {error}.") from error
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        # Python 3.13 turned this check on, and it refuses an authority from a plain `openssl req`.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

@@ -8,6 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from rushdeck.client.address import Address, tls_context
 from rushdeck.client.errors import BadAnswer, ClientError, Disconnected
+from rushdeck.client.system_proxy import socket_proxy
 from rushdeck.client.transport import decode
 from rushdeck.protocol import CloseCode, ServerMessage
 
@@ -27,7 +28,7 @@ def open_socket(address: Address, race_id: str, timeout_s: float) -> connect:
     url = address.socket_url(race_id)
     return connect(
         url,
-        proxy=None if address.is_loopback else True,
+        proxy=None if address.is_loopback else socket_proxy(url),
         ssl=tls_context() if url.startswith("wss:") else None,
         compression=None,
         open_timeout=timeout_s,

@@ -10,6 +10,7 @@ import msgspec
 from rushdeck.client.address import DEFAULT_SERVER, Address, is_loopback, tls_context
 from rushdeck.client.backoff import Backoff
 from rushdeck.client.errors import ApiError, BadAnswer, ClientError, Unreachable
+from rushdeck.client.system_proxy import reading_proxy_settings
 from rushdeck.protocol import ErrorBody, ErrorCode
 
 T = TypeVar("T")
@@ -25,7 +26,8 @@ _GATEWAY_ERRORS = (502, 503, 504)
 def http_client(url: httpx.URL, timeout_s: float) -> httpx.AsyncClient:
     """An HTTP client that follows the system's proxy settings, except for loopback addresses."""
     direct = httpx.AsyncHTTPTransport(verify=tls_context()) if is_loopback(url.host) else None
-    return httpx.AsyncClient(transport=direct, verify=tls_context(), timeout=timeout_s)
+    with reading_proxy_settings():
+        return httpx.AsyncClient(transport=direct, verify=tls_context(), timeout=timeout_s)
 
 
 class Transport:
