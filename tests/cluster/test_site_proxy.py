@@ -8,7 +8,9 @@ from pathlib import Path
 import httpx
 import pytest
 
+from rushdeck.infra.transport.uvicorn.server import raise_open_file_limit
 from tests.support.api import PATIENCE_S, Api
+from tests.support.limits import refusal_of
 from tests.support.nginx import Nginx, whole_configuration
 from tests.support.operating import make_certificate
 from tests.support.programs import free_port
@@ -36,17 +38,22 @@ def prefix(request):
 
 
 @pytest.fixture
-async def site(prefix, sqlite_url, fork_server, tmp_path):
+async def backend(prefix, sqlite_url, fork_server):
     strict = ("--sign-ups-per-hour", "2", "--socket-origins", "https://elsewhere.example")
-    server = await fork_server(sqlite_url, "--root-path", prefix, *strict)
+    return await fork_server(sqlite_url, "--root-path", prefix, *strict)
+
+
+@pytest.fixture
+async def site(prefix, backend, tmp_path):
     port, (certificate, key) = free_port(), make_certificate(tmp_path)
     changes = {
         "listen 443": f"listen 127.0.0.1:{port}",
-        "127.0.0.1:8000": f"127.0.0.1:{server.port}",
+        "127.0.0.1:8000": f"127.0.0.1:{backend.port}",
         "/etc/ssl/rushdeck/fullchain.pem": certificate,
         "/etc/ssl/rushdeck/privkey.pem": key,
     }
-    configuration = whole_configuration(SITE.read_text().replace("/solitaire", prefix))
+    advised = "\n".join(re.findall(r"(?m)^#     ((?:worker_|events ).*)", SITE.read_text()))
+    configuration = whole_configuration(SITE.read_text().replace("/solitaire", prefix), advised)
     with Nginx(configuration, changes, port, tmp_path):
         url = f"https://127.0.0.1:{port}{prefix}"
         async with contextlib.aclosing(TlsApi(url, certificate)) as site:
@@ -87,3 +94,27 @@ async def test_limits_count_each_client_and_not_the_proxy_or_a_claimed_address(s
             response = await client.post("/api/v1/players", json=body, headers=claimed)
         statuses.append(response.status_code)
     assert statuses == [201, 201, 429, 201]
+
+
+async def test_nginxs_own_failures_are_the_usual_errors(site, backend):
+    assert (await site.http.get("/healthz", headers={"Cookie": "a" * 30_000})).is_success
+    cookie = {"Cookie": "a" * 40_000}
+    assert await site.refused("GET", "/variants", headers=cookie) == (431, "too_large")
+    assert await site.refused("GET", "/" + "a" * 40_000) == (431, "too_large")
+    assert await site.refused("POST", "/players", content=b" " * 5_000_000) == (413, "too_large")
+    await backend.kill()
+    response = await site.request("POST", "/players", json={"name": "Ada"})
+    assert refusal_of(response) == (503, "unavailable", 1)
+
+
+@pytest.mark.parametrize("prefix", [""], ids=["root"])
+async def test_with_the_advised_settings_one_worker_takes_more_than_debians_380(site):
+    raise_open_file_limit()
+    race = await site.race(await site.guests(1))
+    sockets = []
+    for _ in range(400):
+        sockets.append(await site.connect(race))
+        await sockets[-1].raw.send('{"type": "hello"}')
+    for socket in sockets:
+        assert '"state"' in await socket.raw.recv()
+    assert {socket.raw.close_code for socket in sockets} == {None}

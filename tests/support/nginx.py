@@ -8,9 +8,9 @@ from tests.support.programs import find_program
 _BUFFERS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
-def whole_configuration(site):
+def whole_configuration(site, main="events {}"):
     """The least that nginx needs around a file that is meant for its `http` block."""
-    return f"pid /tmp/nginx.pid;\nevents {{}}\nhttp {{\naccess_log off;\n{site}\n}}"
+    return f"pid /tmp/nginx.pid;\n{main}\nhttp {{\naccess_log off;\n{site}\n}}"
 
 
 class Nginx:
