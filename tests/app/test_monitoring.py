@@ -8,6 +8,7 @@ from sqlalchemy import text
 from rushdeck.app.monitoring import service as monitor
 from tests.support.api import eventually
 from tests.support.deals import stock_pool, winning_lines
+from tests.support.forked import fork_server as fork_server
 from tests.support.operating import scrape
 from tests.support.proxy import Proxy
 
@@ -59,6 +60,13 @@ async def test_metrics_count_what_happened(server):
     assert after["rushdeck_pool_deals:thieves-rush"] == len(winning_lines("thieves-rush"))
     assert after["rushdeck_pool_deals:double-gold-rush"] == 0
     assert after["rushdeck_database_up"] == 1
+
+
+async def test_the_series_to_alert_on_are_there_before_the_first_failure(sqlite_url, fork_server):
+    samples = await scrape(await fork_server(sqlite_url))
+    assert samples["rushdeck_rejections_total:unavailable"] == 0
+    assert samples["rushdeck_rejections_total:internal"] == 0
+    assert [samples[f"rushdeck_requests_total:{status}"] for status in (429, 500, 503)] == [0] * 3
 
 
 async def test_a_blocked_event_loop_shows_as_lag(sqlite_server):

@@ -1,6 +1,8 @@
 """`rushdeck serve --workers`."""
 
+import shutil
 import signal
+from pathlib import Path
 
 import psutil
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from rushdeck.infra.db.server_lock import AdvisoryLock
 from tests.support.api import eventually
 from tests.support.cluster import Crowd
+from tests.support.limits import until
 from tests.support.operating import at_length, invoke, log_of, one_line, refusal_of_serve, scrape
 from tests.support.programs import free_port
 
@@ -67,6 +70,42 @@ async def test_any_worker_reports_the_metrics_of_all_even_after_one_dies(server)
     assert (samples["rushdeck_sockets"], samples["rushdeck_moves_total"]) == (1, 6)
 
 
+def metrics_folder(worker):
+    return Path(worker.environ()["PROMETHEUS_MULTIPROC_DIR"])
+
+
+async def test_metrics_and_new_workers_outlast_a_cleaner_of_temporary_files(server):
+    ada, workers = await server.sign_up(), workers_of(server)
+    await (await server.socket(await server.race([ada]), ada)).play(["d"] * 3)
+    folder = metrics_folder(workers[0])
+
+    async def is_all_reported():
+        samples = await scrape(server)
+        names = ("rushdeck_workers", "rushdeck_sockets", "rushdeck_moves_total")
+        return [samples.get(name) for name in names] == [2, 1, 3]
+
+    def clean_all():
+        shutil.rmtree(folder.rename(folder.with_suffix(".old")))
+
+    for path in list(folder.glob("gauge_*")):
+        path.unlink()
+    await eventually(is_all_reported)
+    clean_all()
+    await eventually(is_all_reported)
+
+    workers[1].suspend()  # So that the new worker has to make the folder.
+    try:
+        workers[0].kill()
+        await until(lambda: not workers[0].is_running())
+        clean_all()
+        await server.sign_up()
+    finally:
+        workers[1].resume()
+    await is_replaced(server, workers[0])
+    assert await server.stop() == 0
+    assert not folder.exists()
+
+
 async def is_replaced(server, dead):
     async def is_whole_again():
         if not dead.is_running() and len(workers_of(server)) == 2:
@@ -94,8 +133,10 @@ async def test_play_outlasts_a_worker_and_sigterm_drains_them_all(server):
 
 async def test_workers_end_with_a_killed_parent_so_that_it_can_start_again(server):
     workers = workers_of(server)
+    folder = metrics_folder(workers[0])
     await server.stop(signal.SIGKILL)
     await eventually(lambda: have_ended(workers))
+    assert not folder.exists()
     await server.start()
     await server.sign_up()
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from typing import Generic, TypeVar
@@ -22,8 +21,6 @@ from rushdeck.rules import VARIANTS
 
 T = TypeVar("T")
 
-SHARED_METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
-"""Names the folder in which workers keep their metrics, so that any one can report for all."""
 DATABASE_TIMEOUT_S = 3
 SAMPLE_EVERY_S = 0.25
 
@@ -66,6 +63,9 @@ async def _sample_process() -> None:
         metrics.loop_lag_seconds.observe(max(0, time.perf_counter() - due))
         cpu_s, before_s = time.process_time(), cpu_s
         metrics.cpu_seconds.inc(cpu_s - before_s)
+        if metrics.shared:
+            with contextlib.suppress(OSError):  # If it lasts, the next scrape reports it.
+                metrics.shared.restore()
 
 
 class _Probe(Generic[T]):
@@ -96,7 +96,9 @@ class _Report(Collector):
         self._counts = counts
 
     def collect(self) -> Iterator[Metric]:
-        if folder := os.environ.get(SHARED_METRICS_VARIABLE):
+        if metrics.shared:
+            metrics.shared.restore()
+            folder = str(metrics.shared.folder)
             yield from MultiProcessCollector(None, folder).collect()  # type: ignore[no-untyped-call]
         else:
             yield from REGISTRY.collect()

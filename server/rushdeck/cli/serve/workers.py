@@ -15,10 +15,10 @@ from collections.abc import Callable
 import click
 from prometheus_client.multiprocess import mark_process_dead
 
-from rushdeck.app.monitoring.service import SHARED_METRICS_VARIABLE
 from rushdeck.cli.database import run
 from rushdeck.cli.serve.logs import logging_to_stderr
 from rushdeck.cli.serve.process import STOP_SIGNALS, Settings, serve_until_stopped, stop
+from rushdeck.infra.runtime.shared_metrics import FOLDER_VARIABLE
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ class Supervisor:
         for number in STOP_SIGNALS:
             signal.signal(number, self._stop)
         with tempfile.TemporaryDirectory(prefix="rushdeck-metrics-") as folder:
-            os.environ[SHARED_METRICS_VARIABLE] = folder
+            os.environ[FOLDER_VARIABLE] = folder
             try:
                 for _ in range(count):
                     self._workers.append(_Worker(self._listener, self._settings))
@@ -129,11 +129,18 @@ def _work(listener: socket.socket, settings: Settings, report: Callable[[str], N
         except click.ClickException as failure:
             report(failure.message)
             sys.exit(1)
+        finally:
+            _remove_metrics_if_orphaned()  # Again, since a draining worker restores them.
 
 
 def _stop_if_orphaned() -> None:
     """Otherwise the workers of a parent that was killed would keep its port from a restart."""
     if parent := multiprocessing.parent_process():
         parent.join()
-        shutil.rmtree(os.environ[SHARED_METRICS_VARIABLE], ignore_errors=True)
+        _remove_metrics_if_orphaned()
         stop()
+
+
+def _remove_metrics_if_orphaned() -> None:
+    if (parent := multiprocessing.parent_process()) and not parent.is_alive():
+        shutil.rmtree(os.environ[FOLDER_VARIABLE], ignore_errors=True)
