@@ -6,8 +6,11 @@ from starlette.requests import HTTPConnection
 
 
 def address_of(connection: HTTPConnection) -> str:
+    return address_of_host(connection.client.host if connection.client else "unknown")
+
+
+def address_of_host(host: str) -> str:
     """An IPv6 subscriber has a whole /64, so that counts as one address."""
-    host = connection.client.host if connection.client else "unknown"
     if ":" not in host:
         return host
     try:

@@ -21,6 +21,7 @@ from uvicorn.protocols.http.httptools_impl import (
 
 from rushdeck.infra.runtime import metrics
 from rushdeck.infra.transport.responses import refusal_response
+from rushdeck.infra.transport.uvicorn.connection_limit import ConnectionLimit, Release, uncounted
 from rushdeck.infra.transport.uvicorn.handshake import answer_handshake
 from rushdeck.infra.transport.uvicorn.websocket_protocol import SocketWire
 from rushdeck.protocol import ErrorCode, Refusal
@@ -36,8 +37,17 @@ _TOO_MANY = Refusal(ErrorCode.RATE_LIMITED, "Too many requests are waiting on th
 
 
 class HttpConnection(HttpToolsProtocol):
-    def __init__(self, *, request_timeout_s: float, **uvicorns: Any) -> None:
+    def __init__(
+        self,
+        *,
+        request_timeout_s: float,
+        admitted: ConnectionLimit,
+        refused: ConnectionLimit,
+        **uvicorns: Any,
+    ) -> None:
         super().__init__(**uvicorns)
+        self._admitted, self._refused = admitted, refused
+        self._release: Release = uncounted
         self._request_timeout_s = request_timeout_s
         self._deadline: asyncio.TimerHandle | None = None
         self._stall: asyncio.TimerHandle | None = None
@@ -51,9 +61,20 @@ class HttpConnection(HttpToolsProtocol):
         # asyncio's own loop skips this for the sockets that `socket.create_server` accepts.
         with contextlib.suppress(OSError):  # The client has already gone.
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._await_request()
+        if self.client is None:  # It has already gone.
+            transport.abort()
+        elif release := self._admitted.take(self.client[0]):
+            self._release = release
+            self._await_request()
+        elif release := self._refused.take(self.client[0]):  # It lingers, and so holds a file too.
+            self._release = release
+            message = f"An address may have {self._admitted.most} connections open."
+            self._refuse(Refusal(ErrorCode.RATE_LIMITED, message))
+        else:
+            transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._release()
         self._set_deadline(None)
         self._unset_keepalive_if_required()
         if self._stall:
@@ -129,7 +150,7 @@ class HttpConnection(HttpToolsProtocol):
         except Refusal as refusal:
             return self._refuse(refusal, {"Sec-WebSocket-Version": "13"})
         self.connections.discard(self)
-        wire = SocketWire(self.config, self.server_state)
+        wire = SocketWire(self.config, self.server_state, on_lost=self._release)
         wire.connection_made(self.transport)
         self.transport.set_protocol(wire)
         wire.begin(self.url, self.headers, response)

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.transport.origins import Origins
 from rushdeck.infra.transport.request_log import RequestLog
+from rushdeck.infra.transport.uvicorn.connection_limit import ConnectionLimit
 from rushdeck.infra.transport.uvicorn.http_protocol import HttpConnection
 from rushdeck.infra.transport.uvicorn.websocket_protocol import SocketWire
 
@@ -70,7 +71,13 @@ class Server(uvicorn.Server):
         drain: Callable[[], Awaitable[None]],
     ) -> None:
         self._drain = drain
-        http = partial(HttpConnection, request_timeout_s=limits.request_timeout_s)
+        most, proxies = limits.max_connections_per_address, settings.trusted_proxies
+        http = partial(
+            HttpConnection,
+            request_timeout_s=limits.request_timeout_s,
+            admitted=ConnectionLimit(most, proxies),
+            refused=ConnectionLimit(most, proxies),
+        )
         super().__init__(
             uvicorn.Config(
                 RequestLog(app),

@@ -6,7 +6,7 @@ directly. The transport's buffer is the outbox, so an idle socket costs no task 
 """
 
 import asyncio
-from collections.abc import MutableMapping
+from collections.abc import Callable, MutableMapping
 from typing import Any, Protocol
 from urllib.parse import unquote
 
@@ -45,8 +45,10 @@ class Listener(Protocol):
 
 
 class SocketWire(asyncio.Protocol):
-    def __init__(self, config: Config, server_state: ServerState) -> None:
-        self._config, self._server = config, server_state
+    def __init__(
+        self, config: Config, server_state: ServerState, on_lost: Callable[[], None]
+    ) -> None:
+        self._config, self._server, self._on_lost = config, server_state, on_lost
         self._peer = ServerProtocol(state=State.OPEN, max_size=config.ws_max_size, logger=QUIET)
         self._transport: asyncio.Transport
         self._loop = asyncio.get_running_loop()
@@ -116,6 +118,7 @@ class SocketWire(asyncio.Protocol):
         self._server.connections.add(self)  # type: ignore[arg-type]
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._on_lost()
         self._server.connections.discard(self)
         self._end()
         if self._timer:
