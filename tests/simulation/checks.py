@@ -13,6 +13,7 @@ from rushdeck.features.replays.model.verify import Fault, verify_replay
 from rushdeck.protocol import Refusal
 from tests.simulation.conversation import Conversation, Offer
 from tests.simulation.disclosure import Disclosure
+from tests.simulation.isolation import check_faults_stay_in_their_race, check_times_are_true
 from tests.simulation.truth import Broken, read_truth, require
 
 MAY_BE_STORED = ("ack", "unavailable", None)
@@ -48,6 +49,8 @@ def check_record(world):
     truth = read_truth(world.disk.sql)
     for promise, query in NO_SUCH_ROWS.items():
         require(not world.disk.sql.execute(query).fetchall(), promise)
+    check_faults_stay_in_their_race(world)
+    check_times_are_true(world)
     offers = defaultdict(list)
     for link in world.links:
         with _blaming(link.name):

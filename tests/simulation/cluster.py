@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+from dataclasses import replace
 from random import Random
 
+from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.app.wiring import Services
 from rushdeck.features.opponents.cpu_jobs import plan_bot_game
 from rushdeck.infra.runtime.clock import Clock
@@ -12,13 +14,20 @@ from rushdeck.protocol import Event
 from tests.simulation.disk import FlakyDatabase
 
 
+class PlantedFault(Exception):
+    """A bug in an end step. Its traceback is expected in the log."""
+
+
 class WorldClock(Clock):
     def __init__(self, world):
-        super().__init__()
         self._world = world
+        super().__init__()
 
-    def now(self):
-        return self._world.now_ms() + self.offset_ms
+    def elapsed_ms(self):
+        return self._world.elapsed_ms()
+
+    def reference_ms(self, database_offset_ms):
+        return self._world.now_ms() + database_offset_ms
 
 
 class LossyBroker:
@@ -70,6 +79,7 @@ class Process:
             clock=WorldClock(world),
             random=Random(world.random.getrandbits(64)),
             pool_size=0,
+            end_steps=replace(END_STEPS, after_race=[*END_STEPS.after_race, self._perhaps_throw]),
         )
         self.services.cpu_worker.call = self._stand_in_for_the_solver
         self.links = []
@@ -109,6 +119,11 @@ class Process:
             "tasks": len(services.scheduler.tasks),
         }
         return {what: count for what, count in held.items() if count}
+
+    def _perhaps_throw(self, conn, race):
+        if self._world.strikes("end step throws"):
+            self._world.ever_faulty.add(race.id)
+            raise PlantedFault
 
     async def _stand_in_for_the_solver(self, work, *arguments, client=""):
         """It proves no deals, and its bots are quick enough to finish within a run."""

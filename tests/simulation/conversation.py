@@ -87,7 +87,7 @@ class Conversation:
         self.offers.append(Offer(move.n, move.move, rejected["code"]))
         if not self._rejected_at or self._rejected_at[1] != hellos or move.n < self._rejected_at[0]:
             self._rejected_at = move.n, hellos
-        if facts and rejected["code"] != "unavailable":
+        if facts and rejected["code"] not in ("unavailable", "internal"):
             is_current = rejected["state_n"] >= facts.stored.get(self._seat, 0)
             require(is_current, "A rejection has a stale board.", rejected["state_n"])
 

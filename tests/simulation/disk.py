@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import sqlite3
 from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import make_url
+from sqlalchemy.exc import IntegrityError
 
-from rushdeck.infra.db.database import Database
+from rushdeck.infra.db.database import Database, Locked, cause_of
 from rushdeck.infra.db.sqlite import sqlite_engine
 from tests.simulation.template import template
 
@@ -18,6 +20,13 @@ _FACTS = """
     FROM races JOIN seats ON race_id = races.id
     LEFT JOIN dailies ON dailies.variant = races.variant AND dailies.day = races.day
 """
+_ROW_LOCKS = """
+    CREATE TRIGGER race_lock BEFORE UPDATE ON races WHEN is_locked(OLD.id)
+    BEGIN SELECT RAISE(ABORT, 'locked'); END;
+    CREATE TRIGGER seat_lock BEFORE UPDATE ON seats WHEN is_locked(OLD.race_id)
+    BEGIN SELECT CASE WHEN skips_locked() THEN RAISE(IGNORE) ELSE RAISE(ABORT, 'locked') END; END;
+"""
+"""Stand for PostgreSQL's, which a frozen process can hold."""
 
 
 class RaceFacts(NamedTuple):
@@ -43,10 +52,16 @@ def _raw(conn):
 
 
 class Disk:
-    def __init__(self):
+    def __init__(self, time_s):
         self._conn, self._past = _connections()
         self.sql = _raw(self._conn)
         self.sql.deserialize(template().image)
+        self._time_s, self.locked_until_s, self.skips_locked = time_s, {}, False
+        self.sql.create_function("is_locked", 1, self._is_locked)
+        self.sql.create_function("skips_locked", 0, lambda: self.skips_locked)
+        self.sql.executescript(_ROW_LOCKS)
+        self.started_at_s = {}
+        """When each race's start became durable."""
         self.history = [{}]
         """The facts of every race, after each commit that changed them."""
         self.in_doubt = None
@@ -55,6 +70,10 @@ class Disk:
     @property
     def facts(self):
         return self.history[-1]
+
+    @property
+    def is_disturbed(self):
+        return self.in_doubt or any(map(self._is_locked, self.locked_until_s))
 
     def read(self, work):
         conn = self._past if self.in_doubt else self._conn
@@ -80,6 +99,9 @@ class Disk:
         self.in_doubt = asyncio.Event()
         asyncio.get_running_loop().call_later(delay_s, self._land)
 
+    def _is_locked(self, race_id):
+        return self._time_s() < self.locked_until_s.get(race_id, 0)
+
     def _land(self):
         self.in_doubt.set()
         self.in_doubt = None
@@ -90,6 +112,8 @@ class Disk:
         for race_id, status, day_over, number, n, rank, player_id in self.sql.execute(_FACTS):
             if race_id not in facts:
                 facts[race_id] = RaceFacts(status, status == "finished" and day_over, {}, {}, {})
+            if status in ("running", "finished"):
+                self.started_at_s.setdefault(race_id, self._time_s())
             race = facts[race_id]
             race.stored[number], race.ranks[number], race.seat_of[player_id] = n, rank, number
         if facts != self.facts:
@@ -103,6 +127,7 @@ class FlakyDatabase(Database):
         super().__init__(URL, readers=world.random.choice([2, 8]), writers=4)
         self._world, self._disk = world, world.disk
         self.is_cut_off = False
+        self.frozen_until_s = 0
 
     async def _read(self, work):
         async with self._round_trip():
@@ -110,24 +135,36 @@ class FlakyDatabase(Database):
                 raise ConnectionError
             return self._disk.read(work)
 
-    async def _write(self, work):
-        world, disk = self._world, self._disk
+    async def _write(self, work, skips_locked=False):
         async with self._round_trip():
-            while disk.in_doubt:
-                await disk.in_doubt.wait()
-            if self.is_cut_off:
-                raise ConnectionError
-            if world.strikes("transaction is run again"):
-                disk.roll_back(work)
-            if world.strikes("commit fails"):
-                disk.roll_back(work)
-            elif world.strikes("commit succeeds but reports failure"):
-                disk.commit(work)
-            elif world.strikes("commit lands after reporting failure"):
-                disk.commit_late(work, world.random.uniform(0, 0.3))
-            else:
-                return disk.commit(work)
+            while self._disk.in_doubt:
+                await self._disk.in_doubt.wait()
+            self._disk.skips_locked = skips_locked
+            try:
+                return self._transact(work)
+            except (sqlite3.IntegrityError, IntegrityError) as error:
+                if cause_of(error) != "locked":
+                    raise
+                raise Locked from None
+
+    async def _write_one_statement(self, work):
+        return await self._write(work, skips_locked=True)
+
+    def _transact(self, work):
+        world, disk = self._world, self._disk
+        if self.is_cut_off:
             raise ConnectionError
+        if world.strikes("transaction is run again"):
+            disk.roll_back(work)
+        if world.strikes("commit fails"):
+            disk.roll_back(work)
+        elif world.strikes("commit succeeds but reports failure"):
+            disk.commit(work)
+        elif world.strikes("commit lands after reporting failure"):
+            disk.commit_late(work, world.random.uniform(0, 0.3))
+        else:
+            return disk.commit(work)
+        raise ConnectionError
 
     @contextlib.asynccontextmanager
     async def _round_trip(self):
@@ -140,7 +177,8 @@ class FlakyDatabase(Database):
     async def _travel(self):
         world = self._world
         longest_s = 0.5 if world.strikes("database stalls") else world.weather.database_delay_s
-        await asyncio.sleep(world.random.uniform(0, longest_s))
+        frozen_s = max(0, self.frozen_until_s - world.loop.time())
+        await asyncio.sleep(frozen_s + world.random.uniform(0, longest_s))
 
     async def clock_offset_ms(self):
         """The estimate is never exact, so processes disagree a little about the time."""

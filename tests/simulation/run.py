@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.simulation import checks
+from tests.simulation.cluster import PlantedFault
 from tests.simulation.loop import VirtualLoop
 from tests.simulation.stories import Stories
 from tests.simulation.template import template
@@ -84,7 +85,7 @@ async def _calm(world, stories):
     while len(world.processes) < world.size:
         await asyncio.sleep(0.1)
     await asyncio.gather(*(device.connect() for device in stories.devices))
-    while any(process.db.backlog for process in world.processes) or world.disk.in_doubt:
+    while world.disk.is_disturbed or any(process.db.backlog for process in world.processes):
         await asyncio.sleep(0.05)
     earlier = world.disk.facts
     await asyncio.sleep(CATCH_UP_S)
@@ -113,7 +114,8 @@ def _logged_tracebacks():
 
     class Collector(logging.Handler):
         def emit(self, record):
-            if record.exc_info or record.name == "asyncio":
+            is_fault = record.exc_info and not isinstance(record.exc_info[1], PlantedFault)
+            if is_fault or record.name == "asyncio":
                 tracebacks.append(self.format(record))
 
     collector = Collector(logging.WARNING)

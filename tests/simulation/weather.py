@@ -20,8 +20,11 @@ FAULTS = {
     "process crashes": 0.25,
     "process restarts": 0.25,
     "outage": 0.08,
+    "clock steps": 0.3,
+    "process freezes with a race locked": 0.3,
+    "end step throws": 0.4,
 }
-"""The highest chance of each, per transaction, message or half second."""
+"""The highest chance of each, per transaction, message, ending or half second."""
 
 
 @dataclass

@@ -16,6 +16,7 @@ from rushdeck.features.ratings.model import Skill
 from rushdeck.features.ratings.tables import rating_steps
 from rushdeck.infra.common.days import day_of
 from rushdeck.infra.common.identifiers import new_id
+from rushdeck.infra.common.times import ClockReading
 from rushdeck.protocol import Player
 from tests.support.deals import stock_pool
 
@@ -105,12 +106,12 @@ def enter_results(conn, outcomes, now, first=0):
     """
     random = Random(f"{now} {first}")
     make_daily(conn, VARIANT, day_of(now))
-    ids = []
+    ids, editor = [], RaceEditor(END_STEPS, lambda: ClockReading(now, 0))
     for number, outcome in enumerate(outcomes, first):
         player = Player(new_id(random), f"Entrant {number}")
         add_player(conn, player, NewToken(new_id(random), new_id(random)), now)
-        made, _ = attempt_today(conn, VARIANT, player, new_id(random), lambda: now)
-        with RaceEditor(END_STEPS).editing(conn, made.id, made.starts_at) as race:
+        made, _ = attempt_today(conn, editor, VARIANT, player, new_id(random), lambda: now)
+        with editor.editing(conn, made.id, made.starts_at) as race:
             seat = race.seats[0]
             seat.foundation, seat.time_ms, seat.flagged = outcome
             lifecycle.resign(race, player.id, race.starts_at)

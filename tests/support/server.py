@@ -9,6 +9,7 @@ from sqlalchemy import update
 
 from rushdeck.app.asgi import create_server
 from rushdeck.app.wiring import Services
+from rushdeck.features.races.store.due import due_to_start
 from rushdeck.features.races.tables import heartbeat
 from rushdeck.infra.common.times import to_unix_ms
 from rushdeck.infra.db.connect import open_database
@@ -20,19 +21,25 @@ START = datetime(2026, 3, 10, 12, tzinfo=UTC)
 
 
 class ManualClock(Clock):
+    """It stands for the database's clock too."""
+
     def __init__(self, moment=START):
+        self._elapsed_ms, self._origin_ms = 0, to_unix_ms(moment)
         super().__init__()
-        self.set(moment)
 
-    def now(self):
-        return self.now_ms
+    def elapsed_ms(self):
+        return self._elapsed_ms
 
-    def set(self, moment):
-        self.now_ms = to_unix_ms(moment)
+    def reference_ms(self, database_offset_ms):
+        return self._origin_ms + self._elapsed_ms
 
     def advance(self, seconds):
-        """Only the clock moves. See `RunningServer.pass_time`."""
-        self.now_ms += round(seconds * 1000)
+        """Time passes, and nothing is done about it. See `RunningServer.pass_time`."""
+        self._elapsed_ms += round(seconds * 1000)
+
+    def step(self, seconds):
+        """Somebody sets the system's clock. No time passes."""
+        self._origin_ms += round(seconds * 1000)
 
 
 class RunningServer(Api):
@@ -42,12 +49,22 @@ class RunningServer(Api):
 
     async def pass_time(self, seconds):
         """Move the clock as if the server had been up all the while, and do what is then due."""
-        async with contextlib.AsyncExitStack() as no_job_midway:
-            for job in self.services.scheduler.jobs:
-                await no_job_midway.enter_async_context(job.lock)
-            self.clock.advance(seconds)
-            await self.db.write(_set_heartbeat, self.clock.now())
+        until = self.clock.steady() + round(seconds * 1000)
+        starts = await self.db.read(due_to_start, self.clock.now() + round(seconds * 1000), 10**6)
+        for race_id, due_at in starts:  # Each on time, or its start would be moved.
+            if due_at > self.clock.now():
+                await self._advance(due_at - self.clock.now())
+            await self.services.races.catch_up(race_id)
+        await self._advance(until - self.clock.steady())
         await self.run_jobs()
+
+    async def _advance(self, duration_ms):
+        async with contextlib.AsyncExitStack() as no_job_midway:
+            # Last job first, since a sweep takes the heartbeat's lock inside its own.
+            for job in reversed(self.services.scheduler.jobs):
+                await no_job_midway.enter_async_context(job.lock)
+            self.clock.advance(duration_ms / 1000)
+            await self.db.write(_set_heartbeat, self.clock.read())
 
     async def finish_tasks(self):
         """Wait for background work, such as an analysis. Polling would starve the CPU worker."""
@@ -58,8 +75,8 @@ class RunningServer(Api):
         await self.services.scheduler.run_jobs_now()
 
 
-def _set_heartbeat(conn, now):
-    conn.execute(update(heartbeat).values(beat_at=now))
+def _set_heartbeat(conn, reading):
+    conn.execute(update(heartbeat).values(beat_at=reading.now, clock_shift_ms=reading.shift_ms))
 
 
 @contextlib.asynccontextmanager

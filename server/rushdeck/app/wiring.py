@@ -28,8 +28,9 @@ from rushdeck.features.players.service.players import Players
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.profiles.service import Profiles
 from rushdeck.features.races.service.deadlines import Deadlines
+from rushdeck.features.races.service.heartbeat import Heartbeat, set_clock
 from rushdeck.features.races.service.races import Races
-from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.features.races.store.write import EndSteps, RaceEditor
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.replays.service.logs import EncodedLogs
 from rushdeck.features.replays.service.replays import Replays
@@ -58,6 +59,7 @@ class Services:
         clock: Clock | None = None,
         random: Random | None = None,
         pool_size: int = DEFAULT_POOL_SIZE,
+        end_steps: EndSteps = END_STEPS,
     ) -> None:
         limits, clock, random = limits or Limits(), clock or Clock(), random or SystemRandom()
         self.db, self.clock, self.limits = db, clock, limits
@@ -71,11 +73,12 @@ class Services:
 
         presence = Presence()
         self.players = players = Players(db, clock, random, limits, presence)
-        self.editor = editor = RaceEditor(END_STEPS)
+        self.editor = editor = RaceEditor(end_steps, clock.read)
         self.races = races = Races(db, clock, editor)
 
         topic = race_topic(self.bus, db)
-        self.deadlines = Deadlines(db, clock, scheduler, editor, presence)
+        heartbeat = Heartbeat(db, clock, scheduler, presence)
+        self.deadlines = Deadlines(db, clock, scheduler, editor, heartbeat)
         self.writer = MoveWriter(db, clock, limits, scheduler, editor, topic)
         self.seats = SeatCache(db, clock, limits, scheduler, topic, self.writer, races)
         self.feeds = FeedRegistry(db, scheduler, topic, presence)
@@ -101,7 +104,7 @@ class Services:
         self.opponents = Opponents(db, clock, scheduler, cpu_worker, races, self.seats)
         self.custom_races = CustomRaces(db, clock, random, limits, editor, races)
         self.daily_unsealer = DailyUnsealer(db, clock, scheduler)
-        self.dailies = Dailies(db, clock, random, scheduler, self.pool, self.exports)
+        self.dailies = Dailies(db, clock, random, scheduler, editor, self.pool, self.exports)
         self.matchmaking = Matchmaking(db, clock, random, scheduler, editor, self.pool)
         self.profiles = Profiles(db, clock)
         self.accounts = Accounts(db, clock, limits, players, races, self.exports)
@@ -111,7 +114,7 @@ class Services:
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        await self.deadlines.set_clock()
+        await set_clock(self.db, self.clock)
         async with (
             self.bus.running(),
             contextlib.aclosing(self.cpu_worker),
@@ -136,5 +139,5 @@ class Services:
 
 def create_admin(db: Database, clock: Clock) -> Admin:
     """For the shell's commands, which end races too but run no server."""
-    editor = RaceEditor(END_STEPS)
+    editor = RaceEditor(END_STEPS, clock.read)
     return Admin(db, editor, clock, Races(db, clock, editor), SCHEMA)

@@ -11,6 +11,7 @@ from rushdeck.cli.database import database_option, run
 from rushdeck.client.links import RaceLink, parse_link
 from rushdeck.features.moderation.service.admin import Admin
 from rushdeck.features.moderation.service.rebuild import Count
+from rushdeck.features.races.service.heartbeat import set_clock
 from rushdeck.infra.common.days import DAY_MS
 from rushdeck.infra.db.backup import existing_file
 from rushdeck.infra.db.connect import open_database
@@ -175,7 +176,7 @@ def _perform(database_url: str, work: Callable[[Admin], Awaitable[None]]) -> Non
             existing_file(url)  # A mistyped path must not become a new, empty database.
         async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
             clock = Clock()
-            clock.offset_ms = await db.clock_offset_ms()
+            await set_clock(db, clock)
             await work(create_admin(db, clock))
 
     run(connected())

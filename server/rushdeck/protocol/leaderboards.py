@@ -27,7 +27,10 @@ class BoardChoice(Struct, kw_only=True):
 
 
 class Entry(Struct, kw_only=True):
-    """One game's result. `race_id` and `seat` lead to its replay."""
+    """One game's result. `race_id` and `seat` lead to its replay.
+
+    `outage` says that the server was down for part of the game, while its clock ran.
+    """
 
     rank: int
     player: Player
@@ -36,6 +39,7 @@ class Entry(Struct, kw_only=True):
     race_id: str
     seat: int
     flagged: bool
+    outage: bool = False
 
 
 class Leaderboard(Struct):

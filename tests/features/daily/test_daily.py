@@ -5,11 +5,13 @@ from datetime import UTC, datetime
 import pytest
 
 from rushdeck.features.races.model.game import fold, opening
+from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Event
 from rushdeck.rules import VARIANTS, commitment
 from tests.support.api import eventually
 from tests.support.competition import (
     BOARDS,
+    COUNTDOWN_S,
     DAILY,
     DAY_S,
     VARIANT,
@@ -144,6 +146,8 @@ async def test_a_leap_day_has_a_challenge_and_carries_a_streak(database_url, sta
 async def test_after_days_of_downtime_the_old_day_closes_and_the_missed_ones_stay_empty(server):
     ada = await server.sign_up()
     race = await server.post(ATTEMPT, ada)
+    await server.pass_time(COUNTDOWN_S)
+    await server.get(f"/races/{race['id']}/board", ada)
     server.clock.advance(4 * DAY_S)
     await server.run_jobs()
 
@@ -169,8 +173,9 @@ async def test_a_process_whose_clock_lags_makes_no_attempt_at_an_unsealed_day(
     server, database_url, start_server
 ):
     await server.get(f"{DAILY}/today")
-    lagging = await start_server(database_url)
-    await server.pass_time(TO_MIDNIGHT_S)
+    await server.pass_time(TO_MIDNIGHT_S - 0.5)
+    lagging = await start_server(database_url, clock=ManualClock(to_datetime(server.clock.now())))
+    await server.pass_time(0.5)
     assert await lagging.refused("POST", ATTEMPT, await lagging.sign_up()) == (503, "unavailable")
 
 

@@ -8,10 +8,13 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.util import await_only
 
+from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.features.daily.store import attempt_today, make_daily
 from rushdeck.features.players.store import NewToken, add_player
 from rushdeck.features.races.store.shared_deals import daily_deals
+from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.common.days import closes_at
+from rushdeck.infra.common.times import ClockReading
 from rushdeck.infra.db.connect import open_database
 from rushdeck.protocol import Player, Refusal
 from tests.support.api import eventually
@@ -23,7 +26,9 @@ ADA = Player("a" * 20, "Ada")
 
 
 def last_moment_attempt(conn):
-    return attempt_today(conn, VARIANT, ADA, "r" * 20, lambda: closes_at(DAY) - 1)
+    now = closes_at(DAY) - 1
+    editor = RaceEditor(END_STEPS, lambda: ClockReading(now, 0))
+    return attempt_today(conn, editor, VARIANT, ADA, "r" * 20, lambda: now)
 
 
 def unsealing(conn):

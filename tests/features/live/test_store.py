@@ -1,6 +1,6 @@
 import asyncio
 
-from rushdeck.features.live.store import SeatMoves, append
+from rushdeck.features.live.store import SeatMoves, append_to_race
 from rushdeck.features.races.model.race import SeatEvent
 from rushdeck.features.races.store.event_log import read_logs
 from rushdeck.features.races.store.read import load_race
@@ -14,6 +14,10 @@ async def running_race(server, seats):
 def run(race, seat, *numbers, status="playing"):
     events = [SeatEvent(seat, n, n, "d", 0, status) for n in numbers]
     return SeatMoves(race.id, race.seats[seat].id, events, 0)
+
+
+def append(db, editor, batch, now):
+    return db.write_first(append_to_race, editor, batch, lambda: now)
 
 
 async def stored_moves(server, race):

@@ -12,7 +12,8 @@ async def test_each_step_runs_once_in_order_and_what_it_changes_is_stored(server
     def noting(name):
         return lambda conn, race: calls.append((name, [seat.rank for seat in race.seats]))
 
-    editor = RaceEditor(EndSteps(after_game=[flag], after_race=[noting("a"), noting("b")]))
+    steps = EndSteps(after_game=[flag], after_race=[noting("a"), noting("b")])
+    editor = RaceEditor(steps, server.clock.read)
     race = await server.race(players)
     for player in (*players, *players):
 

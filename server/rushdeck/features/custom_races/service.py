@@ -58,7 +58,7 @@ class CustomRaces:
             created_at=now,
             active_at=now,
         )
-        race = await self._db.write(create_race, draft, host, wanted, self._allowance)
+        race = await self._db.write(create_race, self._editor, draft, host, wanted, self._allowance)
         return views.summary(race, host.id)
 
     async def rematch(

@@ -12,7 +12,7 @@ from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.store.shared_deals import daily_deals
-from rushdeck.features.races.store.write import RaceEditor, add_race
+from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import races
 from rushdeck.infra.common.days import day_of
 from rushdeck.protocol import (
@@ -28,7 +28,12 @@ Allowance = dict[str, int]
 
 
 def create_race(
-    conn: Connection, draft: Race, host: Player, wanted: NewRace, allowance: Allowance
+    conn: Connection,
+    editor: RaceEditor,
+    draft: Race,
+    host: Player,
+    wanted: NewRace,
+    allowance: Allowance,
 ) -> Race:
     """`draft` has the settings, no seats, and the seed to use if the pool has none."""
     now = draft.created_at
@@ -46,7 +51,7 @@ def create_race(
     lobby.seat_player(race, host, now)
     if ghost:
         lobby.seat_ghost(race, ghost, now)
-    add_race(conn, race, now)
+    editor.add(conn, race, now)
     return race
 
 
@@ -76,7 +81,7 @@ def create_rematch(
                 return race, False
         _check_allowance(conn, host.id, allowance)
         race = _rematch_of(conn, played, host, *fresh, now)
-        add_race(conn, race, now)
+        editor.add(conn, race, now)
         played.rematch_id = race.id
     return race, True
 

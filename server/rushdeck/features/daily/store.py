@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from datetime import date
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from rushdeck.features.daily.model.views import daily_view
 from rushdeck.features.daily.tables import attempts
@@ -17,10 +17,10 @@ from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.model.seal import SharedDeal
 from rushdeck.features.races.store.read import load_race, load_races
 from rushdeck.features.races.store.shared_deals import daily_deals, shared_deal_of
-from rushdeck.features.races.store.write import add_race
+from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.replays.store.exports import Batch, read_batch
 from rushdeck.infra.common.cursors import Int32, decode_cursor, encode_cursor
-from rushdeck.infra.common.days import day_of, one_day
+from rushdeck.infra.common.days import closes_at, day_of, one_day
 from rushdeck.infra.db.advisory_locks import lock_name
 from rushdeck.protocol import (
     BoardQuery,
@@ -31,6 +31,9 @@ from rushdeck.protocol import (
     Player,
     Refusal,
 )
+
+MIDNIGHT_MARGIN_MS = 5000
+"""Another process may see midnight this much sooner, and unseal the day."""
 
 _ATTEMPTS = select(attempts.c.race_id).where(
     attempts.c.player_id == bindparam("player_id"),
@@ -76,23 +79,33 @@ def read_archive(
 
 
 def attempt_today(
-    conn: Connection, variant: str, player: Player, race_id: str, clock: Callable[[], int]
+    conn: Connection,
+    editor: RaceEditor,
+    variant: str,
+    player: Player,
+    race_id: str,
+    clock: Callable[[], int],
 ) -> tuple[Race, bool] | None:
     """The player's one race of the day, and whether it is new. None if the day has no deal yet."""
     lock_name(conn, f"attempt {player.id}")
     now = clock()
     day = day_of(now)
+    whose = {"player_id": player.id, "variant": variant, "day": day}
     if made := _attempt_ids(conn, variant, [day], player.id):
-        return load_race(conn, made[0]), False
+        if not (earlier := load_race(conn, made[0])).is_void:
+            return earlier, False
+        conn.execute(delete(attempts).filter_by(**whose))
     shared = daily_deals.lock_for_new_race(conn, variant, day)
     if shared is None:
         return None
-    if shared.unsealed:
+    if shared.unsealed and closes_at(day) - now < MIDNIGHT_MARGIN_MS:
         message = "That day's challenge has just closed. Try again for the new one."
         raise Refusal(ErrorCode.UNAVAILABLE, message, retry_after_s=1)
     race = Race(
         id=race_id,
-        kind="daily",
+        # A clock that was ahead has published the deal. It keeps a streak, but is only practice.
+        kind="custom" if shared.unsealed else "daily",
+        custom_seed=shared.unsealed,
         variant=variant,
         day=day,
         capacity=1,
@@ -102,9 +115,9 @@ def attempt_today(
         **shared.deal._asdict(),
     )
     lobby.seat_player(race, player, now)
-    add_race(conn, race, now)
-    row = {"player_id": player.id, "variant": variant, "day": day, "race_id": race.id}
-    conn.execute(insert(attempts), row)
+    lobby.ready(race, player.id, now)
+    editor.add(conn, race, now)
+    conn.execute(insert(attempts), {**whose, "race_id": race.id})
     return race, True
 
 
@@ -121,7 +134,7 @@ def _describe(
     own = {}
     if deals and viewer:
         ids = _attempt_ids(conn, variant, list(deals), viewer)
-        own = {race.day: views.summary(race, viewer) for race in load_races(conn, ids)}
+        own = {r.day: views.summary(r, viewer) for r in load_races(conn, ids) if not r.is_void}
     described = []
     for day, shared in deals.items():
         leaderboard = LeaderboardKey.of_period(variant, one_day(day))
@@ -145,4 +158,5 @@ def day_batch(conn: Connection, variant: str, day: date, after: object) -> Batch
     elif not (shared := daily_deals.find(conn, variant, day)) or not shared.unsealed:
         message = "A day's games are sealed until it has closed and its last attempt has ended."
         raise Refusal(ErrorCode.SEALED, message)
-    return read_batch(conn, page.order_by(attempts.c.race_id))
+    batch = read_batch(conn, page.order_by(attempts.c.race_id))
+    return batch._replace(races=[race for race in batch.races if race.policy.ranked])

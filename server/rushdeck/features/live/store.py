@@ -1,19 +1,18 @@
-"""Appending a batch of moves to the log, in one transaction.
+"""Appending moves to the log.
 
 Every move passes through here, so the statements are written out for each database.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, or_, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from rushdeck.features.races.model.race import SeatEvent
 from rushdeck.features.races.store.read import RaceEdited
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import races, seats
-from rushdeck.infra.db.database import Database, notify
+from rushdeck.infra.db.database import notify
 from rushdeck.infra.db.sqlite import driver_connection
 
 
@@ -30,21 +29,30 @@ class SeatMoves(NamedTuple):
         return self.events[-1].status != "playing"
 
 
+_LOCK_RACE = (
+    select(races.c.id).where(races.c.id == bindparam("race_id")).with_for_update(key_share=True)
+)
+_LOCK_SEATS = (
+    select(seats.c.id)
+    .where(seats.c.race_id == bindparam("race_id"))
+    .order_by(seats.c.id)
+    .with_for_update(key_share=True)
+)
 _SQLITE_ADVANCE = """
     UPDATE seats SET n = ?, at_ms = ?, foundation = ?, status = ?, time_ms = ?
     WHERE id = ? AND n = ? AND status = 'playing'
 """
 _SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUES (?, ?, ?, ?, ?)"
 
-# Seats are locked in id order, as `RaceEditor` does. `IS TRUE` keeps the planner, which cannot know
-# the arrays' lengths, from comparing every event with every seat.
+# `IS TRUE` keeps the planner, which cannot know the arrays' lengths, from comparing every event
+# with every seat.
 _POSTGRESQL_APPEND = """
     WITH fitting AS MATERIALIZED (
         SELECT run.*
         FROM unnest($1::int[], $2::int[], $3::int[], $4::text[], $5::int[], $6::bigint[], $7::int[])
             AS run(n, at_ms, foundation, status, time_ms, id, expected_n)
         JOIN seats ON seats.id = run.id AND seats.n = run.expected_n AND seats.status = 'playing'
-        ORDER BY run.id FOR NO KEY UPDATE OF seats
+        FOR NO KEY UPDATE OF seats SKIP LOCKED
     ), advanced AS (
         UPDATE seats
         SET n = run.n, at_ms = run.at_ms, foundation = run.foundation, status = run.status,
@@ -60,35 +68,29 @@ _POSTGRESQL_APPEND = """
 """
 
 
-async def append(
-    db: Database, editor: RaceEditor, batch: Sequence[SeatMoves], now: int
-) -> set[int]:
-    """Commit `append_moves`, ahead of all other writes."""
-    write = db.write_first if any(moves.ends_game for moves in batch) else db.write_one_statement
-    return await write(append_moves, editor, batch, now)
-
-
-def append_moves(
-    conn: Connection, editor: RaceEditor, batch: Sequence[SeatMoves], now: int
-) -> set[int]:
+def append_moves(conn: Connection, batch: Sequence[SeatMoves]) -> set[int]:
     """Store the moves that still fit their seats, and return those seats' ids.
 
     Moves fit if their seat is playing at the `n` just before them. That one test settles a
-    duplicate, a second device, a second process and a move that meets the deadline.
+    duplicate, a second device, a second process and a move that meets the deadline. It waits for
+    no lock, and leaves out any seat that another transaction holds.
     """
-    ending = [moves for moves in batch if moves.ends_game]
     if conn.dialect.name == "sqlite":
-        stored = _append_on_sqlite(conn, batch)
-    else:
-        if ending:
-            _lock_in_order(conn, {moves.race_id for moves in ending}, batch)
-        stored = _append_on_postgresql(conn, batch)
-    ended: dict[str, set[int]] = defaultdict(set)
-    for moves in ending:
-        if moves.seat_id in stored:
-            ended[moves.race_id].add(moves.seat_id)
-    for race_id, seat_ids in ended.items():
-        with editor.editing(conn, race_id, now, ended_by_moves=frozenset(seat_ids)):
+        return _append_on_sqlite(conn, batch)
+    return _append_on_postgresql(conn, batch)
+
+
+def append_to_race(
+    conn: Connection, editor: RaceEditor, batch: Sequence[SeatMoves], clock: Callable[[], int]
+) -> set[int]:
+    """As `append_moves`, for one race, under its locks. Only this may store a game's last move."""
+    race_id = batch[0].race_id
+    if conn.dialect.name == "postgresql":
+        conn.execute(_LOCK_RACE, {"race_id": race_id})
+        conn.execute(_LOCK_SEATS, {"race_id": race_id})
+    stored = append_moves(conn, batch)
+    if ended := frozenset(m.seat_id for m in batch if m.ends_game and m.seat_id in stored):
+        with editor.editing(conn, race_id, clock(), ended_by_moves=ended):
             pass
     return stored
 
@@ -105,15 +107,6 @@ def _append_on_sqlite(conn: Connection, batch: Sequence[SeatMoves]) -> set[int]:
 def _append_on_postgresql(conn: Connection, batch: Sequence[SeatMoves]) -> set[int]:
     columns = (*zip(*map(_seat_row, batch), strict=True), *zip(*_event_rows(batch), strict=True))
     return set(conn.exec_driver_sql(_POSTGRESQL_APPEND, [columns]).scalars())
-
-
-def _lock_in_order(conn: Connection, race_ids: set[str], batch: Sequence[SeatMoves]) -> None:
-    """Ending a seat edits its race, which locks the race and then all of its seats."""
-    whole = select(races.c.id).where(races.c.id.in_(race_ids)).order_by(races.c.id)
-    conn.execute(whole.with_for_update(key_share=True))
-    touched = or_(seats.c.id.in_([moves.seat_id for moves in batch]), seats.c.race_id.in_(race_ids))
-    rows = select(seats.c.id).where(touched).order_by(seats.c.id)
-    conn.execute(rows.with_for_update(key_share=True))
 
 
 def _seat_row(moves: SeatMoves) -> tuple[int, int, int, str, int, int, int]:

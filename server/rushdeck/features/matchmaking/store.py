@@ -16,7 +16,7 @@ from rushdeck.features.matchmaking.tables import queue as queued
 from rushdeck.features.races.model import lifecycle, lobby
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.read import load_race
-from rushdeck.features.races.store.write import RaceEditor, add_race
+from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import races, seats
 from rushdeck.features.ratings.store import pair_may_be_rated, skill_of
 from rushdeck.infra.common.days import day_of
@@ -56,7 +56,7 @@ def find_race(
 ) -> Race:
     """Seat the player, if they are not. `race_id` is for a new lobby, should none suit."""
     lock_name(conn, f"match {player.id}")
-    if seated := _live_match(conn, player.id, clock()):
+    if seated := _live_match(conn, editor, player.id, clock()):
         return seated
     rating = skill_of(conn, player.id, queue.variant).rating
     _lock(conn, queue)
@@ -67,7 +67,7 @@ def find_race(
                 _seat(conn, race, player, now)
         if race.seat_of(player.id):
             return race
-    return _open_lobby(conn, queue, player, rating, race_id, now)
+    return _open_lobby(conn, editor, queue, player, rating, race_id, now)
 
 
 def split_queues(conn: Connection) -> dict[Queue, list[Waiting]]:
@@ -101,13 +101,14 @@ def merge_nearest(
     return True
 
 
-def _live_match(conn: Connection, player_id: str, now: int) -> Race | None:
+def _live_match(conn: Connection, editor: RaceEditor, player_id: str, now: int) -> Race | None:
     for race_id in conn.scalars(_WATCHED, {"player_id": player_id}).all():
         race = load_race(conn, race_id)
         if race.moved_to:  # Merged since the statement before.
             race = load_race(conn, race.moved_to)
-        if not race.is_lobby:  # A sweep may be late to its deadline.
-            lifecycle.catch_up(race, now)
+        if race.has_started and now >= (race.ends_at or 0):  # A sweep may be late to its deadline.
+            with editor.editing(conn, race.id, now) as race:
+                pass
         seat = race.seat_of(player_id)
         if seat and not seat.has_ended and race.status != "cancelled":
             return race
@@ -122,7 +123,13 @@ def _seat(conn: Connection, race: Race, player: Player, now: int) -> None:
 
 
 def _open_lobby(
-    conn: Connection, queue: Queue, player: Player, rating: int, race_id: str, now: int
+    conn: Connection,
+    editor: RaceEditor,
+    queue: Queue,
+    player: Player,
+    rating: int,
+    race_id: str,
+    now: int,
 ) -> Race:
     deal = _abandoned_deal(conn, queue.variant) or take_reserved_deal(conn, queue.variant)
     race = Race(
@@ -137,7 +144,7 @@ def _open_lobby(
         **deal._asdict(),
     )
     lobby.seat_player(race, player, now)
-    add_race(conn, race, now)
+    editor.add(conn, race, now)
     # A lobby that its players started with seats to spare has left its row behind.
     conn.execute(_FORGET_STARTED, queue._asdict())
     conn.execute(insert(queued), Waiting(now, race.id, rating)._asdict() | queue._asdict())

@@ -20,6 +20,7 @@ class Opponent(NamedTuple):
     seed: str
     starts_at: int
     ends_at: int
+    """Both in steady time."""
     has_audience: bool
     """Whether a person is still playing, or the race is `open` and so for showing."""
 
@@ -30,29 +31,39 @@ _PERSON_PLAYS = exists().where(
 )
 _DUE = (
     select(seats.c.id, seats.c.number, seats.c.n, seats.c.strength, seats.c.ghost_of)
-    .add_columns(seats.c.race_id, races.c.variant, races.c.seed, races.c.starts_at)
-    .add_columns(races.c.ends_at, races.c.open | _PERSON_PLAYS)
+    .add_columns(seats.c.race_id, races.c.variant, races.c.seed)
+    .add_columns(*(at + races.c.clock_shift_ms for at in (races.c.starts_at, races.c.ends_at)))
+    .add_columns(races.c.open | _PERSON_PLAYS)
     .join_from(seats, races)
-    .where(seats.c.acts_at <= bindparam("now"))
+    .where(seats.c.acts_at <= bindparam("now"), seats.c.id.not_in(bindparam("busy")))
     .order_by(seats.c.acts_at)
     .limit(bindparam("most"))
 )
 _FIRST = select(func.min(seats.c.acts_at)).where(seats.c.acts_at.is_not(None))
 _NEXT = _FIRST.where(seats.c.acts_at > bindparam("now"))
+_UNLOCKED = (
+    select(seats.c.id)
+    .where(seats.c.id.in_(bindparam("ids")))
+    .with_for_update(key_share=True, skip_locked=True)
+)
 _RESCHEDULE = update(seats).where(seats.c.id == bindparam("row_id"), seats.c.status == "playing")
 
 
-def due_opponents(conn: Connection, now: int, most: int) -> tuple[list[Opponent], int | None]:
-    """Those that have waited longest, and when the first that is not yet due will be."""
+def due_opponents(
+    conn: Connection, now: int, most: int, busy: list[int]
+) -> tuple[list[Opponent], int | None]:
+    """Those not `busy` that have waited longest, and when the next of the others is due."""
     first_at = conn.scalar(_FIRST)
     if first_at is None or first_at > now:  # All that an idle server ever asks.
         return [], first_at
-    due = [Opponent._make(row) for row in conn.execute(_DUE, {"now": now, "most": most})]
+    due = [
+        Opponent._make(row) for row in conn.execute(_DUE, {"now": now, "most": most, "busy": busy})
+    ]
     return due, conn.scalar(_NEXT, {"now": now})
 
 
 def reschedule(conn: Connection, acts_at: Mapping[int, int]) -> None:
-    """Set when each seat next acts. Rows are locked in order of id, as everywhere."""
-    conn.execute(
-        _RESCHEDULE, [{"row_id": id_, "acts_at": at} for id_, at in sorted(acts_at.items())]
-    )
+    """Set when each seat next acts. One that is locked stays due."""
+    ids = conn.scalars(_UNLOCKED, {"ids": list(acts_at)}).all()
+    if ids:
+        conn.execute(_RESCHEDULE, [{"row_id": id_, "acts_at": acts_at[id_]} for id_ in ids])

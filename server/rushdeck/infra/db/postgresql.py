@@ -8,19 +8,20 @@ from sqlalchemy import URL, Connection, event, exc, text
 from sqlalchemy.engine import AdaptedConnection, ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from rushdeck.infra.db.database import Database, T, Work
+from rushdeck.infra.db.database import MAX_WAIT_S, Database, Locked, T, Work, slot
 
 READERS = 2
 QUICK_READERS = 4
 WRITERS = 4
 CONNECT_TIMEOUT_S = 5
 DEADLOCK_TRIES = 5
-_DEADLOCK = "40P01"
+_DEADLOCK, _LOCK_TIMEOUT = "40P01", "55P03"
 _SETTINGS = {
     "application_name": "rushdeck",
-    # A process that freezes inside a transaction must free its races before those who wait for
-    # them give up, since one locked seat holds up a whole batch of moves.
+    # Frees the races of a process that has frozen inside a transaction.
     "idle_in_transaction_session_timeout": "10s",
+    # Short, since a transaction holds a connection while it waits. `Database` tries it again.
+    "lock_timeout": "250ms",
 }
 
 
@@ -56,7 +57,9 @@ class PostgresqlDatabase(Database):
             url, timeout_s, pool_size=READERS + QUICK_READERS, isolation_level="REPEATABLE READ"
         )
         # Last in, first out, so that batch after batch goes to one warm backend.
-        self._writing = postgresql_engine(url, timeout_s, pool_size=WRITERS + 2, pool_use_lifo=True)
+        self._writing = postgresql_engine(
+            url, timeout_s, pool_size=WRITERS + 2, pool_timeout=MAX_WAIT_S, pool_use_lifo=True
+        )
         self._autocommitting = self._writing.execution_options(isolation_level="AUTOCOMMIT")
         self._quick_read_slots = asyncio.Semaphore(QUICK_READERS)
 
@@ -65,7 +68,7 @@ class PostgresqlDatabase(Database):
             return await conn.run_sync(work)
 
     async def _read_quick(self, work: Work[T]) -> T:
-        async with self._quick_read_slots:
+        async with slot(self._quick_read_slots):
             return await self._read(work)
 
     async def _write(self, work: Work[T]) -> T:
@@ -75,7 +78,7 @@ class PostgresqlDatabase(Database):
         return await _transact(self._autocommitting, work)
 
     async def clock_offset_ms(self) -> int:
-        return await self.read(_measure_offset_ms)
+        return await self.read_quick(_measure_offset_ms)
 
     async def aclose(self) -> None:
         await self._reading.dispose()
@@ -89,7 +92,10 @@ async def _transact(engine: AsyncEngine, work: Work[T]) -> T:
             async with engine.begin() as conn:
                 return await conn.run_sync(work)
         except exc.DBAPIError as error:
-            if getattr(error.orig, "sqlstate", None) != _DEADLOCK or tries == DEADLOCK_TRIES:
+            sqlstate = getattr(error.orig, "sqlstate", None)
+            if sqlstate == _LOCK_TIMEOUT:
+                raise Locked from None
+            if sqlstate != _DEADLOCK or tries == DEADLOCK_TRIES:
                 raise
             tries += 1
 

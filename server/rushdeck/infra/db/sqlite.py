@@ -13,7 +13,7 @@ from typing import Any, cast
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 
-from rushdeck.infra.db.database import Database, T, Work
+from rushdeck.infra.db.database import Database, T, Work, acquire
 
 READERS = 2
 LOCK_WAIT_MS = 5000
@@ -68,7 +68,7 @@ class SqliteDatabase(Database):
         return self._read_here(work)
 
     async def _write(self, work: Work[T]) -> T:
-        await self._writer_free.acquire()
+        await acquire(self._writer_free)
         try:
             conn = await self._begin_writing()
             result = work(conn)

@@ -55,7 +55,9 @@ class RateLimiter:
         return cls(clock, what, per_hour / 3600, burst=per_hour)
 
     def bucket(self, key: str) -> Bucket:
-        bucket = self._buckets.pop(key, None) or Bucket(self._per_s, self._burst, self._clock.now())
+        bucket = self._buckets.pop(key, None) or Bucket(
+            self._per_s, self._burst, self._clock.steady()
+        )
         self._buckets[key] = bucket
         if len(self._buckets) > MAX_KEYS:
             self._buckets.popitem(last=False)
@@ -68,7 +70,7 @@ class RateLimiter:
     def require(self, key: str, cost: int) -> None:
         """Refuse unless the key can pay. Half a burst buys work of any size, on credit."""
         bucket, needed = self.bucket(key), min(cost, max(1, self._burst / 2))
-        if not bucket.has(self._clock.now(), needed):
+        if not bucket.has(self._clock.steady(), needed):
             wait_s = max(1, math.ceil(bucket.seconds_until(needed)))
             message = f"Too many {self._what}. Try again in {wait_s} s."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=wait_s)
@@ -84,7 +86,7 @@ class RateLimiter:
         A caller who waits that long leaves the other half to the key's other work.
         """
         bucket = self.bucket(key)
-        bucket.has(self._clock.now(), 0)
+        bucket.has(self._clock.steady(), 0)
         bucket.charge(cost)
         return bucket.seconds_until(self._burst / 2)
 
@@ -107,7 +109,7 @@ class MessageRates:
         self._flooded_at: OrderedDict[str, int] = OrderedDict()
 
     def for_new_socket(self, address: str) -> Bucket:
-        limits, now = self._limits, self._clock.now()
+        limits, now = self._limits, self._clock.steady()
         is_remembered = now - self._flooded_at.get(address, -math.inf) < FLOOD_REMEMBERED_S * 1000
         initial = BURST_AFTER_FLOOD if is_remembered else math.inf
         return Bucket(limits.messages_per_s, limits.message_burst, now, initial)
@@ -117,7 +119,7 @@ class MessageRates:
         return self._addresses.bucket(address)
 
     def note_flood(self, address: str) -> None:
-        self._flooded_at[address] = self._clock.now()
+        self._flooded_at[address] = self._clock.steady()
         self._flooded_at.move_to_end(address)
         if len(self._flooded_at) > MAX_KEYS:
             self._flooded_at.popitem(last=False)

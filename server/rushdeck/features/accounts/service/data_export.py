@@ -61,7 +61,8 @@ async def _races(
         for race_ids in race_batches(seat_counts):
             load = partial(db.read, load_races, race_ids)
             for race in await budget.run((load_races, race_ids), load):
-                replay = replay_template(race, player_id) if race.status == "finished" else None
+                has_replay = race.status == "finished" and not race.is_void
+                replay = replay_template(race, player_id) if has_replay else None
                 line = RaceLine(views.summary(race, player_id), replay)
                 async for piece in exports.line(budget, race, line):
                     yield piece

@@ -13,6 +13,7 @@ from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.deals.store import ReserveEmpty
 from rushdeck.features.races.model import views
 from rushdeck.features.races.store.shared_deals import daily_deals
+from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.infra.common.days import day_of, parse_day
 from rushdeck.infra.common.identifiers import new_id
@@ -37,11 +38,12 @@ class Dailies:
         clock: Clock,
         random: Random,
         scheduler: Scheduler,
+        editor: RaceEditor,
         pool: PoolFiller,
         exports: Exports,
     ) -> None:
         self._db, self._clock, self._random = db, clock, random
-        self._exports = exports
+        self._editor, self._exports = editor, exports
         self._deal_retry = ProvenDealRetry(pool)
         scheduler.every(POLL_S, self._prepare_next_day)
 
@@ -73,7 +75,7 @@ class Dailies:
         race_id = new_id(self._random)
         while True:  # Midnight may come between making a day's deal and attempting it.
             made = await self._db.write(
-                store.attempt_today, variant, player, race_id, self._clock.now
+                store.attempt_today, self._editor, variant, player, race_id, self._clock.now
             )
             if made:
                 race, is_new = made

@@ -107,6 +107,7 @@ def results_of(race: Race) -> list[Result]:
         )
         for seat in race.seats
         if seat.player_id
+        and not race.is_void
         and not seat.struck
         and (race.policy.ranked or (seat.status == "won" and sets_records))
     ]

@@ -15,6 +15,7 @@ from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.results import daily_results
 from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.players.tables import players
+from rushdeck.features.races.tables import races
 from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.infra.common.days import Period
 from rushdeck.infra.common.identifiers import is_id
@@ -40,6 +41,7 @@ _TOP = (-(2**62), "")
 _PLAYERS = select(players.c.id, players.c.name, players.c.bot).where(
     players.c.id.in_(bindparam("ids"))
 )
+_OUTAGES = select(races.c.id).where(races.c.id.in_(bindparam("ids")), races.c.outage)
 
 
 class _Statements:
@@ -79,6 +81,7 @@ class _Ranked(NamedTuple):
 def game_page(conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery) -> Leaderboard:
     """A page of a leaderboard whose rows are single games: a day's, or the fastest wins."""
     page, cursor = _page(conn, leaderboard, query)
+    outages = set(conn.scalars(_OUTAGES, {"ids": [ranked.row.race_id for ranked in page]}))
     entries = []
     for rank, player, row in page:
         foundation, time_ms = cards_and_time(row.score)
@@ -91,6 +94,7 @@ def game_page(conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery) 
                 race_id=row.race_id or "",
                 seat=row.seat or 0,
                 flagged=row.flagged,
+                outage=row.race_id in outages,
             )
         )
     return Leaderboard(entries, cursor, rank_counts.total(conn, leaderboard, query.flagged))

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from rushdeck.features.live.service.race_topic import SeatEvents
-from rushdeck.features.live.service.wire import encode
+from rushdeck.features.live.service.wire import encode, server_fault
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import Race, Seat, SeatEvent
@@ -129,6 +129,9 @@ class RaceFeed:
                 except Refusal as refusal:
                     failure = refusal
                     self._out_of_order.clear()
+                except Exception:
+                    failure = server_fault()
+                    raise
                 finally:
                     self.is_stale = failure is not None
                     read.set_result(failure)

@@ -11,8 +11,10 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from rushdeck.features.live.model import History
 from rushdeck.features.live.service.move_writer import MoveWriter
+from rushdeck.features.live.service.wire import server_fault
 from rushdeck.features.live.store import SeatMoves, note_board_sent
 from rushdeck.features.races.model import views
+from rushdeck.features.races.model.clock_steps import SMALLEST_STEP_MS
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import SeatEvent
 from rushdeck.features.races.service.folding import EVENTS_PER_CHUNK
@@ -58,6 +60,7 @@ class _Cache:
     number: int
     starts_at: int
     ends_at: int
+    """Both in steady time."""
     committed: History
     head: Game
     """The game after every accepted move, committed or not."""
@@ -144,14 +147,14 @@ class LiveSeat:
         taken_back = self._take_back()
         self._hold().extendleft(reversed(taken_back))
 
-    def on_failed(self) -> None:
+    def on_failed(self, refusal: Refusal) -> None:
         for submitted in self._take_back():
-            self._reject(submitted, Unavailable())
+            self._reject(submitted, refusal)
 
     def _take_back(self) -> list[SubmittedMove]:
         """Withdraw the moves in flight, and the queued ones that were built on them."""
         taken_back = [accepted.submitted for accepted in self._in_flight + self._queued]
-        self._writer.withdraw(self, len(self._queued))
+        self._writer.withdraw(self)
         self._in_flight, self._queued = [], []
         if isinstance(self._state, _Checking):
             self._state.all_answered.set()
@@ -171,7 +174,7 @@ class LiveSeat:
             return Refusal(ErrorCode.MALFORMED_MOVE, str(error))
         if cache is None:
             return Refusal(ErrorCode.NOT_STARTED, "The race has not started.")
-        head, now = cache.head, self._clock.now()
+        head, now = cache.head, self._clock.steady()
         if head.status != "playing" or now >= cache.ends_at:
             return Refusal(ErrorCode.GAME_OVER, "Your game is over.")
         if mover.rejected_at is not None and n > mover.rejected_at:
@@ -179,6 +182,8 @@ class LiveSeat:
             return Refusal(ErrorCode.OUT_OF_SEQUENCE, message)
         if n != head.n + 1:
             return Refusal(ErrorCode.OUT_OF_SEQUENCE, f"Your next move is {head.n + 1}, not {n}.")
+        if now < cache.starts_at - SMALLEST_STEP_MS:  # The next heartbeat will correct it.
+            return Refusal(ErrorCode.UNAVAILABLE, "The server's clock is behind. Send it again.")
         if self._writer.is_full:
             message = "The server is too busy to store the move. Send it again."
             return Refusal(ErrorCode.UNAVAILABLE, message)
@@ -200,6 +205,7 @@ class LiveSeat:
 
     async def _drain(self, checking: _Checking) -> None:
         held, is_trusted = checking.held, False
+        interrupted: Refusal = Unavailable()
         try:
             while held:
                 is_trusted = False
@@ -212,10 +218,13 @@ class LiveSeat:
                 while checked and self._settle(held[0], failure):
                     held.popleft()
                     checked -= 1
+        except Exception:
+            interrupted = server_fault()
+            raise
         finally:
             self._state = _Trusted() if is_trusted else _Unchecked()
             for entry in held:  # Left only by a shutdown or a fault.
-                self._settle(entry, Unavailable())
+                self._settle(entry, interrupted)
 
     def _settle(self, entry: _Held, failure: Refusal | None) -> bool:
         """Deal with a held entry, unless its answer must wait for the acks of earlier ones."""
@@ -240,14 +249,16 @@ class LiveSeat:
         known = self.cached_n
         try:
             log = await self._db.read_quick(read_seat, self.id, known)
-            if log.status == "waiting" and log.starts_at and self._clock.now() >= log.starts_at:
+            if log.status == "waiting" and log.starts_at and self._clock.steady() >= log.starts_at:
                 await self._races.catch_up(log.race_id)
                 log = await self._db.read_quick(read_seat, self.id, known)
-            if log.status == "playing" and log.awaits_board:
+            if log.status != "waiting" and log.awaits_board and not log.is_void:
                 # Stored first, or a player could see the deal and then be allowed to start again.
                 await self._db.write_first(note_board_sent, self.id)
         except Refusal as refusal:
             return refusal
+        if log.is_void:
+            return None  # It may be started again, so its cards stay unseen.
         if log.status != "waiting" and log.starts_at is not None and log.ends_at is not None:
             committed = (
                 self._cache.committed if self._cache else History(opening(log.variant, log.seed))

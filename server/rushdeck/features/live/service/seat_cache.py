@@ -60,7 +60,7 @@ class SeatCache:
                 seat_id, self._db, self._clock, self._scheduler, self._writer, self._races
             )
         if seat_id not in self._holders:
-            self._used_at[seat_id] = self._clock.now()
+            self._used_at[seat_id] = self._clock.steady()
         return self._live[seat_id]
 
     def hold(self, seat_id: int) -> LiveSeat:
@@ -73,7 +73,7 @@ class SeatCache:
         self._holders[seat.id] -= 1
         if not self._holders[seat.id]:
             del self._holders[seat.id]
-            self._used_at[seat.id] = self._clock.now()
+            self._used_at[seat.id] = self._clock.steady()
 
     def pay_for_loading(self, budget: Budget, seat_id: int, n: int) -> None:
         """Charge for the seat's events that the cache has yet to play through."""
@@ -109,7 +109,7 @@ class SeatCache:
         return await mover.answered
 
     async def _forget_unused(self) -> None:
-        before = self._clock.now() - KEEP_UNUSED_S * 1000
+        before = self._clock.steady() - KEEP_UNUSED_S * 1000
         for seat_id, used_at in list(self._used_at.items()):
             if used_at <= before and not self._live[seat_id].unanswered:
                 del self._live[seat_id], self._used_at[seat_id]

@@ -11,7 +11,7 @@ from rushdeck.features.live.service.race_feed import RaceFeed
 from rushdeck.features.live.service.seat import LiveSeat, SubmittedMove
 from rushdeck.features.live.service.seat_cache import SeatCache
 from rushdeck.features.live.service.session_registry import SessionRegistry
-from rushdeck.features.live.service.wire import Wire, encode, refuse_and_close
+from rushdeck.features.live.service.wire import Wire, encode, refuse_and_close, server_fault
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
@@ -88,7 +88,7 @@ class Session:
         self._socket_number = 0
         self._pending: deque[_Pending] | None = None
         """The messages waiting behind the one being handled. None while idle."""
-        limits, now = sessions.limits, sessions.clock.now()
+        limits, now = sessions.limits, sessions.clock.steady()
         self._rate = sessions.message_rates.for_new_socket(address)
         self._address_rate = sessions.message_rates.for_address(address)
         self._over_rate_allowance = Bucket(limits.messages_per_s / 10, MAX_OVER_RATE, now)
@@ -113,7 +113,7 @@ class Session:
 
     def within_rate(self, cost: int = 1) -> bool:
         """Count a frame, and close the socket if it keeps going over."""
-        now = self._sessions.clock.now()
+        now = self._sessions.clock.steady()
         cost = min(cost, self._sessions.limits.message_burst)
         self.is_over_rate = not (self._rate.take(now, cost) and self._address_rate.take(now, cost))
         if not self.is_over_rate:
@@ -169,7 +169,9 @@ class Session:
                         refuse_and_close(self.wire, refusal)
                     else:
                         self.refuse(refusal)
-        except BaseException:
+        except BaseException as failure:
+            if isinstance(failure, Exception):
+                self.refuse(server_fault())
             self.wire.close(CloseCode.TRY_LATER)
             raise
         finally:

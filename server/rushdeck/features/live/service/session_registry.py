@@ -63,7 +63,7 @@ class SessionRegistry:
     def add(self, session: RegisteredSession) -> None:
         timeout_ms = self._limits.hello_timeout_s * 1000
         self._open[session] = None
-        self._awaiting_hello[session] = self._clock.now() + timeout_ms
+        self._awaiting_hello[session] = self._clock.steady() + timeout_ms
         self._by_address[session.address] += 1
         metrics.sockets.inc()
 
@@ -106,7 +106,7 @@ class SessionRegistry:
                 del self._by_player[session.player_id]
 
     async def _close_silent(self) -> None:
-        now, limit_s = self._clock.now(), self._limits.hello_timeout_s
+        now, limit_s = self._clock.steady(), self._limits.hello_timeout_s
         for session in [s for s, deadline in self._awaiting_hello.items() if now >= deadline]:
             refusal = Refusal(ErrorCode.TOO_SLOW, f"A socket must say hello within {limit_s} s.")
             refuse_and_close(session.wire, refusal)
@@ -114,7 +114,7 @@ class SessionRegistry:
     async def _close_revoked(self) -> None:
         now = self._clock.now()
         if self._by_player:
-            since = self._checked_at - RECHECK_OVERLAP_MS
+            since = min(self._checked_at, now) - RECHECK_OVERLAP_MS
             for player_id in await self._db.read_quick(access_changed_since, since):
                 for session in list(self._by_player.get(player_id, [])):
                     await self._recheck(session)

@@ -32,3 +32,8 @@ class Wire(Protocol):
 def refuse_and_close(wire: Wire, refusal: Refusal) -> None:
     wire.send(encode(Error(refusal.code, refusal.message)))
     wire.close(CLOSE_FOR.get(refusal.code, CloseCode.TRY_LATER))
+
+
+def server_fault() -> Refusal:
+    """What a client is told of a bug. The traceback goes to the log."""
+    return Refusal(ErrorCode.INTERNAL, "Something went wrong in the server.")

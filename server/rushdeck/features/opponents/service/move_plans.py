@@ -1,6 +1,8 @@
 """The events that each bot and ghost is going to make. Only a cache: any process can refill it."""
 
+import asyncio
 import contextlib
+from collections import OrderedDict
 from collections.abc import Callable
 
 from rushdeck.features.opponents.cpu_jobs import plan_bot_game
@@ -14,7 +16,10 @@ from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import Event
 
 KEEP_UNUSED_MS = 120_000
-MAX_BOTS_PLANNING = 32
+MAX_BOTS_PLANNING = 2000
+MAX_PAYERS_REMEMBERED = 10_000
+UNKNOWN_PAYER = "another process"
+"""Such bots share one turn at the CPU worker. The process that knows the payer plans them too."""
 
 
 class MovePlans:
@@ -30,45 +35,55 @@ class MovePlans:
         self._cpu_worker, self._on_ready = cpu_worker, on_ready
         self._plans: dict[int, list[Event]] = {}
         self._used_at: dict[int, int] = {}
-        self._planning: set[int] = set()
+        self.planning: set[int] = set()
+        self._payers: OrderedDict[str, str] = OrderedDict()
+        self._reading = asyncio.Lock()
         scheduler.every(30, self._forget_unused)
 
     async def get(self, opponent: Opponent) -> list[Event] | None:
         """The whole game, from event 1. None while a bot's is being worked out."""
         seat_id = opponent.seat_id
-        self._used_at[seat_id] = self._clock.now()
-        if seat_id in self._plans or seat_id in self._planning:
+        self._used_at[seat_id] = self._clock.steady()
+        if seat_id in self._plans or seat_id in self.planning:
             return self._plans.get(seat_id)
         if opponent.ghost_of is not None:
             recorded = await self._db.read(read_events, opponent.ghost_of)
             self._keep(seat_id, _ghost_plan(recorded))
-        elif len(self._planning) < MAX_BOTS_PLANNING:
-            self._planning.add(seat_id)
+        elif len(self.planning) < MAX_BOTS_PLANNING:
+            self.planning.add(seat_id)
             self._scheduler.spawn(self._plan(opponent))
         return self._plans.get(seat_id)
+
+    def note_payer(self, race_id: str, address: str) -> None:
+        """Each address gets an equal share of the CPU worker, however many bots it has."""
+        self._payers[race_id] = address
+        if len(self._payers) > MAX_PAYERS_REMEMBERED:
+            self._payers.popitem(last=False)
 
     def forget(self, seat_id: int) -> None:
         self._plans.pop(seat_id, None)
         self._used_at.pop(seat_id, None)
 
     def _keep(self, seat_id: int, plan: list[Event]) -> None:
-        self._plans[seat_id], self._used_at[seat_id] = plan, self._clock.now()
+        self._plans[seat_id], self._used_at[seat_id] = plan, self._clock.steady()
 
     async def _plan(self, bot: Opponent) -> None:
         assert bot.strength is not None
         try:
-            with contextlib.suppress(
-                Unavailable, CpuWorkerUnavailable
-            ):  # It stays due, and is retried.
-                played = await self._db.read(read_events, bot.seat_id)
+            # After a failure it stays due, and is planned again.
+            with contextlib.suppress(Unavailable, CpuWorkerUnavailable):
+                async with self._reading:  # A restart must not flood the database with these.
+                    played = await self._db.read(read_events, bot.seat_id) if bot.n else []
                 game = (bot.variant, bot.seed, bot.strength, played, f"{bot.race_id}:{bot.number}")
-                self._keep(bot.seat_id, await self._cpu_worker.call(plan_bot_game, *game))
+                payer = self._payers.get(bot.race_id, UNKNOWN_PAYER)
+                plan = await self._cpu_worker.call(plan_bot_game, *game, client=payer)
+                self._keep(bot.seat_id, plan)
                 self._on_ready()
         finally:
-            self._planning.remove(bot.seat_id)
+            self.planning.remove(bot.seat_id)
 
     async def _forget_unused(self) -> None:
-        before = self._clock.now() - KEEP_UNUSED_MS
+        before = self._clock.steady() - KEEP_UNUSED_MS
         for seat_id in [seat_id for seat_id, at in self._used_at.items() if at < before]:
             self.forget(seat_id)
 

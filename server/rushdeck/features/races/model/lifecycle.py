@@ -9,6 +9,9 @@ LOBBY_IDLE_MS = 600_000
 ABSENT_FROM_QUEUE_MS = 30_000
 ABSENT_FROM_MATCH_MS = 120_000
 OUTAGE_MS = 30_000
+LATE_START_MS = 100
+"""A start that is later than this is moved, so that players lose no time to the server.
+A race whose whole time has passed just runs out, since its players will have gone."""
 
 
 def count_down(race: Race, now: int) -> None:
@@ -41,6 +44,18 @@ def note_outage(race: Race) -> None:
     race.outage, race.rated = True, False
 
 
+def follow_clock(race: Race, shift_ms: int, now: int) -> None:
+    """After the clock has stepped, move a live race's times with it. Its durations stay true."""
+    step_ms = race.clock_shift_ms - shift_ms
+    if not step_ms or race.status not in ("waiting", "running"):
+        return
+    race.clock_shift_ms, race.active_at = shift_ms, race.active_at + step_ms
+    if race.starts_at is not None and race.ends_at is not None:
+        race.starts_at, race.ends_at = race.starts_at + step_ms, race.ends_at + step_ms
+    for seat in race.seats:  # Either may have been written since the step.
+        seat.seen_at, seat.acts_at = seat.seen_at and now, seat.acts_at and now
+
+
 def catch_up(race: Race, now: int) -> None:
     """Start, time out, finish or cancel the race, as the time and its seats require."""
     if race.starts_at is None or race.ends_at is None:
@@ -49,6 +64,8 @@ def catch_up(race: Race, now: int) -> None:
         return
     if race.status == "waiting" and now >= race.starts_at:
         race.status = "running"
+        if race.starts_at + LATE_START_MS < now < race.ends_at:
+            race.starts_at, race.ends_at = now, now + race.time_limit_s * 1000
         for seat in race.seats:
             seat.status = "playing"
             seat.acts_at = None if seat.kind == "player" else race.starts_at

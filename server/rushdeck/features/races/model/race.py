@@ -103,6 +103,8 @@ class Race:
     finished_at: int | None = None
     moved_to: str | None = None
     rematch_id: str | None = None
+    clock_shift_ms: int = 0
+    """The clock's shift when the race's times were written. Adding it gives steady time."""
     shared_deal_unsealed: bool = False
     """For a kind that shares its deal: whether that has closed and its last race has ended."""
     seats: list[Seat] = field(default_factory=list)
@@ -117,8 +119,18 @@ class Race:
         return self.status == "waiting" and self.starts_at is None
 
     @property
+    def is_counting_down(self) -> bool:
+        return self.status == "waiting" and self.starts_at is not None
+
+    @property
     def has_started(self) -> bool:
         return self.status in ("running", "finished")
+
+    @property
+    def is_void(self) -> bool:
+        """It ran out through an outage before anybody was sent a card, so it does not count."""
+        unseen = all(seat.awaits_board and seat.status == "timed_out" for seat in self.seats)
+        return self.outage and self.status == "finished" and unseen
 
     @property
     def players(self) -> list[Seat]:

@@ -41,7 +41,7 @@ def require_unsealed(race: Race) -> None:
 
 def require_replayable(race: Race, viewer: str | None) -> None:
     """Players may replay their own finished race, even while its shared deal is sealed."""
-    if not (race.status == "finished" and race.seat_of(viewer)):
+    if not (race.status == "finished" and race.seat_of(viewer)) or race.is_void:
         require_unsealed(race)
 
 

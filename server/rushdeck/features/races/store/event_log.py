@@ -18,16 +18,24 @@ class SeatLog(NamedTuple):
     number: int
     status: SeatStatus
     awaits_board: bool
+    outage: bool
     variant: str
     seed: str
     starts_at: int | None
     ends_at: int | None
+    """Both in steady time."""
     events: list[Event]
+
+    @property
+    def is_void(self) -> bool:
+        """As `Race.is_void`, for one seat."""
+        return self.outage and self.awaits_board and self.status == "timed_out"
 
 
 _SEAT = (
     select(seats.c.n, seats.c.race_id, seats.c.number, seats.c.status, seats.c.awaits_board)
-    .add_columns(races.c.variant, races.c.seed, races.c.starts_at, races.c.ends_at)
+    .add_columns(races.c.outage, races.c.variant, races.c.seed)
+    .add_columns(*(at + races.c.clock_shift_ms for at in (races.c.starts_at, races.c.ends_at)))
     .join_from(seats, races)
     .where(seats.c.id == bindparam("seat_id"))
 )

@@ -61,6 +61,7 @@ class RaceEdited:
     race_id: str
     due_at: int | None = None
     """When time will next change the race, if this edit has set that."""
+    is_counting_down: bool = False
 
 
 class Fingerprint(NamedTuple):
@@ -131,12 +132,6 @@ def find_seat(conn: Connection, race_id: str, player_id: str) -> tuple[int, int]
     if row.id is None:
         raise not_seated()
     return row.id, row.n
-
-
-def soonest_due(conn: Connection, limit: int) -> list[tuple[str, int]]:
-    """Ids of live races with the times at which they are due, earliest first."""
-    query = select(races.c.id, races.c.due_at).where(races.c.due_at.is_not(None))
-    return [(id_, at) for id_, at in conn.execute(query.order_by(races.c.due_at).limit(limit))]
 
 
 def fingerprints(conn: Connection, race_ids: Sequence[str]) -> dict[str, Fingerprint]:

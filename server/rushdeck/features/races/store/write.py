@@ -16,6 +16,7 @@ from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store import heartbeat
 from rushdeck.features.races.store.read import RACE_COLUMNS, SEAT_COLUMNS, RaceEdited, load_race
 from rushdeck.features.races.tables import events, races, seats
+from rushdeck.infra.common.times import ClockReading
 from rushdeck.infra.db.database import notify
 
 _ENDING_OF = {status: ending for ending, status in ENDINGS.items()}
@@ -49,8 +50,19 @@ class EndSteps:
 class RaceEditor:
     """Any edit may find that time has run out, so none can be made without the end steps."""
 
-    def __init__(self, end_steps: EndSteps) -> None:
-        self._end_steps = end_steps
+    def __init__(self, end_steps: EndSteps, read_clock: Callable[[], ClockReading]) -> None:
+        self._end_steps, self._read_clock = end_steps, read_clock
+
+    def add(self, conn: Connection, race: Race, now: int) -> None:
+        """Store a new race."""
+        reading = self._read_clock()
+        race.clock_shift_ms = reading.shift_ms
+        lifecycle.catch_up(race, min(now, reading.now))  # The clock may have just stepped back.
+        row = {**_values(race, RACE_COLUMNS), "due_at": lifecycle.due_at(race)}
+        conn.execute(insert(races), row)
+        for seat in race.seats:
+            _add_seat(conn, race, seat)
+        _notify(conn, race)
 
     @contextmanager
     def editing(
@@ -65,8 +77,10 @@ class RaceEditor:
 
         `ended_by_moves` has the ids of seats whose last move this transaction has just appended.
         """
+        reading = self._read_clock()._replace(now=now)
         race = load_race(conn, race_id, lock=True)
         before = replace(race, seats=[replace(seat) for seat in race.seats])
+        lifecycle.follow_clock(race, reading.shift_ms, now)
         lifecycle.catch_up(race, now)
         yield race
         lifecycle.catch_up(race, now)
@@ -78,14 +92,14 @@ class RaceEditor:
         ended = [seat for seat in race.seats if seat in ended_here or seat.id in ended_by_moves]
         if ended:
             # The race must not finish rated before a sweep notices the outage.
-            if heartbeat.is_overdue(conn, now):
+            if heartbeat.is_overdue(conn, reading):
                 lifecycle.note_outage(race)
             self._end_steps.run(conn, race, ended)
         changed = bool(ended) or race != before
         race.version += changed
         _save(conn, before, race)
         if changed:
-            notify(conn, RaceEdited(race.id, lifecycle.due_at(race)))
+            _notify(conn, race)
 
     def edit(
         self,
@@ -101,13 +115,8 @@ class RaceEditor:
         return race
 
 
-def add_race(conn: Connection, race: Race, now: int) -> None:
-    lifecycle.catch_up(race, now)
-    due_at = lifecycle.due_at(race)
-    conn.execute(insert(races), {**_values(race, RACE_COLUMNS), "due_at": due_at})
-    for seat in race.seats:
-        _add_seat(conn, race, seat)
-    notify(conn, RaceEdited(race.id, due_at))
+def _notify(conn: Connection, race: Race) -> None:
+    notify(conn, RaceEdited(race.id, lifecycle.due_at(race), race.is_counting_down))
 
 
 def _save(conn: Connection, before: Race, race: Race) -> None:
