@@ -1,5 +1,6 @@
-"""A PostgreSQL server of the tests' own."""
+"""A PostgreSQL server of the tests' own, and a PgBouncer to put before it."""
 
+import contextlib
 import itertools
 import os
 import re
@@ -10,13 +11,18 @@ from pathlib import Path
 
 import asyncpg
 
+from tests.support.broker import wait_until_listening
 from tests.support.programs import find_program, free_port
 
 
 class Postgresql:
-    """`durable=False` skips fsync, which no test can see short of a power cut."""
+    """`durable=False` skips fsync, which no test can see short of a power cut.
 
-    def __init__(self, durable=False):
+    With `standby_of`, it is a streaming replica of that running server. `settings` are more lines
+    for its configuration.
+    """
+
+    def __init__(self, durable=False, *, standby_of=None, settings=""):
         self._bin = (
             Path(find_program("initdb", also=["/usr/lib/postgresql/*/bin"])).resolve().parent
         )
@@ -27,11 +33,16 @@ class Postgresql:
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             self._user = "nobody"
             shutil.chown(self.folder, self._user)
-        self._run("initdb", "--username=rushdeck", "--auth=trust", "--no-sync", "--encoding=UTF8")
-        with (self.folder / "data" / "postgresql.conf").open("a") as settings:
-            settings.write(
+        if standby_of:
+            source = f"--dbname={standby_of.url('postgres')}"
+            self._run("pg_basebackup", source, "--write-recovery-conf", "--checkpoint=fast", "-N")
+        else:
+            self._run("initdb", "--username=rushdeck", "--auth=trust", "-N", "--encoding=UTF8")
+        with (self.folder / "data" / "postgresql.conf").open("a") as file:
+            file.write(
                 f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n"
                 f"unix_socket_directories = ''\nfsync = {'on' if durable else 'off'}\n"
+                + settings.format(folder=self.folder)
             )
 
     def __enter__(self):
@@ -49,13 +60,44 @@ class Postgresql:
     def stop(self, mode="immediate"):
         self._run("pg_ctl", "stop", "--wait", "--mode", mode)
 
+    def promote(self):
+        self._run("pg_ctl", "promote", "--wait")
+
+    def start_as_standby(self):
+        self.add_file("data/standby.signal", b"")
+        self.start()
+
+    def add_file(self, name, content):
+        """A file in `folder` that only the server's user can read."""
+        (path := self.folder / name).write_bytes(content)
+        path.chmod(0o600)
+        if self._user:
+            shutil.chown(path, self._user)
+        return path
+
+    @contextlib.contextmanager
+    def pgbouncer(self, url, *settings):
+        """`url`, but through a PgBouncer that has its defaults and these lines."""
+        program, port = find_program("pgbouncer"), free_port()
+        lines = ["[databases]", f"* = host=127.0.0.1 port={self.port} user=rushdeck", "[pgbouncer]"]
+        lines += ["listen_addr = 127.0.0.1", f"listen_port = {port}", "unix_socket_dir ="]
+        file = self.add_file(
+            "pgbouncer.ini", "\n".join([*lines, "auth_type = any", *settings]).encode()
+        )
+        with subprocess.Popen([program, "--quiet", file], user=self._user) as process:
+            try:
+                wait_until_listening(port, process)
+                yield url.replace(f":{self.port}", f":{port}")
+            finally:
+                process.kill()
+
     def url(self, name):
         return f"postgresql://rushdeck@127.0.0.1:{self.port}/{name}"
 
-    async def create_database(self, template="template0"):
+    async def create_database(self, template="template0", options=""):
         """The URL of a new database."""
         name = next(self._names)
-        await self._execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        await self._execute(f"CREATE DATABASE {name} TEMPLATE {template} {options}")
         return self.url(name)
 
     async def drop_database(self, url):

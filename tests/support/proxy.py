@@ -54,6 +54,10 @@ class Proxy:
         while self._writers:
             self._writers.pop().transport.abort()
 
+    def repoint(self, upstream_url):
+        """New connections go there and open ones stay, as after a change in the DNS."""
+        self._port = urlsplit(upstream_url).port
+
     def fall_silent(self):
         """Connections now open pass nothing more, not even their closing, as after a power cut."""
         self._silenced |= self._writers

@@ -1,8 +1,9 @@
 """Bringing a database to this version's schema, safely when several processes try at once."""
 
 import asyncio
+import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from alembic import command
@@ -12,7 +13,9 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, NullPool, event, func, select
 
 from rushdeck.infra.db.database import FAILURES, T, cause_of
-from rushdeck.infra.db.postgresql import CONNECT_TIMEOUT_S, postgresql_engine
+from rushdeck.infra.db.postgresql import postgresql_engine
+from rushdeck.infra.db.postgresql_url import connect_timeout_s
+from rushdeck.infra.db.requirements import check_postgresql, check_sqlite
 from rushdeck.infra.db.sqlite import sqlite_engine
 from rushdeck.infra.db.url import DatabaseError, describe
 
@@ -28,18 +31,26 @@ async def migrate(url: URL, revision: str = "head") -> str | None:
 
 async def with_schema_locked(url: URL, work: Callable[[Connection], T]) -> T:
     """Run `work` in one transaction that no other migration can overlap: Alembic takes no lock."""
-    try:
+    with explaining_failures(url):
         if url.get_backend_name() == "sqlite":
             return await asyncio.to_thread(_on_sqlite, url, work)
         return await _on_postgresql(url, work)
-    except TimeoutError:
-        cause = f"no answer within {CONNECT_TIMEOUT_S} s"
+
+
+@contextlib.contextmanager
+def explaining_failures(url: URL) -> Iterator[None]:
+    """Turn a failure to use the database into one line for the operator."""
+    try:
+        yield
     except (*FAILURES, DatabaseError) as failure:
         cause = cause_of(failure)
-    raise DatabaseError(f"Cannot use the database {describe(url)}: {cause}")
+        if isinstance(failure, TimeoutError):
+            cause = f"no answer within {connect_timeout_s(url)} s"
+        raise DatabaseError(f"Cannot use the database {describe(url)}: {cause}") from None
 
 
 def _on_sqlite(url: URL, work: Callable[[Connection], T]) -> T:
+    check_sqlite()
     path = Path(url.database or "")
     if not path.parent.is_dir():
         raise DatabaseError(f"the folder {path.parent} does not exist")
@@ -53,12 +64,9 @@ def _on_sqlite(url: URL, work: Callable[[Connection], T]) -> T:
 
 
 async def _on_postgresql(url: URL, work: Callable[[Connection], T]) -> T:
-    engine = postgresql_engine(url, poolclass=NullPool)
+    conn = await postgresql_engine(url, poolclass=NullPool).connect()
     try:
-        conn = await engine.connect()
-    except (TypeError, ValueError, OverflowError) as error:  # An option or port that is no good.
-        raise DatabaseError(cause_of(error)) from None
-    try:
+        check_postgresql((await conn.get_raw_connection()).driver_connection)
         await conn.execute(select(func.pg_advisory_xact_lock(_LOCK)))
         result = await conn.run_sync(work)
         await conn.commit()

@@ -9,15 +9,17 @@ from sqlalchemy.engine import AdaptedConnection, ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from rushdeck.infra.db.database import MAX_WAIT_S, Database, Locked, T, Work, slot
+from rushdeck.infra.db.postgresql_connector import Connector
+from rushdeck.infra.db.stale_connections import replace_stale_connections
 
 READERS = 2
 QUICK_READERS = 4
 WRITERS = 4
-CONNECT_TIMEOUT_S = 5
 DEADLOCK_TRIES = 5
 _DEADLOCK, _LOCK_TIMEOUT = "40P01", "55P03"
 _SETTINGS = {
-    "application_name": "rushdeck",
+    # The pools keep their connections, and one that the database closes as we take it would fail.
+    "idle_session_timeout": "0",
     # Frees the races of a process that has frozen inside a transaction.
     "idle_in_transaction_session_timeout": "10s",
     # Short, since a transaction holds a connection while it waits. `Database` tries it again.
@@ -27,12 +29,10 @@ _SETTINGS = {
 
 def postgresql_engine(url: URL, timeout_s: float | None = None, **options: Any) -> AsyncEngine:
     """`timeout_s` bounds each statement."""
-    driver = {
-        "timeout": CONNECT_TIMEOUT_S,
-        "command_timeout": timeout_s,
-        "server_settings": _SETTINGS if timeout_s else {},
-    }
-    engine = create_async_engine(url, hide_parameters=True, connect_args=driver, **options)
+    connector = Connector(url, _SETTINGS if timeout_s else None, command_timeout=timeout_s)
+    engine = create_async_engine(
+        "postgresql+asyncpg://", async_creator=connector.connect, hide_parameters=True, **options
+    )
     event.listen(engine.sync_engine, "handle_error", _invalidate_pool_on_timeout)
     event.listen(engine.sync_engine, "close", _terminate_if_idle)
     return engine
@@ -60,6 +60,7 @@ class PostgresqlDatabase(Database):
         self._writing = postgresql_engine(
             url, timeout_s, pool_size=WRITERS + 2, pool_timeout=MAX_WAIT_S, pool_use_lifo=True
         )
+        replace_stale_connections(self._reading, self._writing)
         self._autocommitting = self._writing.execution_options(isolation_level="AUTOCOMMIT")
         self._quick_read_slots = asyncio.Semaphore(QUICK_READERS)
 

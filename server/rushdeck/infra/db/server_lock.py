@@ -11,12 +11,13 @@ from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Protocol
 
-from sqlalchemy import URL, NullPool, func, select, true
+from sqlalchemy import URL, NullPool, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from rushdeck.infra.db.database import FAILURES, cause_of
-from rushdeck.infra.db.migrate import with_schema_locked
+from rushdeck.infra.db.migrate import explaining_failures, with_schema_locked
 from rushdeck.infra.db.postgresql import postgresql_engine
+from rushdeck.infra.db.requirements import check_own_sessions
 from rushdeck.infra.db.url import DatabaseError, describe
 
 RENEW_EVERY_S = 1
@@ -25,6 +26,7 @@ LAPSE_S = 4
 RETRY_S = 0.1
 
 ADVISORY_LOCK_ID = 0x72757368_00000002
+_READ_ONLY = select(func.current_setting("transaction_read_only"))
 
 
 class InUse(DatabaseError):
@@ -50,8 +52,12 @@ async def hold_server_lock(
 
     Shared locks, which only PostgreSQL has, do not conflict with each other.
     """
+    is_sqlite = url.get_backend_name() == "sqlite"
+    if not is_sqlite:
+        with explaining_failures(url):
+            await check_own_sessions(url)  # The lock belongs to a session.
     await with_schema_locked(url, lambda conn: None)  # It explains why a database cannot be used.
-    lock = FileLock(url) if url.get_backend_name() == "sqlite" else AdvisoryLock(url, shared)
+    lock = FileLock(url) if is_sqlite else AdvisoryLock(url, shared)
     in_use = InUse(f"Another Rushdeck server is using {describe(url)}. {lock.advice}")
     try:
         try:
@@ -132,11 +138,14 @@ class AdvisoryLock:
         self._is_held = False
 
     async def hold(self) -> bool:
+        if self._conn and self._is_held:
+            if await self._conn.scalar(_READ_ONLY) == "off":
+                return True
+            await self.release()  # After a failover, the lock that counts is on the new primary.
         if self._conn is None:
             self._conn = await self._engine.connect()
             await self._conn.exec_driver_sql(f"SET idle_session_timeout = '{LAPSE_S}s'")
-        question = select(true()) if self._is_held else select(self._take(ADVISORY_LOCK_ID))
-        self._is_held = bool(await self._conn.scalar(question))
+        self._is_held = bool(await self._conn.scalar(select(self._take(ADVISORY_LOCK_ID))))
         return self._is_held
 
     async def release(self) -> None:

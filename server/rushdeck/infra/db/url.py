@@ -5,6 +5,8 @@ from pathlib import Path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from rushdeck.infra.db.postgresql_url import BadOption, hosts_of, parse_postgresql_url
+
 DEFAULT_URL = "sqlite:///rushdeck.db"
 _EXAMPLES = f"Write it like {DEFAULT_URL} or postgresql://user:password@host/rushdeck."
 
@@ -15,15 +17,18 @@ class DatabaseError(Exception):
 
 def parse_url(text: str) -> URL:
     """Pick our driver, whichever one the URL names."""
+    scheme, separator, rest = text.strip().partition("://")
+    backend = scheme.partition("+")[0].lower()
     try:
+        if separator and backend in ("postgres", "postgresql"):
+            return parse_postgresql_url(rest)
         url = make_url(text.strip())
+    except BadOption as error:
+        raise DatabaseError(str(error)) from None
     except (ArgumentError, ValueError):
         raise DatabaseError(f"The database URL cannot be read. {_EXAMPLES}") from None
-    backend = url.drivername.partition("+")[0].lower()
     if backend == "sqlite":
         return _sqlite(url)
-    if backend in ("postgres", "postgresql"):
-        return _postgresql(url)
     raise DatabaseError(f"Rushdeck runs on SQLite or PostgreSQL, not {backend}. {_EXAMPLES}")
 
 
@@ -31,7 +36,8 @@ def describe(url: URL) -> str:
     """For people to read. The query is left out, since it too can hold a password."""
     if url.get_backend_name() == "sqlite":
         return f"sqlite:///{url.database}"
-    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+    login = URL.create("postgresql", url.username, url.password).render_as_string()
+    return login + ",".join(map(str, hosts_of(url))) + (f"/{url.database}" if url.database else "")
 
 
 def _sqlite(url: URL) -> URL:
@@ -40,12 +46,3 @@ def _sqlite(url: URL) -> URL:
             f"An SQLite URL has three slashes and then a file's path, as in {DEFAULT_URL}."
         )
     return URL.create("sqlite", database=str(Path(url.database).expanduser().absolute()))
-
-
-def _postgresql(url: URL) -> URL:
-    if "@" in f"{url.host}{url.database}":  # The end of the password would be shown as the host.
-        raise DatabaseError("In a database URL, write a password's @ as %40 and its / as %2F.")
-    query = dict(url.query)
-    if "sslmode" in query:
-        query["ssl"] = query.pop("sslmode")
-    return url.set(drivername="postgresql+asyncpg", query=query)

@@ -1,0 +1,78 @@
+"""Pooled connections that would fail. tests/cluster/test_failover.py has a real standby."""
+
+import contextlib
+
+import asyncpg
+import pytest
+from sqlalchemy import text
+
+from rushdeck.app.monitoring.store import try_writing
+from rushdeck.infra.db import stale_connections
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.db.database import Unavailable
+from tests.support.api import eventually
+from tests.support.cluster import query
+from tests.support.limits import until
+from tests.support.proxy import Proxy
+
+
+def backend(conn):
+    return conn.scalar(text("SELECT pg_backend_pid()"))
+
+
+async def backends(db):
+    return [await db.read(backend), await db.write(backend)]
+
+
+async def test_the_databases_idle_timeout_spares_our_connections(postgresql_url):
+    name = postgresql_url.rpartition("/")[2]
+    await query(postgresql_url, f"ALTER DATABASE {name} SET idle_session_timeout = '1s'")
+    async with contextlib.aclosing(await open_database(postgresql_url)) as db:
+        before = await backends(db)
+        bystander = await asyncpg.connect(postgresql_url)
+        await until(bystander.is_closed)
+        assert await backends(db) == before
+
+
+@pytest.fixture
+async def proxy(postgresql_url):
+    async with Proxy(postgresql_url) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+async def db(proxy):
+    async with contextlib.aclosing(await open_database(f"{proxy.url}?sslmode=disable")) as db:
+        yield db
+
+
+async def test_connections_that_were_closed_while_idle_cause_no_error(proxy, db):
+    def driver(conn):
+        return conn.connection.driver_connection
+
+    before, idle = await backends(db), [await db.read(driver), await db.write(driver)]
+    proxy.cut()
+    await until(lambda: all(conn.is_closed() for conn in idle))
+    assert not set(await backends(db)) & set(before)
+
+
+async def test_connections_that_a_firewall_may_have_forgotten_are_not_used(proxy, db, monkeypatch):
+    before = await backends(db)
+    proxy.fall_silent()
+    monkeypatch.setattr(stale_connections, "MAX_IDLE_S", -1)
+    assert not set(await backends(db)) & set(before)
+
+
+async def test_connections_are_dropped_when_their_node_stops_taking_writes(db):
+    before = await backends(db)
+    await db.write(lambda conn: conn.execute(text("SET default_transaction_read_only = on")))
+    with pytest.raises(Unavailable):
+        await db.write(try_writing)
+
+    async def can_write():
+        with contextlib.suppress(Unavailable):
+            await db.write(try_writing)
+            return True
+
+    await eventually(can_write)
+    assert not set(await backends(db)) & set(before)
