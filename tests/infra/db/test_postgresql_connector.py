@@ -14,7 +14,7 @@ from rushdeck.infra.db.postgresql_connector import Connector
 from rushdeck.infra.db.url import DatabaseError, parse_url
 from tests.support.cluster import query
 from tests.support.forked import fork_server as fork_server
-from tests.support.operating import invoke, make_certificate, one_line
+from tests.support.operating import invoke, make_certificate, one_line, refusal_of_serve
 from tests.support.postgresql import Postgresql
 from tests.support.programs import free_port
 
@@ -87,7 +87,6 @@ async def test_the_systems_authorities_are_used_and_must_know_the_server(
     ("rest", "cause"),
     [
         ("{host}/postgres?channel_binding=require", "Name its authority with sslrootcert"),
-        ("{host}/postgres?options=-c%20typo%3D1", 'unrecognized configuration parameter "typo"'),
         ("{host}/postgres?target_session_attrs=standby", "no host is standby"),
         ("{host}/postgres?ssl_min_protocol_version=1", "No such TLS version"),
         ("{closed},{closed}/postgres", "refused"),
@@ -99,6 +98,12 @@ async def test_what_does_not_work_gets_one_line(managed, silent_host, rest, caus
     line = one_line(await invoke("serve", "--port", 0, "--database-url", url))
     assert cause in line
     assert "hunter2" not in line
+
+
+async def test_a_refusal_that_comes_over_tls_gets_one_line(managed):
+    url = f"postgres://rushdeck@{managed['host']}/postgres?sslmode=require&options=-c%20typo%3D1"
+    line = await refusal_of_serve("--database-url", url)
+    assert line.endswith('unrecognized configuration parameter "typo"')
 
 
 async def test_a_silent_host_is_passed_over_and_then_tried_last(managed):

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 from alembic import command
@@ -20,6 +20,7 @@ from rushdeck.infra.db.sqlite import sqlite_engine
 from rushdeck.infra.db.url import DatabaseError, describe
 
 _LOCK = 0x72757368_00000001
+_TLS_CLOSE_S = 0.1
 _IN_WHEEL = Path(__file__).parent / "migrations"
 _IN_CHECKOUT = Path(__file__).parents[4] / "migrations"
 
@@ -31,14 +32,14 @@ async def migrate(url: URL, revision: str = "head") -> str | None:
 
 async def with_schema_locked(url: URL, work: Callable[[Connection], T]) -> T:
     """Run `work` in one transaction that no other migration can overlap: Alembic takes no lock."""
-    with explaining_failures(url):
+    async with explaining_failures(url):
         if url.get_backend_name() == "sqlite":
             return await asyncio.to_thread(_on_sqlite, url, work)
         return await _on_postgresql(url, work)
 
 
-@contextlib.contextmanager
-def explaining_failures(url: URL) -> Iterator[None]:
+@contextlib.asynccontextmanager
+async def explaining_failures(url: URL) -> AsyncIterator[None]:
     """Turn a failure to use the database into one line for the operator."""
     try:
         yield
@@ -46,6 +47,9 @@ def explaining_failures(url: URL) -> Iterator[None]:
         cause = cause_of(failure)
         if isinstance(failure, TimeoutError):
             cause = f"no answer within {connect_timeout_s(url)} s"
+        # asyncpg does not wait for a refused TLS connection to close, and uvloop logs a traceback
+        # if that happens while the loop itself is closing.
+        await asyncio.sleep(_TLS_CLOSE_S)
         raise DatabaseError(f"Cannot use the database {describe(url)}: {cause}") from None
 
 

@@ -54,7 +54,7 @@ async def hold_server_lock(
     """
     is_sqlite = url.get_backend_name() == "sqlite"
     if not is_sqlite:
-        with explaining_failures(url):
+        async with explaining_failures(url):
             await check_own_sessions(url)  # The lock belongs to a session.
     await with_schema_locked(url, lambda conn: None)  # It explains why a database cannot be used.
     lock = FileLock(url) if is_sqlite else AdvisoryLock(url, shared)
