@@ -5,18 +5,15 @@ It needs Linux, where all of 127.0.0.0/8 is loopback, so that clients can have t
 
 import asyncio
 from collections import Counter
-from contextvars import ContextVar
 from dataclasses import dataclass
-from ipaddress import IPv4Address
-from itertools import count, cycle
+from itertools import cycle
 from random import Random
-from typing import Any
 
 import click
-import uvloop
 
 from benchmarks.flood_clients import CUT_OFF, HABITS, Habit, TargetRace, keep_visiting
 from benchmarks.inspected import MIB, Inspected, inspected, pass_verdict
+from benchmarks.many_hosts import ManyHosts, keep_one_address
 from benchmarks.processes import CannotMeasure, split_cores
 from rushdeck.loadtest.metrics import Report
 from rushdeck.loadtest.process_setup import allow_open_files
@@ -28,17 +25,6 @@ MAX_GROWTH = 0.05
 """How much peak memory may grow, from the middle third of the run to the last."""
 SAMPLES = 30
 SEATS = 4
-
-_addresses = (str(IPv4Address("127.1.0.1") + number) for number in count())
-_own_address: ContextVar[str] = ContextVar("own_address")
-
-
-class _ManyHosts(uvloop.Loop):
-    """An event loop that binds each connection to its task's loopback address, or a new one."""
-
-    async def create_connection(self, *arguments: Any, **options: Any) -> Any:
-        options["local_addr"] = _own_address.get(None) or next(_addresses), 0
-        return await super().create_connection(*arguments, **options)
 
 
 @dataclass
@@ -68,7 +54,7 @@ class Flood:
 
 
 def flood(plan: Plan, habits: dict[Habit, int], pause_s: float, cores: set[int] | None) -> Flood:
-    with asyncio.Runner(loop_factory=_ManyHosts) as runner:
+    with asyncio.Runner(loop_factory=ManyHosts) as runner:
         return runner.run(_flood(plan, habits, pause_s, cores))
 
 
@@ -79,7 +65,7 @@ async def _flood(
     random, cpu_s = Random(0), list[float]()
 
     async def misbehave(habit: Habit, target: TargetRace) -> None:
-        _own_address.set(next(_addresses))
+        keep_one_address()
         await asyncio.sleep(random.uniform(0, plan.warm_up_s))
         await keep_visiting(habit, target, pause_s, endings[habit])
 

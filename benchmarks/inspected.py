@@ -1,7 +1,8 @@
-"""A server on SQLite whose heap, log and metrics can be inspected, for the flood and the soak."""
+"""A server on SQLite whose heap, log and metrics can be inspected, for runs under stress."""
 
 import asyncio
 import json
+import shutil
 import sys
 import tempfile
 from collections.abc import AsyncIterator
@@ -39,9 +40,12 @@ class Inspected(Process):
             for sample in family.samples
             if sample.name == "rushdeck_requests_total" and int(sample.labels["status"]) >= 500
         ]
+        return faults + self.tracebacks()
+
+    def tracebacks(self) -> list[str]:
         self._output.seek(0)
         traceback = next((line for line in self._output if "Traceback" in line), None)
-        return [*faults, f"The log has a traceback: {traceback}"] if traceback else faults
+        return [f"The log has a traceback: {traceback}"] if traceback else []
 
     async def metrics(self) -> str:
         async with http_client(httpx.URL(self.url), START_TIMEOUT_S) as http:
@@ -49,9 +53,13 @@ class Inspected(Process):
 
 
 @asynccontextmanager
-async def inspected(cores: set[int] | None, *options: str) -> AsyncIterator[Inspected]:
-    """`options` are those of `rushdeck serve`."""
+async def inspected(
+    cores: set[int] | None, *options: str, template: str | None = None
+) -> AsyncIterator[Inspected]:
+    """`options` are those of `rushdeck serve`. The database starts as a copy of `template`."""
     with tempfile.TemporaryDirectory(prefix="rushdeck-benchmark-") as folder:
+        if template:
+            shutil.copy(template, f"{folder}/rushdeck.db")
         server = Inspected(folder, cores, options)
         try:
             await server.listening()

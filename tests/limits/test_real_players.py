@@ -1,4 +1,4 @@
-"""What honest players do passes the defaults. The clock stands still, so it is all one burst."""
+"""What honest players do passes the defaults. The clock hardly moves, so it is one burst."""
 
 import asyncio
 from contextlib import aclosing
@@ -7,7 +7,9 @@ from tests.support.api import Api
 from tests.support.vectors import line_ending_in
 
 
-async def test_a_classroom_of_100_behind_one_address_signs_up_races_and_reloads(sqlite_server):
+async def test_a_classroom_of_100_behind_one_address_signs_up_races_reloads_and_reviews(
+    sqlite_server,
+):
     server = sqlite_server
 
     async def sign_up():
@@ -15,7 +17,8 @@ async def test_a_classroom_of_100_behind_one_address_signs_up_races_and_reloads(
             return await browser.sign_up()
 
     pupils = await asyncio.gather(*(sign_up() for _ in range(100)))
-    race = await server.lobby(pupils[:1], seats=100)
+    seed, line = line_ending_in("won")
+    race = await server.lobby(pupils[:1], seats=100, seed=seed)
     path = f"/races/{race['id']}"
 
     async def enter(pupil):
@@ -28,13 +31,32 @@ async def test_a_classroom_of_100_behind_one_address_signs_up_races_and_reloads(
         for n in (1, 2):  # The second time, the page is reloaded and the old socket lingers.
             raw = (await server.connect(race)).raw
             await raw.send(f'{{"type": "hello", "token": "{pupil.token}"}}')
-            await raw.send(f'{{"type": "move", "n": {n}, "move": "d"}}')
+            await raw.send(f'{{"type": "move", "n": {n}, "move": "{line[n - 1]}"}}')
             while '"type":"ack"' not in (frame := await raw.recv()):
                 assert '"code"' not in frame
 
     await asyncio.gather(*map(enter, pupils))
     await asyncio.gather(*map(play, pupils))
     assert [seat["n"] for seat in (await server.get(path))["seats"]] == [2] * 100
+
+    async def finish(pupil):
+        raw = (await server.connect(race)).raw
+        await raw.send(f'{{"type": "hello", "token": "{pupil.token}"}}')
+        for n, move in enumerate(line[2:150], 3):
+            await raw.send(f'{{"type": "move", "n": {n}, "move": "{move}"}}')
+        await raw.send('{"type": "resign"}')
+        while '"status":"finished"' not in (frame := await raw.recv()):
+            assert '"code"' not in frame
+
+    async def review(pupil):
+        async with aclosing(Api(server.url)) as browser:
+            replay = await browser.get(f"{path}/replay", pupil)
+            assert sum(len(seat["events"]) for seat in replay["seats"]) == 100 * 151
+            await browser.get(f"{path}/analysis")
+
+    server.clock.advance(5)  # Nobody plays 150 moves in less.
+    await asyncio.gather(*map(finish, pupils))
+    await asyncio.gather(*map(review, pupils))
 
 
 async def test_finish_for_me_sends_100_moves_at_once(sqlite_server):

@@ -37,7 +37,7 @@ class Limits:
     messages_per_s: int = _limit(100, "Messages a second on one socket.", rate=True)
     message_burst: int = _limit(600, "Messages at once on one socket.", rate=True)
     messages_per_address_per_s: int = _limit(1000, "Messages a second from an address.", rate=True)
-    message_burst_per_address: int = _limit(12_000, "Messages at once from an address.", rate=True)
+    message_burst_per_address: int = _limit(20_000, "Messages at once from an address.", rate=True)
     requests_per_s: int = _limit(100, "Cost a second for an address or a player.", rate=True)
     request_burst: int = _limit(3000, "Cost at once for an address or a player.", rate=True)
     sign_ups_per_hour: int = _limit(300, "New players an hour from one address.", rate=True)

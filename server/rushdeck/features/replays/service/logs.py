@@ -35,19 +35,22 @@ class EncodedLogs:
         self._db = db
         self._cache: OrderedDict[_Read, list[bytes]] = OrderedDict()
 
-    def cost(self, race: Race) -> int:
+    def pay(self, budget: Budget, race: Race) -> None:
+        """Logs that somebody has lately paid to read cost less, even if the read is yet to come."""
         reads = _reads_of(race)
-        cached = sum(read.events for read in reads if read in self._cache)
-        if len(reads) > CACHED_READS:  # Its first reads would push out its last.
-            cached = 0
+        fits = len(reads) <= CACHED_READS  # Otherwise its first reads would push out its last.
+        cached = sum(read.events for read in reads if fits and read in self._cache)
         fresh = sum(read.events for read in reads) - cached
-        return prices.reading_events(fresh) + prices.reading_events(cached, cached=True)
+        cost = prices.reading_events(fresh) + prices.reading_events(cached, cached=True)
+        budget.charge(cost + prices.describing(seats=len(race.seats)))
+        for read in reads if fits else ():
+            self._remember(read, self._cache.get(read, []))
 
     def is_long(self, race: Race) -> bool:
         return len(_reads_of(race)) > 1
 
     async def prepaid(self, budget: Budget, race: Race) -> AsyncIterator[bytes]:
-        """Each seat's events, for a caller who has paid `cost`."""
+        """Each seat's events, for a caller who has called `pay`."""
         for read in _reads_of(race):
             for log in await budget.run(("cached logs", read), partial(self._cached, read)):
                 yield log
@@ -60,10 +63,15 @@ class EncodedLogs:
                 yield log
 
     async def _cached(self, read: _Read) -> list[bytes]:
-        self._cache[read] = logs = self._cache.pop(read, None) or await self._read(read)
+        logs = self._cache.get(read) or await self._read(read)
+        self._remember(read, logs)
+        return logs
+
+    def _remember(self, read: _Read, logs: list[bytes]) -> None:
+        self._cache[read] = logs
+        self._cache.move_to_end(read)
         if len(self._cache) > CACHED_READS:
             self._cache.popitem(last=False)
-        return logs
 
     async def _read(self, read: _Read) -> list[bytes]:
         return await self._db.read(read_encoded_logs, read.seat_ids)

@@ -21,7 +21,7 @@ class Replays:
         """The replay, and whether anybody may see it."""
         race = await self._db.read_quick(load_race, race_id)
         seal.require_replayable(race, viewer)
-        budget.charge(prices.describing(seats=len(race.seats)) + self._logs.cost(race))
+        self._logs.pay(budget, race)
         template = encode(replay_template(race, viewer))
         pieces = fill(template, self._logs.prepaid(budget, race))
         # A finished race's log never changes, so the rest of its replay identifies it.
