@@ -17,7 +17,7 @@ from rushdeck.app.schema import SCHEMA
 from rushdeck.features.players.tables import players
 from rushdeck.protocol import ClientMessage
 from tests.support.limits import turned_away
-from tests.support.scenes import BODIES, Scene
+from tests.support.scenes import BODIES, QUERIES, Scene
 
 ROLES = ("nobody", "revoked", "banned", "stranger", "rival", "owner")
 
@@ -45,6 +45,20 @@ ROUTES = [
     ("get_ready", "lobby", *NO_TOKEN, "not_seated", SEES, SEES),
     ("start_race", "lobby", *NO_TOKEN, "not_seated", "forbidden", SEES),
     ("leave_race", "lobby", *NO_TOKEN, SEES, SEES, SEES),
+    ("kick", "lobby", *NO_TOKEN, "not_seated", "forbidden", SEES),
+    ("cancel_race", "lobby", *NO_TOKEN, "not_seated", "forbidden", SEES),
+    ("cancel_race", "queued", *NO_TOKEN, "not_seated", "not_seated", "forbidden"),
+    ("invite", "lobby", *NO_TOKEN, "not_seated", "forbidden", SEES),
+    ("decline", "inviting", *NO_TOKEN, "not_seated", SEES, "forbidden"),
+    ("claim", "deserted", *NO_TOKEN, "not_seated", "not_finished", OK),
+    ("get_inbox", "inviting", *NO_TOKEN, OK, SEES, SEES),
+    ("list_matches", "running", *PUBLIC),
+    ("list_results", "finished", *PUBLIC),
+    ("list_rivals", "finished", *NO_TOKEN, OK, SEES, SEES),
+    ("list_blocks", "blocking", *NO_TOKEN, OK, OK, SEES),
+    ("block_player", "empty", *NO_TOKEN, OK, OK, "bad_request"),
+    ("unblock_player", "blocking", *NO_TOKEN, OK, OK, OK),
+    ("find_players", "lobby", *PUBLIC),
     ("resign", "running", *NO_TOKEN, "not_seated", OK, OK),
     ("rematch", "rematched", *NO_TOKEN, "not_seated", SEES, SEES),
     ("get_board", "running", *NO_TOKEN, "not_seated", OK, SEES),
@@ -123,7 +137,7 @@ async def test_a_route_answers_each_caller_as_its_row_says(sqlite_server, name, 
     async def ask(who):
         headers = {"Authorization": f"Bearer {who.token}"} if who else {}
         response = await sqlite_server.http.request(
-            operation.method, path, headers=headers, json=BODIES.get(name)
+            operation.method, path, headers=headers, json=scene.body(name), params=QUERIES.get(name)
         )
         return (
             shown(scene, response.text) if response.is_success else response.json()["error"]["code"]

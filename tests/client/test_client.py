@@ -60,6 +60,7 @@ async def test_the_client_covers_every_route_and_each_of_its_fields(
     await race_and_look_back(ada, bo)
     await stock(sqlite_server)
     await play_for_a_rating(sqlite_server, ada, bo)
+    await challenge(sqlite_server, ada, bo)
     await play_the_daily(sqlite_server, ada)
     await look_after_the_account(sqlite_server, ada)
     routes = {(o.method, o.path): o for o in OPERATIONS if o.path.startswith(PREFIX)}
@@ -102,14 +103,39 @@ async def play_for_a_rating(server, ada, bo):
     race = await ada.find_match(VARIANT)
     assert (await bo.find_match(VARIANT)).id == race.id
     await server.pass_time(race.countdown_s + 1)
+    assert [found.id for found in (await bo.matches(variant=VARIANT)).races] == [race.id]
     for client in (ada, bo):
+        await client.board(race.id)
         await client.resign(race.id)
+    assert (await bo.results()).races[-1].id == race.id
     ada_id = (await ada.account()).player.id
     assert [p.race_id for p in (await bo.rating_history(ada_id, VARIANT)).points] == [race.id]
     assert (await bo.history(ada_id, variant=VARIANT, limit=1)).races[0].id == race.id
     assert [replay.race.id async for replay in bo.export_player(ada_id)][-1] == race.id
     assert sum(variant.games for variant in (await bo.profile(ada_id)).variants) == 2
     assert (await bo.rating_leaderboard(VARIANT)).total == 0
+
+
+async def challenge(server, ada, bo):
+    (found,) = await ada.find_players("bo")
+    assert [rival.player.id for rival in await ada.rivals()] == [found.id]
+    race = await ada.create_race(VARIANT, invite=[found.id], title="Again")
+    assert (await bo.inbox()).races[0].title == "Again"
+    assert (await bo.decline(race.id)).departed[0].reason == "declined"
+    assert (await ada.invite(race.id, [found.id])).seats[1].invited
+    assert len((await ada.kick(race.id, 1, player=found.id)).seats) == 1
+    assert (await ada.cancel(race.id)).status == "cancelled"
+
+    race = await ada.create_race(VARIANT, countdown_s=0, invite=[found.id])
+    for client in (ada, bo):
+        await client.ready(race.id)
+    await ada.resign(race.id)
+    await server.pass_time(120)
+    assert (await ada.claim(race.id)).status == "finished"
+    await ada.block(found.id)
+    assert [blocked.name for blocked in await ada.blocks()] == ["Bo"]
+    await ada.unblock(found.id)
+    assert await ada.blocks() == []
 
 
 async def play_the_daily(server, ada):

@@ -5,7 +5,7 @@ import asyncio
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.limits import coming_from, refusal_of, turned_away, until
 
-NEW_RACE = {"variant": "thieves-rush", "seats": 1}
+NEW_RACE = {"variant": "thieves-rush", "seats": 2}
 
 
 async def hang_up(server, socket):
@@ -86,8 +86,8 @@ async def test_lobbies_of_one_player_even_if_asked_for_all_at_once(database_url,
 
 async def test_running_races_of_one_player(limited):
     server = await limited(max_races_per_player=2)
-    (host,) = await server.guests(1)
-    race, _ = await server.race([host]), await server.race([host])
+    host, _ = players = await server.guests(2)
+    race, _ = await server.race(players), await server.race(players)
     response = await server.request("POST", "/races", host, json=NEW_RACE)
     assert refusal_of(response) == (429, "rate_limited", 60)
     await server.post(f"/races/{race['id']}/resign", host)

@@ -132,10 +132,10 @@ class Stories:
     async def _enter(self, race_id, who, line):
         self._play(race_id, who, line)
         await self._world.pause(0.2)
-        await self._insist(who, lambda s: s.races.join(race_id, who.player))
+        await self._insist(who, lambda s: s.invitations.join(race_id, who.player))
         if self._random.random() < 0.15:
             await self._act(who, race_id, "leave")
-            await self._insist(who, lambda s: s.races.join(race_id, who.player))
+            await self._insist(who, lambda s: s.invitations.join(race_id, who.player))
         await self._insist(who, lambda s: s.races.ready(race_id, who.player.id))
 
     def _play(self, race_id, who, line=None):

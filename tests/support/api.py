@@ -83,7 +83,17 @@ class Api:
 
     async def connect(self, race, **options):
         """A socket that has not said hello."""
-        url = f"{self.url.replace('http', 'ws', 1)}/api/v1/races/{race['id']}/ws"
+        return await self.open_socket(f"/races/{race['id']}/ws", **options)
+
+    async def inbox(self, who):
+        """The player's inbox socket. Its `state` is the first `inbox`."""
+        socket = await self.open_socket("/me/ws")
+        await socket.send("hello", token=who.token)
+        socket.state = await socket.next("inbox")
+        return socket
+
+    async def open_socket(self, path, **options):
+        url = f"{self.url.replace('http', 'ws', 1)}/api/v1{path}"
         options = {"proxy": None, "max_queue": None, "ping_interval": None, **options}
         self._sockets.append(Socket(await connect(url, **options)))
         return self._sockets[-1]

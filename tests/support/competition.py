@@ -74,6 +74,8 @@ async def paired(server, first, second):
         await seek(server, first)
         await server.pass_time(10)
     await server.pass_time(COUNTDOWN_S + 1)
+    for who in (first, second):  # Or it would not be rated.
+        await server.get(f"/races/{race['id']}/board", who)
     return race
 
 

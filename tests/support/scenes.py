@@ -11,6 +11,8 @@ PASSWORD = "correct horse"
 BODIES = {
     "create_race": {"variant": VARIANT},
     "add_bot": {"strength": "easy"},
+    "invite": {"players": ["a" * 20]},
+    "kick": {"seat": 1},
     "make_move": {"n": 2, "move": "d"},
     "find_race": {"variant": VARIANT},
     "create_player": {"name": "Newcomer"},
@@ -19,6 +21,7 @@ BODIES = {
     "sign_in": {"name": "Owner", "password": PASSWORD},
 }
 """By the name of the operation."""
+QUERIES = {"find_players": {"name": "Own"}}
 
 A_DRAW = r'"waste":\["|"move":"d"'
 
@@ -54,6 +57,9 @@ class Scene:
             "month": "current",
         }
 
+    def body(self, name):
+        return {"players": [self.stranger.id]} if name == "invite" else BODIES.get(name)
+
     async def new_device(self):
         """The owner with another token, and its id."""
         token, stored = self.server.services.players.mint_token()
@@ -81,6 +87,26 @@ class Scene:
         self.race = await self.server.lobby([self.owner, self.rival], seats=3)
         await self._note_seed()
         return self.race["id"]
+
+    async def _inviting(self):
+        self.race = await self.server.lobby([self.owner], seats=3, invite=[self.rival.id])
+        await self._note_seed()
+        return self.race["id"]
+
+    async def _blocking(self):
+        """Whom the owner has blocked is theirs to know."""
+        blocked = await self.server.sign_up()
+        await self.server.request("PUT", f"/me/blocks/{blocked.id}", self.owner)
+        return blocked.id
+
+    async def _deserted(self):
+        """The owner has ended, and the others have been away for long enough."""
+        await self._running()
+        await self._act(self.owner, "resign")
+        await self.server.pass_time(1)
+        await self.server.pass_time(120)
+        self.seed = None
+        return A_DRAW
 
     async def _queued(self):
         self.race = await self.server.post("/matchmaking", self.owner, variant=VARIANT)

@@ -62,6 +62,8 @@ _document = cache(asyncapi_document)
 @cache
 def _validators(sender):
     document = _document()
-    links = document["operations"][f"from_{sender}"]["messages"]
+    action = {"client": "receive", "server": "send"}[sender]
+    operations = [o for o in document["operations"].values() if o["action"] == action]
+    links = [link for operation in operations for link in operation["messages"]]
     messages = [document["components"]["messages"][m["$ref"].split("/")[-1]] for m in links]
     return {message["name"]: validator_of(message["payload"], document) for message in messages}

@@ -16,6 +16,7 @@ from rushdeck.app import specs, static_site
 from rushdeck.app.endpoint import Endpoint
 from rushdeck.app.route_table import OPERATIONS
 from rushdeck.app.wiring import Services
+from rushdeck.features.inbox import routes as inbox
 from rushdeck.features.live.routes import socket
 from rushdeck.infra.transport.origins import Origins
 from rushdeck.infra.transport.responses import refusal_response
@@ -36,9 +37,11 @@ def create_server(services: Services, settings: HttpSettings) -> Server:
 
 def create_app(services: Services, origins: Origins) -> ASGIApp:
     sockets = socket.SocketEndpoint(services.race_sessions, origins)
+    inboxes = inbox.InboxEndpoint(services.inbox_sessions, origins)
     app = Starlette(
         routes=[
             WebSocketRoute(socket.PATH, sockets.serve),
+            WebSocketRoute(inbox.SOCKET_PATH, inboxes.serve),
             WebSocketRoute("/{elsewhere:path}", sockets.serve),
             *_rest_routes(services),
             *specs.routes(OPERATIONS),

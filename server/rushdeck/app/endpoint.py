@@ -71,7 +71,7 @@ class Endpoint:
         given: dict[str, Any] = {"request": request, "address": address}
         given |= self._dependencies[operation.method]
         if "caller" in wanted:
-            given["caller"] = await self._caller(request, operation.token == "required")
+            given["caller"] = await self._caller(request, operation)
         if "budget" in wanted:
             player_id = viewer_of(given.get("caller"))
             given["budget"] = self._admission.budget(address, player_id, request.is_disconnected)
@@ -84,12 +84,14 @@ class Endpoint:
             given[name] = _whole_number(name, text) if wanted[name] is int else text
         return {name: given[name] for name in wanted}
 
-    async def _caller(self, request: Request, required: bool) -> Caller | None:
+    async def _caller(self, request: Request, operation: Operation) -> Caller | None:
         header = request.headers.get("Authorization", "")
         scheme, _, token = header.strip().partition(" ")
         if scheme.lower() == "bearer":
-            return await self._players.authenticate(token.strip())
-        if required:  # Otherwise it may be meant for a proxy in front of us.
+            return await self._players.authenticate(
+                token.strip(), is_sign_of_life=operation.is_sign_of_life
+            )
+        if operation.token == "required":  # Otherwise it may be meant for a proxy in front of us.
             message = "This needs a token, sent as `Authorization: Bearer <token>`."
             raise Refusal(ErrorCode.UNAUTHORIZED, message)
         return None

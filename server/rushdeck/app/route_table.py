@@ -9,19 +9,27 @@ from rushdeck.features.daily.routes.challenges import routes as daily
 from rushdeck.features.daily.routes.export import routes as daily_export
 from rushdeck.features.daily.routes.leaderboard import routes as daily_leaderboard
 from rushdeck.features.deals.routes import routes as variants
+from rushdeck.features.inbox.routes import routes as inbox
+from rushdeck.features.invitations.routes import race_routes as joining
+from rushdeck.features.invitations.routes import routes as invitations
 from rushdeck.features.leaderboards.routes import routes as leaderboards
 from rushdeck.features.live.routes.moves import routes as moves
 from rushdeck.features.matchmaking.routes import routes as matchmaking
 from rushdeck.features.players.routes import routes as players
 from rushdeck.features.profiles.routes import routes as profiles
+from rushdeck.features.public_races.routes import routes as public_races
 from rushdeck.features.races.routes import routes as races
 from rushdeck.features.replays.routes.exports import routes as exports
 from rushdeck.features.replays.routes.replays import routes as replays
 
 _ROUTES = (
     custom_races,
+    joining,
     races,
     rematches,
+    public_races,
+    inbox,
+    invitations,
     moves,
     replays,
     analysis,

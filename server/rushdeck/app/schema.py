@@ -1,8 +1,10 @@
 """Every feature's tables. Times of day are Unix milliseconds. A change needs a migration."""
 
 from rushdeck.features.analysis import tables as analysis
+from rushdeck.features.connections import tables as connections
 from rushdeck.features.daily import tables as daily
 from rushdeck.features.deals import tables as deals
+from rushdeck.features.invitations import tables as invitations
 from rushdeck.features.leaderboards import tables as leaderboards
 from rushdeck.features.matchmaking import tables as matchmaking
 from rushdeck.features.players import tables as players
@@ -11,6 +13,17 @@ from rushdeck.features.ratings import tables as ratings
 from rushdeck.infra.db.schema import Schema, metadata
 
 # Importing a feature's tables is what adds them to `metadata`. This keeps the imports in use.
-_MODULES = (players, deals, races, ratings, leaderboards, analysis, daily, matchmaking)
+_MODULES = (
+    players,
+    deals,
+    races,
+    ratings,
+    leaderboards,
+    analysis,
+    daily,
+    matchmaking,
+    connections,
+    invitations,
+)
 
 SCHEMA: Schema = metadata

@@ -10,10 +10,16 @@ from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.app.schema import SCHEMA
 from rushdeck.features.accounts.service.accounts import Accounts
 from rushdeck.features.analysis.service import Analyses
+from rushdeck.features.connections.service.connections import Connections
+from rushdeck.features.connections.service.lease_expiry import LeaseExpiry
 from rushdeck.features.custom_races.service import CustomRaces
 from rushdeck.features.daily.service.challenges import Dailies
 from rushdeck.features.daily.service.unseal_seed import DailyUnsealer
 from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE, PoolFiller
+from rushdeck.features.inbox.service.inbox_feed import InboxFeed
+from rushdeck.features.inbox.service.inboxes import Inboxes
+from rushdeck.features.inbox.service.session import InboxSessions
+from rushdeck.features.invitations.service import Invitations
 from rushdeck.features.leaderboards.service import Leaderboards
 from rushdeck.features.live.service.feed_registry import FeedRegistry
 from rushdeck.features.live.service.move_writer import MoveWriter
@@ -27,6 +33,7 @@ from rushdeck.features.opponents.service.opponents import Opponents
 from rushdeck.features.players.service.players import Players
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.profiles.service import Profiles
+from rushdeck.features.public_races.service import PublicRaces
 from rushdeck.features.races.service.deadlines import Deadlines
 from rushdeck.features.races.service.heartbeat import Heartbeat, set_clock
 from rushdeck.features.races.service.races import Races
@@ -75,6 +82,8 @@ class Services:
         self.players = players = Players(db, clock, random, limits, presence)
         self.editor = editor = RaceEditor(end_steps, clock.read)
         self.races = races = Races(db, clock, editor)
+        self.connections = connections = Connections(db, clock, scheduler, editor, races)
+        self.lease_expiry = LeaseExpiry(db, clock, scheduler, editor)
 
         topic = race_topic(self.bus, db)
         heartbeat = Heartbeat(db, clock, scheduler, presence)
@@ -83,16 +92,18 @@ class Services:
         self.seats = SeatCache(db, clock, limits, scheduler, topic, self.writer, races)
         self.feeds = FeedRegistry(db, scheduler, topic, presence)
         self.sessions = SessionRegistry(db, clock, limits, scheduler, admission, players, presence)
+        message_rates = MessageRates(clock, limits)
         self.race_sessions = RaceSessions(
             clock=clock,
             limits=limits,
             scheduler=scheduler,
             admission=admission,
             registry=self.sessions,
-            message_rates=MessageRates(clock, limits),
+            message_rates=message_rates,
             feeds=self.feeds,
             seats=self.seats,
             races=races,
+            connections=connections,
         )
 
         self.pool = PoolFiller(db, random, scheduler, cpu_worker, pool_size)
@@ -102,12 +113,27 @@ class Services:
         self.exports = Exports(db, logs)
         self.analyses = Analyses(db, clock, limits, scheduler, cpu_worker)
         self.opponents = Opponents(db, clock, scheduler, cpu_worker, races, self.seats)
-        self.custom_races = CustomRaces(db, clock, random, limits, editor, races)
+        self.invitations = Invitations(db, clock, limits, editor, races)
+        self.custom_races = CustomRaces(db, clock, random, limits, editor, races, self.invitations)
         self.daily_unsealer = DailyUnsealer(db, clock, scheduler)
         self.dailies = Dailies(db, clock, random, scheduler, editor, self.pool, self.exports)
-        self.matchmaking = Matchmaking(db, clock, random, scheduler, editor, self.pool)
+        self.matchmaking = Matchmaking(db, clock, random, scheduler, editor, self.pool, connections)
+        self.public_races = PublicRaces(db, clock, scheduler)
         self.profiles = Profiles(db, clock)
-        self.accounts = Accounts(db, clock, limits, players, races, self.exports)
+        self.accounts = Accounts(db, clock, limits, players, races, self.exports, self.matchmaking)
+
+        self.inboxes, self.inbox_feed = Inboxes(db), InboxFeed(db, clock, scheduler)
+        self.inbox_sessions = InboxSessions(
+            clock=clock,
+            limits=limits,
+            scheduler=scheduler,
+            admission=admission,
+            registry=self.sessions,
+            message_rates=message_rates,
+            connections=connections,
+            inboxes=self.inboxes,
+            feed=self.inbox_feed,
+        )
 
     def by_type(self) -> dict[type, object]:
         return {type(service): service for service in vars(self).values()}

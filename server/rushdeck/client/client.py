@@ -1,13 +1,15 @@
 """`Client`, the entry point: every HTTP route, and live connections to races."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Self
 
 from rushdeck.client.boards import BoardRoutes
 from rushdeck.client.connection import Connection
+from rushdeck.client.inbox import InboxStream
 from rushdeck.client.players import PlayerRoutes
 from rushdeck.client.races import RaceRoutes
+from rushdeck.protocol import Inbox
 
 
 class Client(RaceRoutes, PlayerRoutes, BoardRoutes):
@@ -35,3 +37,10 @@ class Client(RaceRoutes, PlayerRoutes, BoardRoutes):
             yield connection
         finally:
             await connection.aclose()
+
+    def follow_inbox(self) -> AsyncGenerator[Inbox, None]:
+        """The caller's inbox, and again whenever it changes. They are online until it is closed.
+
+        It reconnects by itself. A reader that is slow gets only the newest.
+        """
+        return InboxStream(self).inboxes()

@@ -7,13 +7,21 @@ from rushdeck.client.transport import Transport
 from rushdeck.protocol import (
     Account,
     AccountChange,
+    BlockList,
     Credentials,
+    FoundPlayer,
+    FoundPlayers,
+    Inbox,
+    Inviters,
     NewPassword,
     NewPlayer,
+    Player,
     Profile,
     RacePage,
     RatingHistory,
     Replay,
+    Rival,
+    RivalList,
     SignIn,
     TokenInfo,
     TokenList,
@@ -32,8 +40,15 @@ class PlayerRoutes(Transport):
     async def account(self) -> Account:
         return await self._get(Account, "me")
 
-    async def change_account(self, *, name: str | None = None, bot: bool | None = None) -> Account:
-        change = AccountChange(name, bot)
+    async def change_account(
+        self,
+        *,
+        name: str | None = None,
+        bot: bool | None = None,
+        show_presence: bool | None = None,
+        invitations_from: Inviters | None = None,
+    ) -> Account:
+        change = AccountChange(name, bot, show_presence, invitations_from)
         return await self._send("PATCH", ("me",), Account, change, repeatable=True)
 
     async def set_password(self, password: str, *, current_password: str | None = None) -> Account:
@@ -53,6 +68,28 @@ class PlayerRoutes(Transport):
     def export_account(self) -> AsyncIterator[dict[str, Any]]:
         """All that the server holds about the caller, a record at a time."""
         return self._lines(dict[str, Any], "me", "export")
+
+    async def inbox(self) -> Inbox:
+        """The unfinished races that the caller sits in or is invited to."""
+        return await self._get(Inbox, "me", "inbox")
+
+    async def rivals(self) -> list[Rival]:
+        """The people whom the caller has played lately, latest first."""
+        return (await self._get(RivalList, "me", "rivals")).rivals
+
+    async def blocks(self) -> list[Player]:
+        return (await self._get(BlockList, "me", "blocks")).players
+
+    async def block(self, player_id: str) -> None:
+        """Refuse a player's invitations, and keep them out of the lobbies that the caller hosts."""
+        await self._fetch("PUT", ("me", "blocks", player_id), repeatable=True)
+
+    async def unblock(self, player_id: str) -> None:
+        await self._fetch("DELETE", ("me", "blocks", player_id), repeatable=True)
+
+    async def find_players(self, name: str) -> list[FoundPlayer]:
+        """The player of that name, and then those whose names begin so."""
+        return (await self._get(FoundPlayers, "players", name=name)).players
 
     async def profile(self, player_id: str) -> Profile:
         return await self._get(Profile, "players", player_id)

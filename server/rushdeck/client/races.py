@@ -1,6 +1,7 @@
 """The routes about races."""
 
 import asyncio
+from collections.abc import AsyncIterator, Sequence
 from datetime import date
 
 from rushdeck.client.transport import Transport
@@ -10,14 +11,17 @@ from rushdeck.protocol import (
     BoardAt,
     Difficulty,
     GhostSource,
+    Kick,
     MatchRequest,
     NewBot,
+    NewInvitations,
     NewMove,
     NewRace,
     Race,
     RacePage,
     RaceStatus,
     Replay,
+    ResultPage,
     Strength,
     VariantList,
     VariantRules,
@@ -43,8 +47,13 @@ class RaceRoutes(Transport):
         seed: str | None = None,
         day: date | None = None,
         ghost: GhostSource | None = None,
+        invite: Sequence[str] = (),
+        title: str | None = None,
     ) -> Race:
-        """Create a race. The caller gets seat 0, and is not yet ready."""
+        """Create a race. The caller gets seat 0, and is not yet ready.
+
+        `invite` has the ids of players to reserve seats for. `seats` must leave room for them.
+        """
         body = NewRace(
             variant=variant,
             seats=seats,
@@ -56,6 +65,8 @@ class RaceRoutes(Transport):
             seed=seed,
             day=day,
             ghost=ghost,
+            invite=list(invite),
+            title=title,
         )
         return await self._send("POST", ("races",), Race, body, repeatable=False)
 
@@ -69,17 +80,61 @@ class RaceRoutes(Transport):
         """The listed races, newest first."""
         return await self._get(RacePage, "races", status=status, limit=limit, cursor=cursor)
 
+    async def matches(
+        self, *, variant: str | None = None, limit: int | None = None, cursor: str | None = None
+    ) -> RacePage:
+        """The matchmade races that are running, newest first."""
+        return await self._get(RacePage, "matches", variant=variant, limit=limit, cursor=cursor)
+
+    async def results(self, *, limit: int | None = None, cursor: str | None = None) -> ResultPage:
+        """Finished public races, oldest first. The cursor `latest` skips all there are so far."""
+        return await self._get(ResultPage, "results", limit=limit, cursor=cursor)
+
+    async def follow_results(
+        self, *, cursor: str | None = "latest", poll_s: float = 2.0
+    ) -> AsyncIterator[Race]:
+        """Each public race as it finishes, for ever. With no cursor, from the very first."""
+        while True:
+            page = await self.results(cursor=cursor)
+            for race in page.races:
+                yield race
+            cursor = page.next
+            if not page.races:
+                await asyncio.sleep(poll_s)
+
     async def race(self, race_id: str) -> Race:
         return await self._get(Race, "races", race_id)
 
     async def join(self, race_id: str) -> Race:
+        """Take a free seat, or accept an invitation."""
         return await self._act(race_id, "join")
+
+    async def invite(self, race_id: str, players: Sequence[str]) -> Race:
+        """Reserve seats for the players with these ids. For the host."""
+        body = NewInvitations(list(players))
+        return await self._send("POST", ("races", race_id, "invite"), Race, body, repeatable=False)
+
+    async def decline(self, race_id: str) -> Race:
+        return await self._act(race_id, "decline")
+
+    async def kick(self, race_id: str, seat: int, *, player: str | None = None) -> Race:
+        """Empty a seat, as the host. With `player`, an id, only if that player is still in it."""
+        path, body = ("races", race_id, "kick"), Kick(seat, player)
+        return await self._send("POST", path, Race, body, repeatable=player is not None)
+
+    async def cancel(self, race_id: str) -> Race:
+        """Close a lobby and withdraw its invitations. For the host."""
+        return await self._act(race_id, "cancel")
+
+    async def claim(self, race_id: str) -> Race:
+        """Resign the rivals who have been away too long, once the caller's own game has ended."""
+        return await self._send("POST", ("races", race_id, "claim"), Race, repeatable=False)
 
     async def ready(self, race_id: str) -> Race:
         return await self._act(race_id, "ready")
 
     async def start(self, race_id: str) -> Race:
-        """Begin the countdown without waiting for the rest. For the lowest seat only."""
+        """Begin the countdown without waiting for the rest. For the host."""
         return await self._act(race_id, "start")
 
     async def leave(self, race_id: str) -> Race:
@@ -97,10 +152,13 @@ class RaceRoutes(Transport):
         path = ("races", race_id, "bots")
         return await self._send("POST", path, Race, NewBot(strength), repeatable=False)
 
-    async def find_match(self, variant: str, *, seats: int = 2) -> Race:
-        """Get a seat by matchmaking. Connect soon: a lobby whose player is inactive is closed."""
-        body = MatchRequest(variant, seats)
-        return await self._send("POST", ("matchmaking",), Race, body, repeatable=True)
+    async def find_match(self, variant: str, *, seats: int = 2, only_new: bool = False) -> Race:
+        """Get a seat by matchmaking. Connect soon: a lobby whose player is inactive is closed.
+
+        A caller who is already in another match gets that one, or with `only_new` an error.
+        """
+        body = MatchRequest(variant, seats, only_new)
+        return await self._send("POST", ("matchmaking",), Race, body, repeatable=not only_new)
 
     async def board(self, race_id: str) -> BoardAt:
         return await self._get(BoardAt, "races", race_id, "board")

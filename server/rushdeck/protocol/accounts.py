@@ -5,20 +5,30 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from rushdeck.protocol.fields import Inviters
 from rushdeck.protocol.players import Name, Player
 
 
 class Account(Struct):
+    """`show_presence` lets others see that the player is online, connected or in a public race.
+
+    `invitations_from` is `rivals` to take them only from players met in a finished race.
+    """
+
     player: Player
     has_password: bool
     created_at: datetime
+    show_presence: bool = True
+    invitations_from: Inviters = "anybody"
 
 
 class AccountChange(Struct):
-    """Rename, or declare the player a bot, which cannot be taken back."""
+    """What is left out stays as it is. Declaring the player a bot cannot be taken back."""
 
     name: Name | None = None
     bot: bool | None = None
+    show_presence: bool | None = None
+    invitations_from: Inviters | None = None
 
 
 class NewPassword(Struct):
@@ -47,3 +57,9 @@ class TokenInfo(Struct):
 
 class TokenList(Struct):
     tokens: list[TokenInfo]
+
+
+class BlockList(Struct):
+    """The players whom the caller has blocked, latest first."""
+
+    players: list[Player]

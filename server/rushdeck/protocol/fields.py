@@ -14,6 +14,8 @@ RaceStatus: TypeAlias = Literal["waiting", "running", "finished", "cancelled"]
 SeatKind: TypeAlias = Literal["player", "bot", "ghost"]
 SeatStatus: TypeAlias = Literal["waiting", "playing", "won", "lost", "resigned", "timed_out"]
 
+Inviters: TypeAlias = Literal["anybody", "rivals"]
+
 SeatCount: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=0, le=99)]
 MoveNumber: TypeAlias = Annotated[

@@ -56,7 +56,7 @@ class State(Struct, tag="state"):
 
 
 class RaceChanged(Struct, tag="race"):
-    """Someone joined, left or got ready, the countdown began, a seat ended or the race did."""
+    """The seating, the host or who is connected changed, the countdown began, or a game ended."""
 
     race: Race
 

@@ -5,9 +5,17 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from rushdeck.protocol.accounts import Account, TokenInfo
+from rushdeck.protocol.players import Player
 from rushdeck.protocol.profiles import Profile, RatingPoint
 from rushdeck.protocol.races import Race
 from rushdeck.protocol.replay import Replay
+
+
+class LostSeat(Struct):
+    """`reason` is as in a race's `departed`."""
+
+    race_id: str
+    reason: str
 
 
 class AccountLine(Struct, tag="account"):
@@ -16,6 +24,8 @@ class AccountLine(Struct, tag="account"):
     account: Account
     tokens: list[TokenInfo]
     profile: Profile
+    blocked: list[Player] = []
+    lost_seats: list[LostSeat] = []
 
 
 class RatingLine(Struct, tag="rating"):

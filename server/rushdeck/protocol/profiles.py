@@ -1,8 +1,9 @@
 """What anybody may know about a player."""
 
 from datetime import datetime
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rushdeck.protocol.fields import PageQuery, VariantId
 from rushdeck.protocol.players import Player
@@ -40,9 +41,43 @@ class VariantProfile(Struct):
 
 
 class Profile(Struct):
+    """`current_race` is a public race being played. A player can hide it, and `online` too."""
+
     player: Player
     created_at: datetime
     variants: list[VariantProfile]
+    online: bool = False
+    current_race: str | None = None
+
+
+class PlayerQuery(Struct):
+    name: Annotated[str, Meta(max_length=100, description="A name, or its beginning.")]
+
+
+class FoundPlayer(Player):
+    online: bool = False
+
+
+class FoundPlayers(Struct):
+    """The exact match first, then names that begin so."""
+
+    players: list[FoundPlayer]
+
+
+class Rival(Struct):
+    """Somebody whom the caller has played, and their latest race together."""
+
+    player: Player
+    online: bool
+    race_id: str
+    variant: str
+    finished_at: datetime
+
+
+class RivalList(Struct):
+    """Latest first."""
+
+    rivals: list[Rival]
 
 
 class HistoryQuery(PageQuery, kw_only=True):

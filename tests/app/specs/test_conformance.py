@@ -29,7 +29,16 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 PASSWORD = "correct horse battery"
-SPOILERS = ("start_race", "leave_race", "resign", "revoke_token", "set_password", "delete_account")
+SPOILERS = (
+    "kick",
+    "cancel_race",
+    "start_race",
+    "leave_race",
+    "resign",
+    "revoke_token",
+    "set_password",
+    "delete_account",
+)
 """Each spoils the scene for other routes, so they come last, in this order."""
 
 
@@ -53,8 +62,14 @@ async def set_the_scene(server):
     await stock_pool(server.db, "thieves-rush", copies=10)
     finished = await attempt(server, ada, cards=3)
     await server.pass_time(DAY_S)
+    deserted = await server.race([ada, bo])
+    await server.post(f"/races/{deserted['id']}/resign", ada)
+    await server.pass_time(120)
     races = [
         finished,
+        deserted,
+        await server.lobby([bo], seats=2, invite=[ada.id]),
+        await server.lobby([ada], seats=100),
         await server.race([ada], listed=True),
         await server.lobby([ada, bo], seats=4),
         await server.lobby([bo], seats=2),
@@ -66,7 +81,7 @@ async def set_the_scene(server):
     tokens = (await server.get("/me/tokens", ada))["tokens"]
     return ada.token, {
         "race_id": [race["id"] for race in races],
-        "player_id": [ada.id],
+        "player_id": [ada.id, bo.id],
         "token_id": [token["id"] for token in tokens if not token["current"]],
         "variant": [VARIANT],
         "day": ["today", str(START.date())],
@@ -87,7 +102,7 @@ class Prober:
     def probe_every_route(self):
         schema = schemathesis.openapi.from_dict(self._document)
         operations = [found.ok() for found in schema.get_all_operations()]
-        place = {name: index for index, name in enumerate(SPOILERS)}
+        place = {name: index for index, name in enumerate(SPOILERS)} | {"decline": -2}
         operations.sort(key=lambda o: place.get(o.definition.raw["operationId"], -1))
         for operation in operations:
             self._send_examples(operation)
@@ -104,6 +119,7 @@ class Prober:
         if "requestBody" in described:
             body = described["requestBody"]["content"]["application/json"]["example"]
             fitting = {"sign_in": {"name": "Bo"}, "set_password": {"current_password": PASSWORD}}
+            fitting["invite"] = {"players": self._real_values["player_id"][1:]}
             body = body | fitting.get(described["operationId"], {})
             options = {"body": body, "media_type": "application/json"}
         for path in self._real_paths(operation):

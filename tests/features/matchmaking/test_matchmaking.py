@@ -98,8 +98,10 @@ async def test_a_merger_does_not_wait_for_the_idle_servers_next_look(sqlite_serv
     await seek(server, weak)
     server.clock.advance(10)
     async with asyncio.timeout(POLL_S / 2):
-        race = (await socket.next("race"))["race"]
-    assert race["starts_at"] or race["moved_to"]
+        race = {"starts_at": None, "moved_to": None}
+        while not (race["starts_at"] or race["moved_to"]):  # The first says who is connected.
+            race = (await socket.next("race"))["race"]
+    assert len((await server.get(f"/races/{race['moved_to'] or race['id']}"))["seats"]) == 2
 
 
 async def test_a_merger_and_a_newcomer_on_two_processes_seat_everybody_once(

@@ -130,7 +130,7 @@ async def test_a_socket_follows_its_player_into_and_out_of_a_seat(server):
     assert (await socket.next("error"))["code"] == "not_seated"
 
 
-async def test_a_lobby_that_is_empty_or_idle_is_cancelled(server):
+async def test_a_lobby_that_is_empty_or_a_day_old_is_cancelled(server):
     ada, bo = await server.guests(2)
     emptied, idle = await server.lobby([ada], seats=2), await server.lobby([ada], seats=3)
     assert (await server.post(f"/races/{emptied['id']}/leave", ada))["status"] == "cancelled"
@@ -140,12 +140,14 @@ async def test_a_lobby_that_is_empty_or_idle_is_cancelled(server):
     )
 
     socket = await server.socket(idle)
-    await server.pass_time(599)
+    assert idle["closes_at"] == "2026-03-11T12:00:00Z"
+    await server.pass_time(86_000)
     await server.post(f"/races/{idle['id']}/join", bo)
-    await server.pass_time(599)
+    await server.pass_time(399)
     assert (await server.get(f"/races/{idle['id']}"))["status"] == "waiting"
     await server.pass_time(1)
-    assert (await socket.race_becomes("cancelled"))["seed"] is None
+    cancelled = await socket.race_becomes("cancelled")
+    assert (cancelled["seed"], cancelled["cancel_reason"]) == (None, "expired")
 
 
 async def test_only_listed_races_are_listed_and_each_once(server):

@@ -1,13 +1,22 @@
-"""The AsyncAPI 3 description of a race's WebSocket."""
+"""The AsyncAPI 3 description of the WebSockets: a race's, and the inbox's."""
 
 from importlib.metadata import version
 from typing import Any, get_args
 
 from rushdeck.app.specs.examples import PATH_PARAMETERS
 from rushdeck.app.specs.schemas import Json, components, example, ref, summary_and_description
-from rushdeck.protocol import ClientMessage, CloseCode, ErrorCode, ServerMessage
+from rushdeck.protocol import (
+    ClientMessage,
+    CloseCode,
+    ErrorCode,
+    Hello,
+    InboxChanged,
+    InboxMessage,
+    ServerMessage,
+)
 
 SOCKET_PATH = "/api/v1/races/{race_id}/ws"
+INBOX_PATH = "/api/v1/me/ws"
 
 _INTRODUCTION = """\
 A race, live. Each text frame holds one JSON object, told apart by `type`. Ignore types and fields \
@@ -19,12 +28,16 @@ header. `state` answers, and has all that you need to play or resume.
 Number your moves from `n` + 1. Each gets an `ack` or a `rejected`, in order. After a lost \
 connection, say `hello` on a new socket and send the unanswered moves again under the same \
 numbers: none is stored twice. After a rejection, higher numbers are `out_of_sequence` until you \
-send that number or a lower one, or say `hello` again."""
+send that number or a lower one, or say `hello` again.
+
+The inbox has a socket of its own. Send `hello` with your token, and `inbox` comes at once and \
+after every change."""
 
 
 def asyncapi_document(root_path: str = "") -> Json:
     from_client, from_server = get_args(ClientMessage), get_args(ServerMessage)
-    structs = (*from_client, *from_server)
+    from_inbox = get_args(InboxMessage)
+    structs = (*from_client, *from_server, InboxChanged)
     return {
         "asyncapi": "3.0.0",
         "info": {
@@ -39,15 +52,17 @@ def asyncapi_document(root_path: str = "") -> Json:
             "race": {
                 "address": SOCKET_PATH,
                 "parameters": {"race_id": {"description": PATH_PARAMETERS["race_id"][0]}},
-                "messages": {
-                    _tag(struct): {"$ref": f"#/components/messages/{_tag(struct)}"}
-                    for struct in structs
-                },
-            }
+                "messages": _links((*from_client, *from_server)),
+            },
+            "inbox": {"address": INBOX_PATH, "messages": _links((Hello, *from_inbox))},
         },
         "operations": {
-            "from_client": _operation("receive", "What a client sends", from_client),
-            "from_server": _operation("send", "What the server sends", from_server),
+            "from_client": _operation("race", "receive", "What a client sends", from_client),
+            "from_server": _operation("race", "send", "What the server sends", from_server),
+            "to_inbox": _operation(
+                "inbox", "receive", "What a client sends to its inbox", (Hello,)
+            ),
+            "from_inbox": _operation("inbox", "send", "What the inbox sends", from_inbox),
         },
         "components": {
             "messages": {_tag(struct): _message(struct) for struct in structs},
@@ -82,12 +97,18 @@ def _server(protocol: str, root_path: str) -> Json:
     }
 
 
-def _operation(action: str, summary: str, structs: tuple[type, ...]) -> Json:
+def _links(structs: tuple[type, ...]) -> Json:
+    return {_tag(struct): {"$ref": f"#/components/messages/{_tag(struct)}"} for struct in structs}
+
+
+def _operation(channel: str, action: str, summary: str, structs: tuple[type, ...]) -> Json:
     return {
         "action": action,
         "summary": summary,
-        "channel": {"$ref": "#/channels/race"},
-        "messages": [{"$ref": f"#/channels/race/messages/{_tag(struct)}"} for struct in structs],
+        "channel": {"$ref": f"#/channels/{channel}"},
+        "messages": [
+            {"$ref": f"#/channels/{channel}/messages/{_tag(struct)}"} for struct in structs
+        ],
     }
 
 

@@ -14,6 +14,7 @@ _TOKEN = "the-token-of-ada"
 _START = datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
 _DAY = date(2026, 3, 14)
 _ADA = p.Player("h7d2wsr4f6pa3ye5mq2u", "Ada")
+_BO = p.Player("c4nx6tb2j7ke5wa3vrs4", "Bo")
 
 _TOP_CARDS = ("3C", "3C", "KS", "AC", "AS", "JD", "QS", "TH", "2S", "QH")
 _DEAL = p.Board(
@@ -111,6 +112,31 @@ _WEEK_ENTRY = p.PeriodEntry(
     days=[p.DayResult(_DAY, 104, 612_480, _RACE_ID)],
 )
 _RATING_ENTRY = p.RatingEntry(rank=1, player=_ADA, rating=1540, races=10, race_id=_RACE_ID)
+_INVITATION = p.InboxRace(
+    race_id=_RACE_ID,
+    kind="custom",
+    variant=_VARIANT,
+    status="waiting",
+    starts_at=None,
+    role="invited",
+    host=_BO,
+    title="Lunch break",
+    invited_by=_BO,
+    rematch_of=None,
+    players=[_BO],
+    invited=[],
+    taken=2,
+    capacity=2,
+    time_limit_s=1800,
+    listed=False,
+    off_list=False,
+    closes_at=_START + timedelta(days=1),
+    ends_at=None,
+    seat=1,
+    ready=False,
+    ended=False,
+    hosting=False,
+)
 
 _BODIES = (
     p.NewPlayer("Ada"),
@@ -121,6 +147,8 @@ _BODIES = (
     p.NewBot("hard"),
     p.NewMove(1, "d"),
     p.MatchRequest(_VARIANT),
+    p.NewInvitations([_BO.id]),
+    p.Kick(1, _BO.id),
 )
 _ANSWERS = (
     p.Credentials(_ADA, _TOKEN),
@@ -139,6 +167,11 @@ _ANSWERS = (
     p.RatingLeaderboard([_RATING_ENTRY], next=None, total=1),
     p.Profile(_ADA, _START, [_RECORD]),
     p.RatingHistory([p.RatingPoint(_START, 1540, _RACE_ID)], next=None),
+    p.Inbox([_INVITATION], rounds=[]),
+    p.FoundPlayers([p.FoundPlayer(_BO.id, _BO.name, online=True)]),
+    p.RivalList([p.Rival(_BO, True, _RACE_ID, _VARIANT, _START)]),
+    p.BlockList([_BO]),
+    p.ResultPage([_FINISHED], next="WzEsMF0"),
     p.ErrorBody(p.ErrorDetail(p.ErrorCode.RACE_FULL, "Every seat is taken.")),
 )
 _MESSAGES = (
@@ -151,6 +184,7 @@ _MESSAGES = (
     p.Ack(1, "d", 1200, "playing", _DRAWN),
     p.Rejected(1, p.ErrorCode.ILLEGAL_MOVE, "The waste is empty.", state_n=0, board=_DEAL),
     p.Moved([p.Progress(seat=1, n=14, at_ms=21_350, foundation=3, status="playing")]),
+    p.InboxChanged([_INVITATION], rounds=[]),
     p.Error(p.ErrorCode.BAD_MESSAGE, "A message is a JSON object with a type."),
 )
 

@@ -84,7 +84,7 @@ def _content(title: str, holder: Json) -> Iterator[str]:
 
 
 def _socket(asyncapi: Json, schemas: Json) -> str:
-    parts = [f"<p>{_code(asyncapi['channels']['race']['address'])}</p>"]
+    parts = [f"<p>{_code(channel['address'])}</p>" for channel in asyncapi["channels"].values()]
     parts.append(_prose(asyncapi["info"]["description"]))
     for operation in asyncapi["operations"].values():
         parts.append(f"<h3>{escape(operation['summary'])}</h3>")

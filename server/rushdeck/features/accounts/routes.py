@@ -20,13 +20,16 @@ async def get_account(accounts: Accounts, caller: Caller) -> Account:
 
 @routes.route("PATCH", "/me", E.BAD_NAME, E.NAME_TAKEN, E.FORBIDDEN, cost=Cost.FLAT)
 async def change_account(accounts: Accounts, caller: Caller, body: AccountChange) -> Account:
-    """Rename the caller, or declare them a bot, which moves them to the bots' boards for good."""
+    """Change the caller's name or privacy, or declare them a bot.
+
+    That moves them to the bots' boards and queues for good.
+    """
     return await accounts.change(caller, body)
 
 
 @routes.route("DELETE", "/me", cost=Cost.FLAT, statuses=(204,))
 async def delete_account(accounts: Accounts, caller: Caller) -> None:
-    """Erase the caller's name, password and tokens, and take them off the leaderboards.
+    """Erase the caller's name, password, tokens, blocks and titles, and their leaderboard places.
 
     Their games stay, under no name, so that their rivals' races stay whole.
     """

@@ -2,6 +2,7 @@
 
 from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
 
+from rushdeck.features.invitations.store.blocks import erase_blocks
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.players.model import DELETED_NAME, name_key
 from rushdeck.features.players.store import (
@@ -13,14 +14,17 @@ from rushdeck.features.players.store import (
     require_account,
 )
 from rushdeck.features.players.tables import players, tokens
+from rushdeck.features.races.tables import races
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.times import to_datetime
-from rushdeck.protocol import Account, ErrorCode, Refusal, TokenInfo
+from rushdeck.protocol import Account, AccountChange, ErrorCode, Refusal, TokenInfo
 
 MAX_TOKENS = 50
 
 
-def change_account(conn: Connection, player_id: str, name: str | None, bot: bool | None) -> Account:
+def change_account(conn: Connection, player_id: str, change: AccountChange) -> Account:
+    """Its name must be clean."""
+    name, bot = change.name, change.bot
     was_bot = lock_account(conn, player_id).player.bot
     if was_bot and bot is False:
         raise Refusal(ErrorCode.FORBIDDEN, "A player who is declared a bot stays one.")
@@ -32,6 +36,10 @@ def change_account(conn: Connection, player_id: str, name: str | None, bot: bool
     if bot and not was_bot:
         set_columns(conn, player_id, bot=True)
         update_all_rows(conn, player_id)
+    if change.show_presence is not None:
+        set_columns(conn, player_id, hides_presence=not change.show_presence)
+    if change.invitations_from is not None:
+        set_columns(conn, player_id, refuses_strangers=change.invitations_from == "rivals")
     return require_account(conn, player_id).account
 
 
@@ -76,9 +84,12 @@ def revoke_tokens(conn: Connection, player_id: str, now: int, *which: ColumnElem
 
 def delete_account(conn: Connection, player_id: str, now: int) -> None:
     """The row stays, with nothing personal in it, since the seats of others' races refer to it."""
+    titled = races.c.creator_id == player_id, races.c.title.is_not(None)
+    conn.execute(update(races).where(*titled).values(title=None, version=races.c.version + 1))
     gone = {"name": DELETED_NAME, "name_key": None, "password_hash": None}
     set_columns(conn, player_id, deleted_at=now, **gone)
     revoke_tokens(conn, player_id, now)
+    erase_blocks(conn, player_id)
     update_all_rows(conn, player_id)
 
 

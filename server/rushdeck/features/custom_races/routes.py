@@ -18,13 +18,14 @@ rematch_routes = Routes("Races")
     E.BAD_SEED,
     E.NOT_FOUND,
     E.SEALED,
+    E.FORBIDDEN,
     cost=Cost.BY_SIZE,
     statuses=(201,),
 )
 async def create_race(
     custom_races: CustomRaces, caller: Caller, budget: Budget, body: NewRace
 ) -> Race:
-    """Open a lobby, with the caller in seat 0. One seat makes it practice."""
+    """Open a lobby, with the caller as its host in seat 0. One seat makes it practice."""
     return await custom_races.create(budget, caller.player, body)
 
 
@@ -36,12 +37,17 @@ async def create_race(
     E.NOT_FINISHED,
     E.RACE_FULL,
     E.RACE_STARTED,
+    E.FORBIDDEN,
+    E.NOT_ENOUGH_PLAYERS,
     cost=Cost.BY_SIZE,
     statuses=(201, 200),
 )
 async def rematch(
     custom_races: CustomRaces, caller: Caller, budget: Budget, race_id: str
 ) -> Reply[Race]:
-    """Get ready in an unrated race of the same players on a new deal, making it if need be."""
+    """Get ready in an unrated race of the same players and settings on a new deal.
+
+    The first to ask makes it and hosts it, and the others are invited.
+    """
     race, is_new = await custom_races.rematch(budget, race_id, caller.player)
     return Reply(race, 201 if is_new else 200)

@@ -1,17 +1,25 @@
 """Races that players set up themselves, and their rematches."""
 
+from contextlib import suppress
 from random import Random
 
 from rushdeck import protocol
-from rushdeck.features.custom_races.store import create_race, create_rematch
+from rushdeck.features.custom_races.model import clean_title
+from rushdeck.features.custom_races.store import (
+    Allowance,
+    create_race,
+    create_rematch,
+    surplus_practice,
+)
 from rushdeck.features.deals.service.variants import variant_id
-from rushdeck.features.races.model import views
+from rushdeck.features.invitations.service import Invitations
+from rushdeck.features.races.model import unseating, views
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.service.races import Races
-from rushdeck.features.races.store.read import load_race
+from rushdeck.features.races.store.read import load_race, load_races
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.common.identifiers import new_id, new_seed
-from rushdeck.infra.db.database import Database
+from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
@@ -29,13 +37,16 @@ class CustomRaces:
         limits: Limits,
         editor: RaceEditor,
         races: Races,
+        invitations: Invitations,
     ) -> None:
         self._db, self._clock, self._random = db, clock, random
         self._editor, self._races = editor, races
-        self._allowance = {
-            "waiting": limits.max_lobbies_per_player,
-            "running": limits.max_races_per_player,
-        }
+        self._invitations = invitations
+        self._allowance = Allowance(
+            {"waiting": limits.max_lobbies_per_player, "running": limits.max_races_per_player},
+            seats=limits.max_seats_per_player,
+            invitations=limits.max_invitations_per_player,
+        )
 
     async def create(self, budget: Budget, host: Player, wanted: NewRace) -> protocol.Race:
         if wanted.ghost:
@@ -54,11 +65,17 @@ class CustomRaces:
             countdown_s=wanted.countdown_s,
             open=wanted.open,
             listed=wanted.listed,
+            title=clean_title(wanted.title),
+            chosen_difficulty=wanted.difficulty,
             creator_id=host.id,
             created_at=now,
             active_at=now,
         )
-        race = await self._db.write(create_race, self._editor, draft, host, wanted, self._allowance)
+        with self._invitations.sending(budget, host.id, _count_invited(wanted, host.id)):
+            race = await self._db.write(
+                create_race, self._editor, draft, host, wanted, self._allowance
+            )
+        await self._end_surplus_practice(race)
         return views.summary(race, host.id)
 
     async def rematch(
@@ -69,10 +86,46 @@ class CustomRaces:
         played = await self._db.read_quick(load_race, race_id)
         if bots := sum(seat.kind == "bot" for seat in played.seats):
             self._races.pay_for_bots(budget, fresh[0], bots)
-        race, is_new = await self._db.write(
-            create_rematch, self._editor, race_id, host, fresh, self._clock.now(), self._allowance
+        # The first offer is free, or a long series of games would run into the limit.
+        earlier = await self._db.read_quick(
+            load_races, [played.rematch_id] if played.rematch_id else []
         )
+        is_repeated = any(offer.status == "cancelled" for offer in earlier)
+        with self._invitations.sending(budget, host.id, is_repeated * (len(played.players) - 1)):
+            race, is_new = await self._db.write(
+                create_rematch,
+                self._editor,
+                race_id,
+                host,
+                fresh,
+                self._clock.now(),
+                self._allowance,
+            )
+        if is_new:
+            await self._end_surplus_practice(race)
         return views.summary(race, host.id), is_new
+
+    async def _end_surplus_practice(self, new: Race) -> None:
+        if new.capacity > 1:
+            return
+        # The new race is made whatever happens here, and the next one would try again.
+        with suppress(Unavailable):
+            for race_id in await self._db.read_quick(
+                surplus_practice, new.creator_id, self._allowance
+            ):
+                await self._races.edit(race_id, unseating.end_practice)
+
+
+def _count_invited(wanted: NewRace, host_id: str) -> int:
+    """Refuses more than there are seats for."""
+    count = len(set(wanted.invite) - {host_id})
+    needed = 1 + bool(wanted.ghost) + count
+    if count and needed > wanted.seats:
+        message = (
+            f"seats: With these invitations the race needs {needed} seats, not {wanted.seats}."
+        )
+        raise Refusal(ErrorCode.BAD_REQUEST, message)
+    return count
 
 
 def _chooses_its_deal(wanted: NewRace) -> bool:

@@ -1,20 +1,24 @@
 """Making the races that players set up themselves."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection
 
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.store import take_deal
-from rushdeck.features.players.store import able_to_play, lock_player
-from rushdeck.features.races.model import lobby, seal
+from rushdeck.features.invitations.store import seating
+from rushdeck.features.invitations.store.blocks import blocked_by, blockers_of
+from rushdeck.features.players.store import able_to_play, lock_player, lock_players
+from rushdeck.features.races.model import attendance, lobby, seal
 from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.model.race import Race, Seat
-from rushdeck.features.races.store.read import load_race
+from rushdeck.features.races.store.read import load_race, unfinished_seats
 from rushdeck.features.races.store.shared_deals import daily_deals
 from rushdeck.features.races.store.write import RaceEditor
-from rushdeck.features.races.tables import races
+from rushdeck.features.races.tables import races, seats
 from rushdeck.infra.common.days import day_of
+from rushdeck.infra.common.identifiers import is_id
 from rushdeck.protocol import (
     ErrorCode,
     GhostSource,
@@ -23,8 +27,14 @@ from rushdeck.protocol import (
     Refusal,
 )
 
-Allowance = dict[str, int]
-"""How many races that a player made may be `waiting`, and how many `running`."""
+
+class Allowance(NamedTuple):
+    by_status: dict[str, int]
+    """How many races that a player made, and is still in, may be `waiting` and `running`."""
+    seats: int
+    """Unfinished races that one player may sit in."""
+    invitations: int
+    """Unanswered ones that one player may have."""
 
 
 def create_race(
@@ -37,7 +47,8 @@ def create_race(
 ) -> Race:
     """`draft` has the settings, no seats, and the seed to use if the pool has none."""
     now = draft.created_at
-    _check_allowance(conn, host.id, allowance)
+    lock_players(conn, [host.id, *filter(is_id, wanted.invite)])  # At once, to keep their order.
+    _check_allowance(conn, draft, allowance)
     ghost = None
     if wanted.ghost:
         deal, ghost = _ghost_and_deal(conn, wanted.ghost, draft.variant)
@@ -51,6 +62,8 @@ def create_race(
     lobby.seat_player(race, host, now)
     if ghost:
         lobby.seat_ghost(race, ghost, now)
+    if wanted.invite:
+        seating.invite(conn, race, host.id, wanted.invite, allowance.invitations, now)
     editor.add(conn, race, now)
     return race
 
@@ -75,22 +88,32 @@ def create_rematch(
         if played.rematch_id:
             with editor.editing(conn, played.rematch_id, now) as race:
                 if race.status != "cancelled":
-                    lobby.join(race, host, now)
+                    seating.join(conn, race, host, allowance.seats, now)
                     lobby.ready(race, host.id, now)
+                    attendance.note_request(race, host.id, now)
             if race.status != "cancelled":
                 return race, False
-        _check_allowance(conn, host.id, allowance)
+        lock_player(conn, host.id)
         race = _rematch_of(conn, played, host, *fresh, now)
+        _check_allowance(conn, race, allowance)
         editor.add(conn, race, now)
         played.rematch_id = race.id
     return race, True
 
 
+def surplus_practice(conn: Connection, player_id: str, allowance: Allowance) -> list[str]:
+    """The ids of the player's oldest races of one seat, beyond those that they may keep."""
+    return [
+        race_id
+        for status, most in allowance.by_status.items()
+        for race_id in _own_races(conn, player_id, status, races.c.capacity == 1)[most:]
+    ]
+
+
 def _rematch_of(
     conn: Connection, played: Race, host: Player, race_id: str, seed: str, now: int
 ) -> Race:
-    able = able_to_play(conn, [seat.player_id for seat in played.seats if seat.player_id])
-    back = [seat for seat in played.seats if seat.player_id in able or seat.kind == "bot"]
+    back = _seats_for_rematch(conn, played, host.id)
     draft = Race(
         id=race_id,
         variant=played.variant,
@@ -99,29 +122,51 @@ def _rematch_of(
         time_limit_s=played.time_limit_s,
         countdown_s=played.countdown_s,
         open=played.open,
+        listed=played.listed,
+        title=played.title,
+        chosen_difficulty=played.chosen_difficulty,
+        rematch_of=played.id,
         creator_id=host.id,
         created_at=now,
         active_at=now,
     )
-    race = _dealt(draft, take_deal(conn, played.variant) or Deal(seed))
+    race = _dealt(draft, take_deal(conn, played.variant, played.chosen_difficulty) or Deal(seed))
     for seat in back:
         if seat.player:
-            lobby.seat_player(race, seat.player, now).invited = True
+            lobby.invite(race, seat.player, host.id, now)
         elif seat.strength:
             lobby.seat_bot(race, seat.strength, now)
+    race.host = race.require_seat(host.id).number
     lobby.ready(race, host.id, now)
     return race
+
+
+def _seats_for_rematch(conn: Connection, played: Race, host_id: str) -> list[Seat]:
+    """Those who can come back. Refuses if that would turn a race into practice."""
+    ids = [seat.player_id for seat in played.seats if seat.player_id and seat.player_id != host_id]
+    able = able_to_play(conn, ids)
+    coming = able - blocked_by(conn, host_id, ids) - blockers_of(conn, host_id, ids)
+    back = [s for s in played.seats if s.kind == "bot" or s.player_id in {host_id, *coming}]
+    if ids and len(back) == 1:
+        if able:
+            message = "There can be no rematch, since you or your rival has blocked the other."
+            raise Refusal(ErrorCode.FORBIDDEN, message)
+        message = "There can be no rematch, since your rival's account was deleted or banned."
+        raise Refusal(ErrorCode.NOT_ENOUGH_PLAYERS, message)
+    return back
 
 
 def _dealt(draft: Race, deal: Deal) -> Race:
     return replace(draft, seats=[], **deal._asdict())
 
 
-def _check_allowance(conn: Connection, host_id: str, allowance: Allowance) -> None:
-    lock_player(conn, host_id)
-    for status, most in allowance.items():
-        if _count_live_races(conn, host_id, status) >= most:
-            message = f"You already have {most} races {status}. Finish or leave one first."
+def _check_allowance(conn: Connection, race: Race, allowance: Allowance) -> None:
+    """Practice is never refused. See `surplus_practice`."""
+    if race.capacity == 1:
+        return
+    for status, most in allowance.by_status.items():
+        if len(_own_races(conn, race.creator_id, status, races.c.capacity > 1)) >= most:
+            message = f"You already have {most} races {status}. Finish, cancel or leave one first."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=60)
 
 
@@ -145,7 +190,12 @@ def _past_daily(conn: Connection, draft: Race) -> Deal:
     raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {draft.day}.")
 
 
-def _count_live_races(conn: Connection, creator_id: str, status: str) -> int:
+def _own_races(
+    conn: Connection, player_id: str, status: str, which: ColumnElement[bool]
+) -> list[str]:
+    """Those that the player made and still has a game in, newest first."""
     is_joinable = races.c.kind.in_(kinds_where(lambda policy: policy.joinable))
-    mine = (races.c.creator_id == creator_id, races.c.status == status, is_joinable)
-    return conn.execute(select(func.count()).where(*mine)).scalar_one()
+    made = races.c.creator_id == player_id, is_joinable, which
+    found = unfinished_seats([player_id]).where(*made, ~seats.c.invited)
+    found = found.where(seats.c.status == ("playing" if status == "running" else status))
+    return [row.race_id for row in conn.execute(found.order_by(seats.c.id.desc()))]

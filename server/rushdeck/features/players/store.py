@@ -1,6 +1,6 @@
 """Players, and the tokens that stand for them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select
@@ -81,6 +81,11 @@ def able_to_play(conn: Connection, player_ids: list[str]) -> set[str]:
     return set(conn.scalars(able))
 
 
+def players_with_ids(conn: Connection, player_ids: Collection[str]) -> dict[str, Player]:
+    found = select(players.c.id, players.c.name, players.c.bot).where(players.c.id.in_(player_ids))
+    return {row.id: Player(*row) for row in conn.execute(found)}
+
+
 class LockedPlayer(NamedTuple):
     """A player whose lock this transaction holds."""
 
@@ -113,10 +118,18 @@ class AccountRecord(NamedTuple):
     password_hash: str | None
     created_at: int
     banned: bool
+    hides_presence: bool
+    refuses_strangers: bool
 
     @property
     def account(self) -> Account:
-        return Account(self.player, self.password_hash is not None, to_datetime(self.created_at))
+        return Account(
+            self.player,
+            self.password_hash is not None,
+            to_datetime(self.created_at),
+            show_presence=not self.hides_presence,
+            invitations_from="rivals" if self.refuses_strangers else "anybody",
+        )
 
 
 def require_account(conn: Connection, player_id: str) -> AccountRecord:
@@ -145,4 +158,11 @@ def _find(conn: Connection, which: ColumnElement[bool]) -> AccountRecord | None:
     if row is None:
         return None
     player = Player(row.id, row.name, row.bot)
-    return AccountRecord(player, row.password_hash, row.created_at, row.banned_at is not None)
+    return AccountRecord(
+        player,
+        row.password_hash,
+        row.created_at,
+        row.banned_at is not None,
+        row.hides_presence,
+        row.refuses_strangers,
+    )

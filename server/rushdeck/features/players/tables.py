@@ -1,6 +1,6 @@
 """Players and their tokens."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Table, Text, false
 
 from rushdeck.infra.db.schema import Key, metadata
 
@@ -18,6 +18,8 @@ players = Table(
     Column("deleted_at", BigInteger),
     # Set on losing a token or being banned, so that every process rechecks the player's sockets.
     Column("access_changed_at", BigInteger, index=True),
+    Column("hides_presence", Boolean, nullable=False, server_default=false()),
+    Column("refuses_strangers", Boolean, nullable=False, server_default=false()),
 )
 
 tokens = Table(

@@ -6,16 +6,30 @@ from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.json_stream import JsonStream
 from rushdeck.infra.transport.routing import Cost, Routes
 from rushdeck.protocol import ErrorCode as E
-from rushdeck.protocol import HistoryQuery, PageQuery, Profile, RacePage, RatingHistory
+from rushdeck.protocol import (
+    FoundPlayers,
+    HistoryQuery,
+    PageQuery,
+    PlayerQuery,
+    Profile,
+    RacePage,
+    RatingHistory,
+)
 
 routes = Routes("Profiles")
 
 _PAGING = (E.NOT_FOUND, E.UNKNOWN_VARIANT, E.BAD_CURSOR)
 
 
+@routes.route("GET", "/players", cost=Cost.FLAT)
+async def find_players(profiles: Profiles, query: PlayerQuery) -> FoundPlayers:
+    """Find up to 20 players by the beginning of their name, in any case."""
+    return await profiles.find(query.name)
+
+
 @routes.route("GET", "/players/{player_id}", E.NOT_FOUND, cost=Cost.FLAT)
 async def get_profile(profiles: Profiles, player_id: str) -> Profile:
-    """Get a player's wins, best time, streak and rating in each variant."""
+    """Get a player's wins, best time, streak and rating in each variant, and their presence."""
     return await profiles.get(player_id)
 
 

@@ -3,13 +3,28 @@
 from msgspec.structs import replace
 
 from rushdeck.features.deals.service.variants import variant_id
-from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
+from rushdeck.features.players.model import name_key
+from rushdeck.features.profiles.store import (
+    find_players,
+    read_history,
+    read_profile,
+    read_rating_history,
+)
 from rushdeck.features.races.service.pages import race_page
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.json_stream import JsonStream
-from rushdeck.protocol import HistoryQuery, PageQuery, Profile, RacePage, RatingHistory
+from rushdeck.protocol import (
+    ErrorCode,
+    FoundPlayers,
+    HistoryQuery,
+    PageQuery,
+    Profile,
+    RacePage,
+    RatingHistory,
+    Refusal,
+)
 
 
 class Profiles:
@@ -18,6 +33,15 @@ class Profiles:
 
     async def get(self, player_id: str) -> Profile:
         return await self._db.read(read_profile, player_id, self._clock.now())
+
+    async def find(self, typed: str) -> FoundPlayers:
+        key = name_key(" ".join(typed.split()))
+        if not key:
+            raise Refusal(ErrorCode.BAD_REQUEST, "name: Give at least the name's first letter.")
+        # No name has such a character, and PostgreSQL would fail on some.
+        return FoundPlayers(
+            await self._db.read_quick(find_players, key) if key.isprintable() else []
+        )
 
     async def history(
         self, budget: Budget, player_id: str, viewer: str | None, query: HistoryQuery

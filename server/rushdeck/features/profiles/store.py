@@ -2,15 +2,19 @@
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
+from rushdeck.features.connections.store import shown_online
 from rushdeck.features.daily.tables import attempts
 from rushdeck.features.leaderboards.store.results import fastest_wins
 from rushdeck.features.players.store import require_account
+from rushdeck.features.players.tables import players
 from rushdeck.features.profiles.model import streak
+from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.store.read import (
     IS_PUBLIC,
     RaceIds,
     count_seats,
     seats_of_player,
+    unfinished_seats,
 )
 from rushdeck.features.races.tables import races, seats
 from rushdeck.features.ratings.store import LAST_SEQUENCE, latest_steps, skill_of
@@ -19,6 +23,7 @@ from rushdeck.infra.common.days import day_of
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import (
     BestTime,
+    FoundPlayer,
     HistoryQuery,
     PageQuery,
     Profile,
@@ -28,6 +33,9 @@ from rushdeck.protocol import (
     VariantProfile,
 )
 from rushdeck.rules import VARIANTS
+
+MAX_FOUND = 20
+_LAST_CHARACTER = "\U0010ffff"
 
 
 def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
@@ -54,7 +62,23 @@ def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
                 else None,
             )
         )
-    return Profile(record.player, to_datetime(record.created_at), variants)
+    return Profile(
+        record.player,
+        to_datetime(record.created_at),
+        variants,
+        online=bool(shown_online(conn, [player_id])),
+        current_race=None if record.hides_presence else _current_race(conn, player_id),
+    )
+
+
+def find_players(conn: Connection, key: str) -> list[FoundPlayer]:
+    """Those whose names' keys begin with `key`. An exact match sorts first by itself."""
+    found = select(players.c.id, players.c.name, players.c.bot).where(
+        players.c.name_key.between(key, key + _LAST_CHARACTER), players.c.banned_at.is_(None)
+    )
+    rows = conn.execute(found.order_by(players.c.name_key).limit(MAX_FOUND)).all()
+    online = shown_online(conn, [row.id for row in rows])
+    return [FoundPlayer(id_, name, bot, online=id_ in online) for id_, name, bot in rows]
 
 
 def read_history(
@@ -86,6 +110,13 @@ def read_rating_history(
     points = [RatingPoint(to_datetime(s.at), s.skill.rating, s.race_id) for s in steps]
     more = len(steps) > query.limit
     return RatingHistory(points[: query.limit], encode_cursor(steps[-2].sequence) if more else None)
+
+
+def _current_race(conn: Connection, player_id: str) -> str | None:
+    is_public = races.c.listed | races.c.kind.in_(kinds_where(lambda policy: policy.watchable))
+    playing = unfinished_seats([player_id]).where(seats.c.status == "playing", is_public)
+    row = conn.execute(playing.order_by(seats.c.id.desc()).limit(1)).first()
+    return row.race_id if row else None
 
 
 def _totals(conn: Connection, player_id: str) -> dict[str, tuple[int, int, int]]:

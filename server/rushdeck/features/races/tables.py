@@ -18,6 +18,12 @@ from sqlalchemy import (
 
 from rushdeck.infra.db.schema import Key, Serial, metadata
 
+# A query can use a partial index only if it repeats the index's condition, with no parameter.
+IS_RUNNING = "status = 'running'"
+IS_UNNUMBERED = "status = 'finished' AND result_number IS NULL"
+IS_UNFINISHED = "rank IS NULL AND NOT cancelled"
+"""Of a seat. Moves write neither column, so they cost its index nothing."""
+
 
 def _partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
     return Index(
@@ -55,9 +61,22 @@ races = Table(
     Column("moved_to", Key),
     Column("rematch_id", Key),
     Column("clock_shift_ms", BigInteger, nullable=False, server_default="0"),
+    Column("rematch_of", Key),
+    Column("title", Text),
+    Column("chosen_difficulty", Text),
+    Column("host", Integer),
+    Column("host_left_at", BigInteger),
+    Column("cancel_reason", Text),
+    Column("unrated_reason", Text),
+    Column("has_departures", Boolean, nullable=False, server_default=false()),
+    # Its place among the public results, or 0 if it has none. Given some time after the finish.
+    Column("result_number", BigInteger),
     # When a sweep should next look at the race. Null once it is finished or cancelled.
     Column("due_at", BigInteger),
     _partial_index("ix_races_due", "due_at", where="due_at IS NOT NULL"),
+    _partial_index("ix_races_running", "kind", "starts_at", "id", where=IS_RUNNING),
+    _partial_index("ix_races_unnumbered", "finished_at", "id", where=IS_UNNUMBERED),
+    _partial_index("ix_races_results", "result_number", where="result_number IS NOT NULL"),
     Index("ix_races_listed", "listed", "created_at", "id"),
     Index("ix_races_listed_status", "listed", "status", "created_at", "id"),
     Index("ix_races_creator", "creator_id", "status"),
@@ -90,11 +109,38 @@ seats = Table(
     Column("rating_after", Integer),
     Column("provisional", Boolean, nullable=False),
     Column("awaits_board", Boolean, nullable=False, server_default=false()),
+    Column("invited_by", Key),
+    Column("connected", Boolean),
+    Column("present_at", BigInteger),
+    Column("ended_by", Text),
+    Column("cancelled", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("race_id", "number"),
+    _partial_index("ix_seats_unfinished", "player_id", "kind", "id", where=IS_UNFINISHED),
     Index("ix_seats_player", "player_id", "id"),
     _partial_index("ix_seats_seen", "player_id", where="seen_at IS NOT NULL"),
     _partial_index("ix_seats_acting", "acts_at", where="acts_at IS NOT NULL"),
     # Processes cache seats by id, so the id of one that was left must not come round again.
+    sqlite_autoincrement=True,
+)
+
+departures = Table(
+    "departures",
+    metadata,
+    Column("race_id", Key, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+    Column(
+        "player_id", Key, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True, index=True
+    ),
+    Column("position", Integer, nullable=False),
+    Column("reason", Text, nullable=False),
+)
+
+# A row for each new version of a race, kept for ten minutes.
+race_changes = Table(
+    "race_changes",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("race_id", Key, nullable=False),
+    Column("at", BigInteger, nullable=False),
     sqlite_autoincrement=True,
 )
 

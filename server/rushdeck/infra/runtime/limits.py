@@ -28,8 +28,11 @@ class Limits:
     max_sockets: int = _limit(50_000, "Open sockets.")
     max_sockets_per_race: int = _limit(2000, "Sockets on a race beyond which none may watch.")
     max_sockets_per_player: int = _limit(20, "Open sockets of one player.")
-    max_lobbies_per_player: int = _limit(10, "Races that a player made and that have not started.")
-    max_races_per_player: int = _limit(20, "Races that a player made and that are running.")
+    max_lobbies_per_player: int = _limit(10, "Lobbies that a player made and still sits in.")
+    max_races_per_player: int = _limit(20, "Races that a player made and still plays.")
+    max_seats_per_player: int = _limit(100, "Unfinished races beyond which a player joins none.")
+    max_invitations_per_player: int = _limit(20, "Invitations that a player has yet to answer.")
+    max_blocks_per_player: int = _limit(500, "Players whom one player has blocked.")
     max_connections_per_address: int = _limit(1000, "TCP connections from one address.", rate=True)
     max_requests_per_address: int = _limit(16, "Requests in progress for one address.", rate=True)
     max_downloads_per_address: int = _limit(8, "Downloads in progress for one address.", rate=True)
@@ -43,6 +46,7 @@ class Limits:
     sign_ups_per_hour: int = _limit(300, "New players an hour from one address.", rate=True)
     sign_ins_per_hour: int = _limit(300, "Password checks an hour from one address.", rate=True)
     wrong_passwords_per_hour: int = _limit(20, "Wrong passwords an hour for one name.", rate=True)
+    invitations_per_hour: int = _limit(120, "Invitations an hour from one player.", rate=True)
     exports_per_hour: int = _limit(120, "Exports and CSVs an hour for one address.", rate=True)
 
     def without_rates(self) -> Self:

@@ -8,6 +8,7 @@ CACHED_EVENTS_PER_UNIT = 2000
 EVENTS_PLAYED_PER_UNIT = 50
 MOVES_STORED_PER_UNIT = 10
 SEATS_PER_UNIT = 50
+SEATS_STORED_PER_UNIT = 5
 BOARDS_PER_UNIT = 12
 ROWS_PER_UNIT = 50
 
@@ -27,6 +28,10 @@ def playing_events(count: int) -> int:
 
 def storing_moves(count: int) -> int:
     return count // MOVES_STORED_PER_UNIT
+
+
+def inviting(count: int) -> int:
+    return count // SEATS_STORED_PER_UNIT
 
 
 def describing(*, seats: int = 0, boards: int = 0, rows: int = 0) -> int:

@@ -62,6 +62,8 @@ class Operation:
     cost: Cost
     in_play: bool
     """Whether running games need it, so that it is served even under overload."""
+    is_sign_of_life: bool
+    """Whether a call keeps the caller's place in a match."""
     parameters: Mapping[str, Any] = field(repr=False)
     answer: Any
     """The struct that it answers with, if any."""
@@ -106,6 +108,7 @@ class Routes:
         statuses: tuple[int, ...] = (200,),
         media_type: str = "application/json",
         in_play: bool = False,
+        is_sign_of_life: bool = True,
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             parameters = get_type_hints(handler)
@@ -125,6 +128,7 @@ class Routes:
                     media_type=media_type,
                     cost=cost,
                     in_play=in_play,
+                    is_sign_of_life=is_sign_of_life,
                     parameters=parameters,
                     answer=None if answer is type(None) else answer,
                 )

@@ -1,17 +1,21 @@
 """A player's own account."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from rushdeck.features.accounts import store
 from rushdeck.features.accounts.model import check_new_password, clean_label
 from rushdeck.features.accounts.service.data_export import export_lines
 from rushdeck.features.accounts.service.password_hasher import PasswordHasher
+from rushdeck.features.matchmaking.service import Matchmaking
 from rushdeck.features.players.model import clean_name, name_key
 from rushdeck.features.players.service.players import Caller, Players
 from rushdeck.features.players.store import account_named, require_account
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.replays.service.exports import Exports
-from rushdeck.infra.db.database import Database
+from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
@@ -37,9 +41,11 @@ class Accounts:
         players: Players,
         races: Races,
         exports: Exports,
+        matchmaking: Matchmaking,
     ) -> None:
         self._db, self._clock, self._players = db, clock, players
         self._races, self._exports = races, exports
+        self._matchmaking = matchmaking
         self._hasher = PasswordHasher()
         self._checks = RateLimiter.hourly(
             clock, "password checks from this address", limits.sign_ins_per_hour
@@ -53,7 +59,13 @@ class Accounts:
 
     async def change(self, caller: Caller, change: AccountChange) -> Account:
         name = None if change.name is None else clean_name(change.name)
-        return await self._db.write(store.change_account, caller.player.id, name, change.bot)
+        change, player_id = replace(change, name=name), caller.player.id
+        account = await self._db.write(store.change_account, player_id, change)
+        if change.bot:
+            await self._matchmaking.requeue(account.player)
+        if account.player != caller.player or change.show_presence is not None:
+            await self._races.announce_player(player_id)
+        return account
 
     async def set_password(self, caller: Caller, new: NewPassword, address: str) -> Account:
         check_new_password(new.password)
@@ -102,6 +114,9 @@ class Accounts:
         """Leave every race first: if that fails, the token still works for another try."""
         await self._races.remove_player(caller.player.id)
         await self._db.write(store.delete_account, caller.player.id, self._clock.now())
+        with suppress(Unavailable):
+            await self._races.remove_player(caller.player.id)  # An invitation may have come since.
+            await self._races.announce_player(caller.player.id)
 
     async def _is_right(self, whose: str, stored: str | None, password: str, address: str) -> bool:
         """Check a password. Guesses are charged first, or concurrent ones would all pass the limit.

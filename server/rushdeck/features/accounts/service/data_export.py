@@ -4,11 +4,13 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from rushdeck.features.accounts.store import list_tokens
+from rushdeck.features.invitations.store.blocks import blocked_players
 from rushdeck.features.players.service.players import Caller
 from rushdeck.features.players.store import require_account
 from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
 from rushdeck.features.races.model import views
 from rushdeck.features.races.service.pages import race_batches
+from rushdeck.features.races.store.departures import departures_of
 from rushdeck.features.races.store.read import load_races
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.replays.service.logs import replay_template
@@ -18,8 +20,10 @@ from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.json_stream import encode
 from rushdeck.protocol import HistoryQuery, PageQuery
-from rushdeck.protocol.own_data import AccountLine, RaceLine, RatingLine
+from rushdeck.protocol.own_data import AccountLine, LostSeat, RaceLine, RatingLine
 from rushdeck.rules import VARIANTS
+
+MAX_LOST_SEATS = 5000
 
 
 async def export_lines(
@@ -30,7 +34,9 @@ async def export_lines(
     record = await db.read(require_account, player_id)
     tokens = await db.read(list_tokens, player_id, caller.token_id)
     profile = await db.read(read_profile, player_id, clock.now())
-    yield encode(AccountLine(record.account, tokens, profile)) + b"\n"
+    blocked = await db.read(blocked_players, player_id)
+    lost = [LostSeat(*row) for row in await db.read(departures_of, player_id, MAX_LOST_SEATS)]
+    yield encode(AccountLine(record.account, tokens, profile, blocked, lost)) + b"\n"
     for variant in VARIANTS:
         async for rating in _ratings(db, budget, player_id, variant):
             yield encode(rating) + b"\n"

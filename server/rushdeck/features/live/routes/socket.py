@@ -1,10 +1,15 @@
 """A race's WebSocket: who may open one, and frames into messages."""
 
+from collections.abc import Callable
+from typing import Protocol
+
 import msgspec
 from starlette.websockets import WebSocket
 
-from rushdeck.features.live.service.session import RaceSessions, Session
-from rushdeck.features.live.service.wire import refuse_and_close
+from rushdeck.features.live.service.session import RaceSessions
+from rushdeck.features.live.service.wire import Wire, refuse_and_close
+from rushdeck.infra.runtime.admission import Admission
+from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_json
 from rushdeck.infra.transport.origins import Origins
@@ -17,31 +22,62 @@ PATH = PREFIX + "/races/{race_id}/ws"
 _MESSAGE: msgspec.json.Decoder[ClientMessage] = msgspec.json.Decoder(ClientMessage)
 
 
+class Conversation(Protocol):
+    """Any kind of session, as its socket sees it."""
+
+    is_over_rate: bool
+
+    def receive(self, message: ClientMessage) -> None: ...
+
+    def within_rate(self) -> bool: ...
+
+    def refuse(self, refusal: Refusal) -> None: ...
+
+    def end(self) -> None: ...
+
+
 class SocketEndpoint:
     def __init__(self, sessions: RaceSessions, origins: Origins) -> None:
         self._sessions, self._origins = sessions, origins
 
     async def serve(self, websocket: WebSocket) -> None:
-        sessions, limits, address = self._sessions, self._sessions.limits, address_of(websocket)
-        wire: SocketWire = websocket.scope["extensions"][EXTENSION]
-        wire.accept(limits.max_outbox_bytes)  # Even to refuse: only then can a browser see why.
-        try:
-            sessions.admission.requests.spend(address)
-            if not self._origins.allow_socket(websocket.headers):
-                raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
+        sessions = self._sessions
+
+        def open_session(wire: Wire, address: str) -> Conversation:
             if "race_id" not in websocket.path_params:
-                raise Refusal(ErrorCode.NOT_FOUND, f"The only WebSocket is {PATH}.")
-            session = sessions.open(wire, websocket.path_params["race_id"], address)
-        except Refusal as refusal:
-            refuse_and_close(wire, refusal)
-        else:
-            wire.listen(FrameDecoder(session, limits.max_nesting))
+                message = f"The only WebSockets are {PATH} and {PREFIX}/me/ws."
+                raise Refusal(ErrorCode.NOT_FOUND, message)
+            return sessions.open(wire, websocket.path_params["race_id"], address)
+
+        serve_socket(websocket, sessions.limits, sessions.admission, self._origins, open_session)
+
+
+def serve_socket(
+    websocket: WebSocket,
+    limits: Limits,
+    admission: Admission,
+    origins: Origins,
+    open_session: Callable[[Wire, str], Conversation],
+) -> None:
+    """`open_session` also gets the client's address."""
+    wire: SocketWire = websocket.scope["extensions"][EXTENSION]
+    wire.accept(limits.max_outbox_bytes)  # Even to refuse: only then can a browser see why.
+    address = address_of(websocket)
+    try:
+        admission.requests.spend(address)
+        if not origins.allow_socket(websocket.headers):
+            raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
+        session = open_session(wire, address)
+    except Refusal as refusal:
+        refuse_and_close(wire, refusal)
+    else:
+        wire.listen(FrameDecoder(session, limits.max_nesting))
 
 
 class FrameDecoder:
     __slots__ = ("_max_nesting", "_session")
 
-    def __init__(self, session: Session, max_nesting: int) -> None:
+    def __init__(self, session: Conversation, max_nesting: int) -> None:
         self._session, self._max_nesting = session, max_nesting
 
     def is_over_rate(self) -> bool:

@@ -176,12 +176,12 @@ class RaceFeed:
     def _announce(self, before: Race, race: Race) -> None:
         if race.version > before.version:
             self.flush()
-            frames: dict[bool, bytes] = {}
+            frames: dict[object, bytes] = {}
             for watcher in list(self.watchers):
-                seated = race.seat_of(watcher.player_id) is not None
-                if seated not in frames:
-                    frames[seated] = encode(RaceChanged(views.summary(race, watcher.player_id)))
-                watcher.send(frames[seated])
+                audience = views.audience(race, watcher.player_id)
+                if audience not in frames:
+                    frames[audience] = encode(RaceChanged(views.summary(race, watcher.player_id)))
+                watcher.send(frames[audience])
         for watcher in list(self.watchers):
             watcher.race_changed(race, race.has_started and not before.has_started)
 

@@ -89,6 +89,7 @@ class SeatCache:
     async def board(self, budget: Budget, race_id: str, player_id: str) -> BoardAt:
         seat_id, n = await self._db.read_quick(find_seat, race_id, player_id)
         self.pay_for_loading(budget, seat_id, n)
+        self._races.requested.publish(race_id, player_id)
         return views.board_at(await self.get(seat_id).current())
 
     async def move(self, budget: Budget, race_id: str, player_id: str, move: NewMove) -> Ack:

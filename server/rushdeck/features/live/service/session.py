@@ -6,6 +6,8 @@ from collections import deque
 from dataclasses import dataclass
 from typing import TypeAlias, assert_never
 
+from rushdeck.features.connections.model import Place
+from rushdeck.features.connections.service.connections import Connections
 from rushdeck.features.live.service.feed_registry import FeedRegistry
 from rushdeck.features.live.service.race_feed import RaceFeed
 from rushdeck.features.live.service.seat import LiveSeat, SubmittedMove
@@ -64,6 +66,7 @@ class RaceSessions:
     feeds: FeedRegistry
     seats: SeatCache
     races: Races
+    connections: Connections
 
     def open(self, wire: Wire, race_id: str, address: str) -> Session:
         if not is_id(race_id):
@@ -75,6 +78,8 @@ class RaceSessions:
 
 
 class Session:
+    is_sign_of_life = True
+
     def __init__(self, sessions: RaceSessions, wire: Wire, feed: RaceFeed, address: str) -> None:
         self._sessions = sessions
         self.wire, self.feed, self.address = wire, feed, address
@@ -85,6 +90,7 @@ class Session:
         self.rejected_at: int | None = None
         self.has_ended = self.is_over_rate = False
         self._seat: LiveSeat | None = None
+        self._place: Place | None = None
         self._socket_number = 0
         self._pending: deque[_Pending] | None = None
         """The messages waiting behind the one being handled. None while idle."""
@@ -262,6 +268,9 @@ class Session:
         if seat and not self.has_ended:
             self._seat, self._socket_number = self._sessions.seats.hold(seat.id), number
             seat.socket_number = max(seat.socket_number, number)
+            if seat.player_id and not (self.feed.race and self.feed.race.is_over):
+                self._place = Place(seat.player_id, self.feed.race_id)
+                self._sessions.connections.opened(self._place)
 
     def _holds(self, seat: Seat | None) -> bool:
         return (seat.id if seat else None) == (self._seat.id if self._seat else None)
@@ -270,6 +279,10 @@ class Session:
         if self._seat:
             self._sessions.seats.release(self._seat)
             self._seat = None
+        if self._place:
+            was_searching = self.feed.race is not None and self.feed.race.is_search
+            self._sessions.connections.closed(self._place, was_searching=was_searching)
+            self._place = None
 
     def _send_state(self, race: Race, game: Game | None) -> None:
         self.feed.add(self)

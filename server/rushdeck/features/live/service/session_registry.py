@@ -27,6 +27,8 @@ class RegisteredSession(Protocol):
     address: str
     player_id: str | None
     token: str | None
+    is_sign_of_life: bool
+    """Whether its coming and going keeps the player's place in a match."""
 
 
 class SessionRegistry:
@@ -72,7 +74,7 @@ class SessionRegistry:
         self._awaiting_hello.pop(session, None)
         await self._admission.queue.wait()
         if token is not None:
-            player_id = (await self._players.authenticate(token)).player.id
+            player_id = await self._authenticate(session, token)
             if session.player_id != player_id and session in self._open:
                 self._identify(session, player_id)
             session.token = token
@@ -90,6 +92,10 @@ class SessionRegistry:
         for session in list(self._open):
             session.wire.close(CloseCode.RESTARTING)
 
+    async def _authenticate(self, session: RegisteredSession, token: str) -> str:
+        caller = await self._players.authenticate(token, is_sign_of_life=session.is_sign_of_life)
+        return caller.player.id
+
     def _identify(self, session: RegisteredSession, player_id: str) -> None:
         theirs = self._by_player.get(player_id, [])
         if len(theirs) >= self._limits.max_sockets_per_player:
@@ -100,7 +106,8 @@ class SessionRegistry:
 
     def _detach_player(self, session: RegisteredSession) -> None:
         if session.player_id is not None:
-            self._presence.saw(session.player_id)
+            if session.is_sign_of_life:
+                self._presence.saw(session.player_id)
             self._by_player[session.player_id].remove(session)
             if not self._by_player[session.player_id]:
                 del self._by_player[session.player_id]
@@ -122,7 +129,7 @@ class SessionRegistry:
 
     async def _recheck(self, session: RegisteredSession) -> None:
         try:
-            await self._players.authenticate(session.token or "")
+            await self._authenticate(session, session.token or "")
         except Unavailable:
             raise
         except Refusal as refusal:

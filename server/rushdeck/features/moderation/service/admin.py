@@ -16,7 +16,7 @@ from rushdeck.features.ratings.store import sequence_of
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.db.schema import Schema
 from rushdeck.infra.runtime.clock import Clock
-from rushdeck.protocol import Player
+from rushdeck.protocol import AccountChange, Player
 
 
 class Admin:
@@ -37,7 +37,9 @@ class Admin:
             await self._races.remove_player(player.id)
 
     async def rename(self, player: Player, name: str) -> Player:
-        return (await self._db.write(change_account, player.id, clean_name(name), None)).player
+        account = await self._db.write(change_account, player.id, AccountChange(clean_name(name)))
+        await self._races.announce_player(player.id)
+        return account.player
 
     async def reset_password(self, player: Player) -> str:
         password = new_password(SystemRandom())

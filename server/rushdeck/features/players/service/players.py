@@ -42,11 +42,13 @@ class Players:
         token = new_token(self._random)
         return token, NewToken(new_id(self._random), token_hash(token), label)
 
-    async def authenticate(self, token: str) -> Caller:
+    async def authenticate(self, token: str, *, is_sign_of_life: bool = True) -> Caller:
+        """A sign of life keeps the player's place in a match."""
         bearer = await self._db.read_quick(find_bearer, token_hash(token))
         if bearer is None:
             raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
         if bearer.banned:
             raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
-        self._presence.saw(bearer.player.id)
+        if is_sign_of_life:
+            self._presence.saw(bearer.player.id)
         return bearer

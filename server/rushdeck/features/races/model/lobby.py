@@ -1,19 +1,30 @@
 """What players can do before the start. Repeating an action changes nothing."""
 
-from rushdeck.features.races.model import lifecycle
-from rushdeck.features.races.model.race import Race, Seat
+from rushdeck.features.races.model import attendance, hosting, lifecycle
+from rushdeck.features.races.model.race import Departure, Race, Seat
 from rushdeck.protocol import ErrorCode, Player, Refusal, Strength
+
+MAX_DEPARTURES = 200
 
 
 def join(race: Race, player: Player, now: int) -> None:
-    """Take a seat by invitation."""
+    """Take a free seat, or accept a reserved one."""
     if seat := race.seat_of(player.id):
+        if seat.invited:
+            require_lobby(race)
         seat.invited = False
         return
     _require_free_seat(race)
     if not race.policy.joinable:
         raise Refusal(ErrorCode.FORBIDDEN, "Only matchmaking seats players in this race.")
+    if (gone := race.departure_of(player.id)) and gone.reason == "kicked":
+        raise Refusal(ErrorCode.FORBIDDEN, "The host has removed you from this race.")
     seat_player(race, player, now)
+
+
+def invite(race: Race, player: Player, inviter_id: str, now: int) -> None:
+    seat = seat_player(race, player, now)
+    seat.invited, seat.invited_by = True, inviter_id
 
 
 def seat_player(race: Race, player: Player, now: int) -> Seat:
@@ -24,7 +35,9 @@ def seat_player(race: Race, player: Player, now: int) -> Seat:
         ready=race.policy.starts_ready,
         awaits_board=race.policy.tracks_first_board,
         seen_at=now if race.policy.needs_presence else None,
+        present_at=now,
     )
+    race.departures = tuple(gone for gone in race.departures if gone.player.id != player.id)
     return _add(race, seat, now)
 
 
@@ -47,7 +60,7 @@ def seat_ghost(race: Race, source: Seat, now: int) -> Seat:
 
 
 def add_bot(race: Race, player_id: str, strength: Strength, now: int) -> None:
-    _require_host(race, player_id, "add a bot")
+    _require_host_or_lowest(race, player_id, "add a bot")
     _require_free_seat(race)
     if not race.policy.joinable:
         raise Refusal(ErrorCode.FORBIDDEN, "A matchmade race takes no bots.")
@@ -63,30 +76,50 @@ def ready(race: Race, player_id: str, now: int) -> None:
 
 
 def start(race: Race, player_id: str, now: int) -> None:
-    """Begin the countdown with whoever is here. Nobody is made to play a rematch."""
+    """Begin the countdown with whoever is here. Nobody who has not accepted is made to play."""
     seat = race.require_seat(player_id)
     _refuse_if_cancelled(race)
     if not race.is_lobby:
         return
-    _require_host(race, player_id, "start the race")
-    willing = [other for other in race.seats if other is seat or not other.invited]
-    if len(willing) < min(2, race.capacity):
-        waiting = " Nobody else has agreed to the rematch." if len(race.seats) > 1 else ""
+    _require_host_or_lowest(race, player_id, "start the race")
+    absent = [
+        other
+        for other in race.seats
+        if other is not seat and (other.invited or attendance.has_hung_up(race, other))
+    ]
+    if len(race.seats) - len(absent) < min(2, race.capacity):
+        waiting = " Nobody else has accepted yet." if any(other.invited for other in absent) else ""
         raise Refusal(ErrorCode.NOT_ENOUGH_PLAYERS, f"A race needs two players to start.{waiting}")
-    race.seats, seat.invited = willing, False
+    for other in absent:
+        unseat(race, other, "left_out", now)
+    seat.invited = False
     lifecycle.count_down(race, now)
 
 
-def leave(race: Race, player_id: str, now: int) -> None:
-    seat = race.seat_of(player_id)
-    if seat is None or race.status == "cancelled":
-        return
-    if not race.is_lobby:
-        raise Refusal(ErrorCode.RACE_STARTED, "It is too late to leave. You can resign instead.")
+def unseat(race: Race, seat: Seat, reason: str | None, now: int) -> None:
+    """With a `reason`, the race remembers the player."""
     race.seats.remove(seat)
     race.active_at = now
-    if not race.players:
-        lifecycle.cancel(race, now)
+    if reason and seat.player and seat.kind == "player":
+        departures = [*race.departures, Departure(seat.player, reason)]
+        if len(departures) > MAX_DEPARTURES:  # A kick is forgotten last, since it bars the player.
+            departures.remove(min(departures[:-1], key=lambda gone: gone.reason == "kicked"))
+        race.departures, race.has_departures = tuple(departures), True
+
+
+def require_host(race: Race, player_id: str, action: str) -> Seat:
+    seat = race.require_seat(player_id)
+    if not race.policy.joinable:
+        raise Refusal(ErrorCode.FORBIDDEN, f"This race has no host, so nobody can {action}.")
+    if seat is not hosting.host_of(race):
+        raise _not_host(action)
+    return seat
+
+
+def require_lobby(race: Race) -> None:
+    _refuse_if_cancelled(race)
+    if not race.is_lobby:
+        raise Refusal(ErrorCode.RACE_STARTED, "This race has already started.")
 
 
 def _add(race: Race, seat: Seat, now: int) -> Seat:
@@ -102,18 +135,25 @@ def _count_down_if_all_ready(race: Race, now: int) -> None:
 
 
 def _require_free_seat(race: Race) -> int:
-    _refuse_if_cancelled(race)
-    if not race.is_lobby:
-        raise Refusal(ErrorCode.RACE_STARTED, "This race has already started.")
+    require_lobby(race)
     free = set(range(race.capacity)) - {seat.number for seat in race.seats}
     if not free:
         raise Refusal(ErrorCode.RACE_FULL, "Every seat in this race is taken.")
     return min(free)
 
 
-def _require_host(race: Race, player_id: str, action: str) -> None:
-    if race.require_seat(player_id) is not race.players[0]:
-        raise Refusal(ErrorCode.FORBIDDEN, f"Only the player in the lowest seat can {action}.")
+def _require_host_or_lowest(race: Race, player_id: str, action: str) -> None:
+    """Released programs know no host, and count on the lowest seat. A match has only that."""
+    seat, host = race.require_seat(player_id), hosting.host_of(race)
+    if seat is host or seat is race.players[0]:
+        return
+    if host:
+        raise _not_host(action)
+    raise Refusal(ErrorCode.FORBIDDEN, f"Only the player in the lowest seat can {action}.")
+
+
+def _not_host(action: str) -> Refusal:
+    return Refusal(ErrorCode.FORBIDDEN, f"Only the host can {action}.")
 
 
 def _refuse_if_cancelled(race: Race) -> None:

@@ -26,6 +26,10 @@ class Policy:
     """The server records whether each player was ever sent their board."""
     public: bool
     """Once finished, the race shows in its players' public histories even if it is not listed."""
+    watchable: bool
+    """While it runs, anybody can find the race, even if it is not listed."""
+    rateable: bool
+    """Players expect a rating from it, so a race that gives none says why."""
     ranked: bool
     """Every result goes on a leaderboard, and not only a win that sets a record."""
     shares_deal: bool
@@ -40,6 +44,8 @@ POLICIES: dict[Kind, Policy] = {
         needs_presence=False,
         tracks_first_board=False,
         public=False,
+        watchable=False,
+        rateable=False,
         ranked=False,
         shares_deal=False,
     ),
@@ -50,6 +56,8 @@ POLICIES: dict[Kind, Policy] = {
         needs_presence=True,
         tracks_first_board=True,
         public=True,
+        watchable=True,
+        rateable=True,
         ranked=False,
         shares_deal=False,
     ),
@@ -60,6 +68,8 @@ POLICIES: dict[Kind, Policy] = {
         needs_presence=False,
         tracks_first_board=True,
         public=True,
+        watchable=False,
+        rateable=False,
         ranked=True,
         shares_deal=True,
     ),

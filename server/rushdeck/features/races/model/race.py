@@ -29,6 +29,11 @@ class SeatEvent(NamedTuple):
     status: SeatStatus
 
 
+class Departure(NamedTuple):
+    player: Player
+    reason: str
+
+
 @dataclass(slots=True, kw_only=True)
 class Seat:
     id: int = 0
@@ -38,7 +43,8 @@ class Seat:
     player: Player | None
     """Who sits here, or for a ghost who did. None for a bot that the server runs."""
     invited: bool = False
-    """Seated by somebody else's rematch, and yet to say yes."""
+    """Reserved for its player, who has yet to accept."""
+    invited_by: str | None = None
     ready: bool = False
     status: SeatStatus = "waiting"
     n: int = 0
@@ -49,6 +55,16 @@ class Seat:
     """Set when the race finishes."""
     seen_at: int | None = None
     """When the player was last present. Kept only for a live seat that needs presence."""
+    connected: bool | None = None
+    """Whether the player has a socket open on the race. None for one who has had none, or polls."""
+    present_at: int | None = field(default=None, compare=False)
+    """The latest socket or request for this very race. Alone, it makes no new version."""
+    hides_presence: bool = False
+    """The player's own setting."""
+    ended_by: str | None = None
+    """Why the server resigned the seat. Set in a countdown, it resigns the seat at the start."""
+    cancelled: bool = False
+    """As the race, so that an index can leave the seat out."""
     socket_number: int = 0
     """Counts the sockets that have taken the seat, where several processes share it."""
     strength: Strength | None = None
@@ -103,6 +119,19 @@ class Race:
     finished_at: int | None = None
     moved_to: str | None = None
     rematch_id: str | None = None
+    rematch_of: str | None = None
+    title: str | None = None
+    chosen_difficulty: Difficulty | None = None
+    host: int | None = None
+    """A seat's number. Read it through `hosting.host_of`."""
+    host_left_at: int | None = None
+    """Set while a lobby that needs its host has been without one for a minute."""
+    cancel_reason: str | None = None
+    unrated_reason: str | None = None
+    """Stored only where the race's other fields do not tell."""
+    has_departures: bool = False
+    departures: tuple[Departure, ...] = ()
+    """Oldest first. Nobody who is in it has a seat."""
     clock_shift_ms: int = 0
     """The clock's shift when the race's times were written. Adding it gives steady time."""
     shared_deal_unsealed: bool = False
@@ -123,6 +152,15 @@ class Race:
         return self.status == "waiting" and self.starts_at is not None
 
     @property
+    def is_search(self) -> bool:
+        """Whether it is a lobby that waits for matchmaking to fill it."""
+        return self.is_lobby and self.policy.needs_presence
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in ("finished", "cancelled")
+
+    @property
     def has_started(self) -> bool:
         return self.status in ("running", "finished")
 
@@ -136,6 +174,14 @@ class Race:
     def players(self) -> list[Seat]:
         """The seats that are neither bots of the server's nor ghosts."""
         return [seat for seat in self.seats if seat.kind == "player"]
+
+    @property
+    def accepted(self) -> list[Seat]:
+        """The players' seats, without those that are only reserved."""
+        return [seat for seat in self.players if not seat.invited]
+
+    def departure_of(self, player_id: str | None) -> Departure | None:
+        return next((gone for gone in self.departures if gone.player.id == player_id), None)
 
     def seat(self, number: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.number == number), None)

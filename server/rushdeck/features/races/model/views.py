@@ -8,7 +8,7 @@ from datetime import datetime
 
 from rushdeck import protocol
 from rushdeck.features.players.model import bot_name
-from rushdeck.features.races.model import seal
+from rushdeck.features.races.model import attendance, hosting, seal
 from rushdeck.features.races.model.game import Game
 from rushdeck.features.races.model.race import Race, Seat, SeatEvent
 from rushdeck.features.races.model.ranking import ranks
@@ -83,7 +83,7 @@ def state(
 
 
 def summary(race: Race, viewer: str | None) -> protocol.Race:
-    deal = seal.disclose(race)
+    deal, own, host = seal.disclose(race), race.seat_of(viewer), hosting.host_of(race)
     places = ranks(race.seats) if race.has_started else [None] * len(race.seats)
     return protocol.Race(
         id=race.id,
@@ -106,13 +106,32 @@ def summary(race: Race, viewer: str | None) -> protocol.Race:
         seed=deal.seed,
         solution=deal.solution,
         created_at=to_datetime(race.created_at),
-        starts_at=_moment(race.starts_at),
-        ends_at=_moment(race.ends_at),
-        finished_at=_moment(race.finished_at),
+        starts_at=moment(race.starts_at),
+        ends_at=moment(race.ends_at),
+        finished_at=moment(race.finished_at),
         moved_to=race.moved_to,
-        rematch=race.rematch_id if race.seat_of(viewer) else None,
-        seats=[_seat(seat, rank) for seat, rank in zip(race.seats, places, strict=True)],
+        rematch=race.rematch_id if own else None,
+        seats=[_seat(race, seat, rank, own) for seat, rank in zip(race.seats, places, strict=True)],
+        title=race.title,
+        host=host.number if host else None,
+        closes_at=moment(hosting.closes_at(race) if race.is_lobby else None),
+        off_list=hosting.is_off_list(race),
+        cancel_reason=race.cancel_reason,
+        departed=[
+            protocol.Departure(*gone) for gone in race.departures if own or gone.player.id == viewer
+        ],
+        rematch_of=race.rematch_of if own else None,
+        chosen_difficulty=race.chosen_difficulty,
+        unrated_reason=_unrated_reason(race),
     )
+
+
+def audience(race: Race, viewer: str | None) -> str | bool | None:
+    """Viewers with the same audience get the same `summary`."""
+    own = race.seat_of(viewer)
+    if (own and own.hides_presence) or race.departure_of(viewer):
+        return viewer
+    return own is not None
 
 
 def replay(
@@ -135,13 +154,31 @@ def replay(
     )
 
 
-def _seat(seat: Seat, rank: int | None) -> protocol.Seat:
+def _unrated_reason(race: Race) -> str | None:
+    if race.rated or not race.policy.rateable:
+        return None
+    if race.capacity > 2:
+        return "seats"
+    return "outage" if race.outage else race.unrated_reason or "pair_limit"
+
+
+def _connected(race: Race, seat: Seat, own: Seat | None) -> bool | None:
+    if race.is_over:
+        return False
+    if seat.kind != "player":
+        return True
+    return None if seat.hides_presence and seat is not own else bool(seat.connected)
+
+
+def _seat(race: Race, seat: Seat, rank: int | None, own: Seat | None) -> protocol.Seat:
+    """`own` is the viewer's. Rivals see who is away despite any setting, since they may claim."""
+    shows_absence = own is not None or not seat.hides_presence
     rating = None
     if seat.rating_before is not None and seat.rating_after is not None:
         rating = protocol.RatingChange(seat.rating_before, seat.rating_after, seat.provisional)
     return protocol.Seat(
         seat=seat.number,
-        player=_occupant(seat),
+        player=occupant(seat),
         ready=seat.ready,
         status=seat.status,
         n=seat.n,
@@ -153,10 +190,15 @@ def _seat(seat: Seat, rank: int | None) -> protocol.Seat:
         flagged=seat.flagged,
         struck=seat.struck,
         rating=rating,
+        invited=seat.invited,
+        connected=_connected(race, seat, own),
+        away_since=moment(attendance.away_since(race, seat) if shows_absence else None),
+        claimable_at=moment(attendance.claimable_at(race, seat) if shows_absence else None),
+        ended_by=seat.ended_by if seat.has_ended else None,
     )
 
 
-def _occupant(seat: Seat) -> protocol.Player:
+def occupant(seat: Seat) -> protocol.Player:
     """Bots and ghosts get ids of their own, so that a player who races their ghost is one seat."""
     if seat.player and seat.kind == "player":
         return seat.player
@@ -164,5 +206,5 @@ def _occupant(seat: Seat) -> protocol.Player:
     return protocol.Player(f"{seat.kind}-{seat.number}", name, bot=True)
 
 
-def _moment(unix_ms: int | None) -> datetime | None:
+def moment(unix_ms: int | None) -> datetime | None:
     return None if unix_ms is None else to_datetime(unix_ms)

@@ -5,11 +5,11 @@ Nothing here waits for a race's lock: a race that is skipped is one that somebod
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, Select, case, select, update
+from sqlalchemy import ColumnElement, Connection, Select, case, select, text, update
 
 from rushdeck.features.races.model.clock_steps import is_outage
 from rushdeck.features.races.store.read import RaceEdited
-from rushdeck.features.races.tables import heartbeat, races, seats
+from rushdeck.features.races.tables import IS_UNFINISHED, heartbeat, races, seats
 from rushdeck.infra.common.times import ClockReading
 from rushdeck.infra.db.database import notify
 from rushdeck.infra.db.dialects import upsert
@@ -47,6 +47,9 @@ def beat_after_outage(conn: Connection, last: ClockReading, reading: ClockReadin
     marking = marking.values(outage=True, rated=False, version=races.c.version + 1)
     for race_id in conn.scalars(marking.returning(races.c.id)).all():
         notify(conn, RaceEdited(race_id))
+    unfinished = select(seats.c.id).where(text(IS_UNFINISHED), seats.c.present_at.is_not(None))
+    absent = update(seats).where(seats.c.id.in_(_unlocked(unfinished)))
+    conn.execute(absent.values(present_at=reading.now))
     excused = seats.c.seen_at + (reading.steady - last.steady)
     _set_seen_at(conn, case((excused < reading.now, excused), else_=reading.now))
     return True

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, and_, bindparam, func, or_, select, tuple_
+from sqlalchemy import Connection, Select, and_, bindparam, func, or_, select, text, tuple_
 
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
+from rushdeck.features.races.store.departures import load_departures
 from rushdeck.features.races.store.shared_deals import daily_deals
-from rushdeck.features.races.tables import races, seats
+from rushdeck.features.races.tables import IS_UNFINISHED, races, seats
 from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.protocol import (
@@ -24,13 +25,16 @@ SEAT_COLUMNS = [field.name for field in fields(Seat) if field.name in seats.c]
 IS_PUBLIC = or_(races.c.listed, races.c.kind.in_(kinds_where(lambda policy: policy.public)))
 """Any other race's id is its invitation, so only its players are told of it."""
 
+_IS_OFF_LIST = and_(
+    races.c.host_left_at.is_not(None), races.c.status == "waiting", races.c.starts_at.is_(None)
+)
 _RACES = (
     select(daily_deals.table.c.unsealed)
     .add_columns(*(races.c[name] for name in RACE_COLUMNS))
     .outerjoin_from(races, daily_deals.table, daily_deals.is_played_by_race)
 )
 _SEATS = (
-    select(seats.c.race_id, players.c.id, players.c.name, players.c.bot)
+    select(seats.c.race_id, players.c.id, players.c.name, players.c.bot, players.c.hides_presence)
     .add_columns(*(seats.c[name] for name in SEAT_COLUMNS))
     .outerjoin_from(seats, players)
 )
@@ -89,20 +93,21 @@ def load_race(conn: Connection, race_id: str, *, lock: bool = False) -> Race:
     row = conn.execute(race, {"race_id": race_id}).first() if is_id(race_id) else None
     if row is None:
         raise no_such_race()
-    return _assemble([row], conn.execute(its_seats, {"race_id": race_id}).all())[0]
+    return _assemble(conn, [row], conn.execute(its_seats, {"race_id": race_id}).all())[0]
 
 
 def load_races(conn: Connection, race_ids: Sequence[str]) -> list[Race]:
     """In the order given."""
     rows = conn.execute(_RACES.where(races.c.id.in_(race_ids))).all()
     seat_rows = conn.execute(_SEATS.where(seats.c.race_id.in_(race_ids))).all()
-    by_id = {race.id: race for race in _assemble(rows, seat_rows)}
+    by_id = {race.id: race for race in _assemble(conn, rows, seat_rows)}
     return [by_id[race_id] for race_id in race_ids if race_id in by_id]
 
 
 def listed_races(conn: Connection, query: RaceQuery) -> RaceIds:
     """A page, newest first."""
     page = select(races.c.created_at, races.c.id).where(races.c.listed == bindparam("listed", True))
+    page = page.where(~_IS_OFF_LIST)
     if query.status:
         page = page.where(races.c.status == query.status)
     if query.cursor is not None:
@@ -139,24 +144,34 @@ def fingerprints(conn: Connection, race_ids: Sequence[str]) -> dict[str, Fingerp
     return {race_id: Fingerprint(*map(int, counts)) for race_id, *counts in rows}
 
 
-def _assemble(rows: Sequence[Sequence[Any]], seat_rows: Sequence[Sequence[Any]]) -> list[Race]:
+def _assemble(
+    conn: Connection, rows: Sequence[Sequence[Any]], seat_rows: Sequence[Sequence[Any]]
+) -> list[Race]:
     found = {}
     for unsealed, *values in rows:
         columns = dict(zip(RACE_COLUMNS, values, strict=True))
         race = Race(shared_deal_unsealed=bool(unsealed), **columns)
         found[race.id] = race
-    for race_id, player_id, name, bot, *values in seat_rows:
+    for race_id, player_id, name, bot, hides_presence, *values in seat_rows:
         player = Player(player_id, name, bot) if player_id else None
         seat = Seat(player=player, **dict(zip(SEAT_COLUMNS, values, strict=True)))
+        seat.hides_presence = bool(hides_presence)
         found[race_id].seats.append(seat)
     for race in found.values():
         race.seats.sort(key=lambda seat: seat.number)
+    load_departures(conn, found)
     return list(found.values())
 
 
 def live_race_ids(conn: Connection, player_id: str) -> list[str]:
-    live = seats.c.status.in_(("waiting", "playing")), races.c.status != "cancelled"
-    return [row.race_id for row in conn.execute(seats_of_player(player_id).where(*live))]
+    return [row.race_id for row in conn.execute(unfinished_seats([player_id]))]
+
+
+def unfinished_seats(player_ids: Sequence[str]) -> Select[int, str]:
+    """An older release cancels a race without marking its seats, so the race is asked too."""
+    theirs = seats.c.player_id.in_(player_ids), seats.c.kind == "player"
+    unfinished = text(IS_UNFINISHED), races.c.status != "cancelled"
+    return select(seats.c.id, seats.c.race_id).join_from(seats, races).where(*theirs, *unfinished)
 
 
 def seats_of_player(player_id: str) -> Select[int, str]:

@@ -14,6 +14,8 @@ from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.game import ENDINGS
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store import heartbeat
+from rushdeck.features.races.store.changes import log_change
+from rushdeck.features.races.store.departures import save_departures
 from rushdeck.features.races.store.read import RACE_COLUMNS, SEAT_COLUMNS, RaceEdited, load_race
 from rushdeck.features.races.tables import events, races, seats
 from rushdeck.infra.common.times import ClockReading
@@ -62,7 +64,7 @@ class RaceEditor:
         conn.execute(insert(races), row)
         for seat in race.seats:
             _add_seat(conn, race, seat)
-        _notify(conn, race)
+        _notify(conn, race, now)
 
     @contextmanager
     def editing(
@@ -99,7 +101,7 @@ class RaceEditor:
         race.version += changed
         _save(conn, before, race)
         if changed:
-            _notify(conn, race)
+            _notify(conn, race, now)
 
     def edit(
         self,
@@ -115,15 +117,18 @@ class RaceEditor:
         return race
 
 
-def _notify(conn: Connection, race: Race) -> None:
+def _notify(conn: Connection, race: Race, now: int) -> None:
+    log_change(conn, race.id, now)
     notify(conn, RaceEdited(race.id, lifecycle.due_at(race), race.is_counting_down))
 
 
 def _save(conn: Connection, before: Race, race: Race) -> None:
     due_at = lifecycle.due_at(race)
     changes = _changes(before, race, RACE_COLUMNS)
-    if changes or race.policy.needs_presence:  # Being present postpones the deadline.
+    if changes or race.is_lobby or race.policy.needs_presence:  # Presence postpones deadlines.
         conn.execute(_UPDATE_RACE, {**changes, "due_at": due_at, "row_id": race.id})
+    if race.departures != before.departures:
+        save_departures(conn, race)
     old_seats = {seat.id: seat for seat in before.seats}
     if left := old_seats.keys() - {seat.id for seat in race.seats}:
         conn.execute(delete(seats).where(seats.c.id.in_(left)))

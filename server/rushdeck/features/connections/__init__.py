@@ -1,0 +1,1 @@
+"""Who has a socket open, across every process."""

@@ -1,0 +1,1 @@
+"""What waits for a player, over REST and on a socket of its own."""

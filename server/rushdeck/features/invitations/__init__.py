@@ -1,0 +1,1 @@
+"""Asking players to a race, and who may ask whom."""

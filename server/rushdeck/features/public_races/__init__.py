@@ -1,0 +1,1 @@
+"""Matches to watch, and results to announce."""

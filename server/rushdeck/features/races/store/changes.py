@@ -1,0 +1,40 @@
+"""A short log of which races have changed, which any process can follow. Moves are not in it."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
+
+from rushdeck.features.races.tables import race_changes
+
+_INSERT = insert(race_changes)
+_CHANGES = select(race_changes.c.id, race_changes.c.race_id).order_by(race_changes.c.id)
+_AFTER = _CHANGES.where(race_changes.c.id > bindparam("after")).limit(bindparam("limit"))
+_AMONG = _CHANGES.where(race_changes.c.id.in_(bindparam("ids")))
+
+
+def log_change(conn: Connection, race_id: str, now: int) -> None:
+    conn.execute(_INSERT, {"race_id": race_id, "at": now})
+
+
+def last_change(conn: Connection) -> int:
+    return conn.scalar(select(func.max(race_changes.c.id))) or 0
+
+
+def read_changes(
+    conn: Connection, after: int, missing: Collection[int], limit: int
+) -> dict[int, str]:
+    """Race ids by the number of their change: the next ones, and any of `missing` now there."""
+    rows = [*conn.execute(_AFTER, {"after": after, "limit": limit})]
+    if missing:
+        rows += conn.execute(_AMONG, {"ids": list(missing)})
+    return dict(map(tuple, rows))
+
+
+def old_changes(conn: Connection, before: int, limit: int) -> list[int]:
+    """The last is always kept, so that a reader can tell where the log has got to."""
+    oldest = select(race_changes.c.id, race_changes.c.at).order_by(race_changes.c.id)
+    return [id_ for id_, at in conn.execute(oldest.limit(limit + 1)).all()[:-1] if at < before]
+
+
+def delete_changes(conn: Connection, ids: list[int]) -> None:
+    conn.execute(delete(race_changes).where(race_changes.c.id.in_(ids)))

@@ -1,0 +1,41 @@
+"""Who has lost a seat in a lobby, and why."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import Connection, delete, insert, select
+
+from rushdeck.features.players.tables import players
+from rushdeck.features.races.model.race import Departure, Race
+from rushdeck.features.races.tables import departures
+from rushdeck.protocol import Player
+
+_DEPARTURES = (
+    select(departures.c.race_id, departures.c.reason, players.c.id, players.c.name, players.c.bot)
+    .join_from(departures, players)
+    .order_by(departures.c.position)
+)
+
+
+def load_departures(conn: Connection, races: Mapping[str, Race]) -> None:
+    """Fill them in. Few races have any, so most reads need no query."""
+    if race_ids := [race.id for race in races.values() if race.has_departures]:
+        rows = conn.execute(_DEPARTURES.where(departures.c.race_id.in_(race_ids)))
+        for race_id, reason, *player in rows:
+            races[race_id].departures += (Departure(Player(*player), reason),)
+
+
+def save_departures(conn: Connection, race: Race) -> None:
+    conn.execute(delete(departures).where(departures.c.race_id == race.id))
+    rows = [
+        {"race_id": race.id, "player_id": player.id, "reason": reason, "position": position}
+        for position, (player, reason) in enumerate(race.departures)
+    ]
+    if rows:
+        conn.execute(insert(departures), rows)
+
+
+def departures_of(conn: Connection, player_id: str, limit: int) -> list[tuple[str, str]]:
+    """Race ids, each with the reason."""
+    theirs = select(departures.c.race_id, departures.c.reason)
+    theirs = theirs.where(departures.c.player_id == player_id).order_by(departures.c.race_id)
+    return [(race_id, reason) for race_id, reason in conn.execute(theirs.limit(limit))]
