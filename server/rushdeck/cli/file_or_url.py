@@ -9,7 +9,7 @@ import click
 import httpx
 
 from rushdeck.client.address import is_loopback, parse_url, tls_context
-from rushdeck.client.system_proxy import reading_proxy_settings
+from rushdeck.client.system_proxy import REQUEST_ERRORS, reading_proxy_settings
 from rushdeck.client.transport import failure, unreachable
 
 CHUNK_BYTES = 2**18
@@ -48,5 +48,5 @@ def _download(typed: str) -> Iterator[bytes]:
             if not response.is_success:
                 raise failure(response, next(chunks, b""))
             yield from chunks
-    except httpx.RequestError as error:
+    except REQUEST_ERRORS as error:
         raise unreachable(str(url), error) from error

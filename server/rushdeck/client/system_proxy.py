@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from importlib.util import find_spec
 from urllib.request import getproxies, proxy_bypass
 
@@ -11,6 +12,10 @@ from websockets.proxy import get_proxy, parse_proxy
 from websockets.uri import parse_uri
 
 from rushdeck.client.errors import Unreachable
+
+REQUEST_ERRORS: tuple[type[Exception], ...] = (httpx.RequestError,)
+if find_spec("socksio"):  # httpx lets its errors through, as when the proxy is of another kind.
+    REQUEST_ERRORS += (import_module("socksio").SOCKSError,)
 
 _NEEDS_SOCKS = (
     "The proxy settings name a SOCKS proxy. "

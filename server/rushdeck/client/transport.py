@@ -10,7 +10,7 @@ import msgspec
 from rushdeck.client.address import DEFAULT_SERVER, Address, is_loopback, tls_context
 from rushdeck.client.backoff import Backoff
 from rushdeck.client.errors import ApiError, BadAnswer, ClientError, Unreachable
-from rushdeck.client.system_proxy import reading_proxy_settings
+from rushdeck.client.system_proxy import REQUEST_ERRORS, reading_proxy_settings
 from rushdeck.protocol import ErrorBody, ErrorCode
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ class Transport:
     def _translating_errors(self) -> Iterator[None]:
         try:
             yield
-        except httpx.RequestError as error:
+        except REQUEST_ERRORS as error:
             raise unreachable(self.address.base_url, error) from error
 
     async def _send_with_retries(
