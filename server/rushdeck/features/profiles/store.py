@@ -74,7 +74,9 @@ def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
 def find_players(conn: Connection, key: str) -> list[FoundPlayer]:
     """Those whose names' keys begin with `key`. An exact match sorts first by itself."""
     found = select(players.c.id, players.c.name, players.c.bot).where(
-        players.c.name_key.between(key, key + _LAST_CHARACTER), players.c.banned_at.is_(None)
+        players.c.name_key >= key,
+        players.c.name_key < key + _LAST_CHARACTER,
+        players.c.banned_at.is_(None),
     )
     rows = conn.execute(found.order_by(players.c.name_key).limit(MAX_FOUND)).all()
     online = shown_online(conn, [row.id for row in rows])
