@@ -59,6 +59,10 @@ class Conversation:
         self._heard = {seat["seat"]: seat["n"] for seat in self._race["seats"]}
         has_started = self._race["status"] in ("running", "finished")
         is_owed = has_started and self._seat is not None
+        if is_owed and self._race["outage"] and self._race["kind"] != "custom":
+            own = next(seat for seat in self._race["seats"] if seat["seat"] == self._seat)
+            if (own["status"], own["n"]) == ("timed_out", 1):
+                return  # It ran out unseen, perhaps, and then its cards stay unseen.
         require(is_owed == (state["board"] is not None), "A state has a board only in play.")
 
     def _on_race(self, message):

@@ -33,6 +33,7 @@ class Clock:
         return time.time_ns() // 1_000_000 + database_offset_ms
 
     def elapsed_ms(self) -> int:
-        if sys.platform == "linux":  # Unlike its monotonic clock, this counts a suspension too.
+        # Unlike Linux's monotonic clock, this counts a suspension too. Some builds lack it.
+        if sys.platform == "linux" and hasattr(time, "CLOCK_BOOTTIME"):
             return time.clock_gettime_ns(time.CLOCK_BOOTTIME) // 1_000_000
         return time.monotonic_ns() // 1_000_000
