@@ -24,7 +24,10 @@ async def win(server, race, guest):
 async def play_a_match(server, winner, loser):
     for guest in (winner, loser):
         race = await server.post("/matchmaking", guest, variant=VARIANT)
-    await server.pass_time(70)
+    await server.pass_time(3)
+    await server.get(f"/races/{race['id']}/board", loser)
+    await server.get(f"/races/{race['id']}/board", winner)
+    await server.pass_time(67)
     await win(server, race, winner)
     await server.post(f"/races/{race['id']}/resign", loser)
     return race
@@ -58,6 +61,11 @@ async def test_a_copy_serves_the_same_replays_and_boards_and_plays_on(
         paths += [f"/leaderboards/{VARIANT}/{board}" for board in boards]
         paths += [f"/players/{bob.id}{end}" for end in ("", "/races", f"/ratings/{VARIANT}")]
         paths += [f"/races/{running['id']}/board"]
+        pest = await old.sign_up()
+        lobby = await old.lobby([bob], seats=3, invite=[ada.id, pest.id], title="Copy")
+        await old.post(f"/races/{lobby['id']}/decline", pest)
+        await old.request("PUT", f"/me/blocks/{pest.id}", bob)
+        paths += [f"/races/{lobby['id']}", "/me/inbox", "/me/blocks", "/me/rivals", "/results"]
         served = {path: await old.get(path, bob) for path in paths}
     assert served[f"/daily/{VARIANT}/2026-03-10/leaderboard"]["total"] == 2
 

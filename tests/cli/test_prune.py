@@ -38,10 +38,12 @@ async def test_only_old_lobbies_and_old_guests_who_never_played_go(
     played = await server.race([player])
     await server.request("PUT", "/me/password", member, json={"password": "correct horse"})
     await invoke("admin", "ban", banned.id, "--database-url", database_url)
-    await server.pass_time(3600)
+    await server.post(f"/races/{old_lobbies[0]['id']}/kick", host, seat=1)
+    await server.request("PUT", f"/me/blocks/{idle.id}", member)
+    await server.pass_time(DAY_S)
     await server.pass_time(20 * DAY_S)
     newcomer, new_lobby = await server.sign_up(), await server.lobby([returner], seats=2)
-    await server.pass_time(3600)
+    await server.pass_time(DAY_S)
 
     counts = "3 cancelled lobbies and 4 guests who never played.\n"
     assert await prune(database_url, "--dry-run") == f"Would delete {counts}"
@@ -55,6 +57,7 @@ async def test_only_old_lobbies_and_old_guests_who_never_played_go(
     assert not any([await exists(server, f"/races/{race['id']}") for race in old_lobbies])
     await server.get(f"/races/{new_lobby['id']}")
     await server.get(f"/races/{played['id']}/replay")
+    assert await server.get("/me/blocks", member) == {"players": []}
     await server.sign_up(idle.name)
     assert "1 cancelled lobby and 3 guests" in await prune(database_url, "--older-than-days", 10)
 

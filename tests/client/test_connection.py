@@ -165,7 +165,7 @@ async def test_a_wrong_token_or_race_fails_at_once(code, sqlite_server, player):
 async def test_waiting_in_a_lobby_that_is_cancelled_raises(sqlite_server, player):
     ada = await player(sqlite_server.url, "Ada")
     async with ada.connect((await ada.create_race("thieves-rush")).id) as game:
-        await sqlite_server.pass_time(601)
+        await sqlite_server.pass_time(86_400)
         with pytest.raises(ApiError) as caught:
             await game.wait_for_start()
     assert caught.value.code == "race_cancelled"

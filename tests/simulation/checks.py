@@ -26,6 +26,15 @@ NO_SUCH_ROWS = {
         SELECT 1 FROM races WHERE rated AND status = 'finished' GROUP BY variant, seed
         HAVING count(*) > 1
     """,
+    "Somebody was made to play without accepting.": """
+        SELECT 1 FROM seats WHERE invited AND status != 'waiting'
+    """,
+    "A player who lost their seat still has it.": """
+        SELECT 1 FROM departures JOIN seats USING (race_id, player_id) WHERE kind = 'player'
+    """,
+    "A match was rated though a player never had the board.": """
+        SELECT 1 FROM seats WHERE awaits_board AND rating_after NOT NULL
+    """,
     "A race with an outage was rated.": """
         SELECT 1 FROM races JOIN seats ON race_id = races.id WHERE outage AND rating_after NOT NULL
     """,

@@ -113,6 +113,7 @@ class Process:
         held = {
             "sessions": len(services.sessions),
             "feeds": len(services.feeds),
+            "inboxes": len(services.inbox_feed),
             "seats": len(services.seats),
             "queued moves": services.writer.queued_moves,
             "subscriptions": len(self.broker.channels) if self.broker else 0,

@@ -17,12 +17,13 @@ class Line(NamedTuple):
 
 
 class Link:
-    """The service's `Wire`."""
+    """The service's `Wire`. With no `race_id`, it is an inbox's."""
 
     def __init__(self, world, process, race_id, player, on_message):
         self._world, self._on_message = world, on_message
         self.race_id, self.player = race_id, player
-        self.name = f"socket {len(world.links)} of {player.name if player else 'a spectator'}"
+        kind, links = ("socket", world.links) if race_id else ("inbox", world.inbox_links)
+        self.name = f"{kind} {len(links)} of {player.name if player else 'a spectator'}"
         self.transcript = []
         self.is_open = self.looks_open = True
         """To the server, and to the client."""
@@ -30,10 +31,14 @@ class Link:
         self._is_cut = False
         self._busy_until = {"up": 0, "down": 0}
         self._session = None
-        world.links.append(self)
+        links.append(self)
         process.links.append(self)
+        services, address = process.services, "203.0.113.1"
         try:
-            self._session = process.services.race_sessions.open(self, race_id, "203.0.113.1")
+            if race_id:
+                self._session = services.race_sessions.open(self, race_id, address)
+            else:
+                self._session = services.inbox_sessions.open(self, address)
         except Refusal as refusal:
             refuse_and_close(self, refusal)
 

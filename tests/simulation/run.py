@@ -6,9 +6,13 @@ import logging
 import traceback
 from collections import Counter
 from dataclasses import dataclass, field
+from unittest.mock import patch
 
+from rushdeck.features.inbox.service.inbox_feed import POLL_S
+from rushdeck.features.races.model import attendance, hosting
 from tests.simulation import checks
 from tests.simulation.cluster import PlantedFault
+from tests.simulation.inboxes import check_inboxes
 from tests.simulation.loop import VirtualLoop
 from tests.simulation.stories import Stories
 from tests.simulation.template import template
@@ -42,7 +46,7 @@ class Outcome:
 def simulate(seed):
     template()
     outcome = Outcome(seed)
-    with _logged_tracebacks() as tracebacks:
+    with _short_waits(), _logged_tracebacks() as tracebacks:
         try:
             with asyncio.Runner(loop_factory=VirtualLoop) as runner:
                 runner.run(_run(outcome))
@@ -88,15 +92,18 @@ async def _calm(world, stories):
     while world.disk.is_disturbed or any(process.db.backlog for process in world.processes):
         await asyncio.sleep(0.05)
     earlier = world.disk.facts
+    inboxes = world.spawn(check_inboxes(world, stories.inboxes, CATCH_UP_S))
     await asyncio.sleep(CATCH_UP_S)
     checks.check_caught_up(world, earlier)
+    await inboxes
     world.skip(TWO_DAYS_S)
     await asyncio.sleep(CATCH_UP_S)
     checks.check_caught_up(world, world.disk.facts)
+    await check_inboxes(world, stories.inboxes, POLL_S + 0.1)
 
 
 async def _end(world):
-    for link in world.links:
+    for link in world.links + world.inbox_links:
         link.cut(noticed_after_s=0)
     await asyncio.sleep(0.02)
     world.skip(60)
@@ -105,6 +112,13 @@ async def _end(world):
         require(not process.leftovers(), "A process still holds", process.leftovers())
         process.stop()
     await asyncio.wait(world.tasks)
+
+
+@contextlib.contextmanager
+def _short_waits():
+    """So that seats can be claimed, and hosts replaced, within a storm."""
+    with patch.object(attendance, "AWAY_MS", 500), patch.object(hosting, "HOST_AWAY_MS", 1000):
+        yield
 
 
 @contextlib.contextmanager

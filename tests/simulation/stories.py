@@ -7,8 +7,9 @@ from itertools import count
 from msgspec.structs import replace
 
 from rushdeck.features.races.model.game import fold, opening
-from rushdeck.protocol import Event, GhostSource, MatchRequest, NewRace
+from rushdeck.protocol import Event, GhostSource, Kick, MatchRequest, NewRace
 from tests.simulation.device import Device
+from tests.simulation.inboxes import InboxDevice
 from tests.simulation.template import template
 from tests.support.limits import budget_of
 from tests.support.vectors import VARIANT_IDS, line_ending_in
@@ -28,7 +29,7 @@ def _shortest(ending):
 class Stories:
     def __init__(self, world):
         self._world, self._random = world, world.random
-        self.devices, self.tasks = [], []
+        self.devices, self.inboxes, self.tasks = [], [], []
 
     def begin(self):
         players = self._random.sample(template().players, self._random.choice([1, 2, 2, 2, 3]))
@@ -39,10 +40,18 @@ class Stories:
             self._daily: 12,
             self._against_a_bot: 8,
             self._and_again: 8,
+            self._invitations: 20,
+            self._walking_away: 14,
         }
         (story,) = self._random.choices(list(stories), stories.values())
         self._world.tally[f"story {story.__name__[1:]}"] += 1
+        if len(players) == 1 and story in (self._invitations, self._walking_away):
+            players = self._random.sample(template().players, 2)
         self._tell(story(players))
+        for who in players:
+            for _ in range(self._random.choice([1, 1, 1, 2])):
+                self.inboxes.append(InboxDevice(self._world, who))
+                self._tell(self.inboxes[-1].run())
 
     async def _friends(self, players, line=None, **deal):
         random = self._random
@@ -128,6 +137,61 @@ class Stories:
                 host, lambda s: s.custom_races.create(budget_of(s), host.player, haunted)
             )
             await self._enter(race.id, host, None)
+
+    async def _invitations(self, players):
+        """Guests accept, decline and leave, while whoever hosts kicks, invites again and starts."""
+        random, world = self._random, self._world
+        host, ids = players[0], [who.player.id for who in players]
+        wanted = NewRace(
+            variant="thieves-rush",
+            seats=3,
+            countdown_s=0,
+            listed=random.random() < 0.3,
+            invite=ids[1:],
+        )
+        race = await self._insist(
+            host, lambda s: s.custom_races.create(budget_of(s), host.player, wanted)
+        )
+        self._watch(race.id)
+
+        async def meddle(who):
+            me = who.player.id
+            others = [id_ for id_ in ids if id_ != me]
+            deeds = {
+                "join": (4, lambda s: s.invitations.join(race.id, who.player)),
+                "decline": (3, lambda s: s.invitations.decline(race.id, me)),
+                "invite": (4, lambda s: s.invitations.invite(budget_of(s), race.id, me, others)),
+                "kick": (7, lambda s: s.races.kick(race.id, me, Kick(random.choice([0, 1, 1, 2])))),
+                "start": (2, lambda s: s.races.start(race.id, me)),
+                "leave": (0.5, lambda s: s.races.leave(race.id, me)),
+                "cancel": (0.3, lambda s: s.races.cancel(race.id, me)),
+            }
+            if random.random() < 0.6:
+                self._play(race.id, who)
+            while True:
+                await world.pause(0.5)
+                (deed,) = random.choices(list(deeds), [weight for weight, _ in deeds.values()])
+                world.tally[f"deed {deed}"] += bool(await world.request(who, deeds[deed][1]))
+
+        await asyncio.gather(*map(meddle, players))
+
+    async def _walking_away(self, players):
+        """The host resigns, and claims against rivals who play, vanish or never come."""
+        host, *rivals = players
+        ids = [who.player.id for who in rivals]
+        wanted = NewRace(variant="thieves-rush", seats=len(players), countdown_s=0, invite=ids)
+        race = await self._insist(
+            host, lambda s: s.custom_races.create(budget_of(s), host.player, wanted)
+        )
+        self._watch(race.id)
+        for who in players:
+            await self._insist(who, lambda s, who=who: s.races.ready(race.id, who.player.id))
+            if self._random.random() < 0.4:
+                self._play(race.id, who)
+        await self._insist(host, lambda s: s.races.resign(race.id, host.player.id))
+        while True:
+            await self._insist(host, lambda s: s.races.claim(race.id, host.player.id))
+            self._world.tally["deed claim"] += 1
 
     async def _enter(self, race_id, who, line):
         self._play(race_id, who, line)

@@ -23,6 +23,8 @@ def test_every_promise_holds_through_every_kind_of_fault():
         tally += outcome.tally
     endings = {f"game {ending}" for ending in ("won", "lost", "resigned", "timed_out")}
     assert {*FAULTS, *endings} <= tally.keys()
+    assert all(tally[f"deed {deed}"] for deed in ("invite", "decline", "kick", "claim"))
+    assert tally["inbox checked with a race in it"] > len(QUICK_SET) / 2
     assert tally["move ack"] > 10 * len(QUICK_SET)
 
 

@@ -48,6 +48,7 @@ class World:
         self.processes = []
         """Those that are serving."""
         self.links, self.calls, self.trace, self.tasks = [], [], [], []
+        self.inbox_links = []
         self.tally = Counter()
         self.ever_locked, self.ever_faulty = set(), set()
         """The ids of races that a fault was aimed at."""

@@ -7,9 +7,12 @@ import sqlite3
 import pytest
 from sqlalchemy import Engine, event
 
+from rushdeck.features.races.tables import IS_UNFINISHED
 from tests.support.competition import BOARDS, DAILY, DAY_S, attempt, duel, seek, stock
 
-STAY_SMALL = {"alembic_version", "dailies", "deal_pool", "pulse", "queue"}
+STAY_SMALL = {"alembic_version", "dailies", "deal_pool", "leases", "pulse", "queue", "race_changes"}
+STAY_SMALL.add("latest_races")  # A subquery with a limit.
+ONLY_PENDING_ROWS = re.compile(r"SCAN races USING (COVERING )?INDEX ix_races_unnumbered")
 
 
 @pytest.fixture
@@ -23,6 +26,26 @@ def statements():
     event.listen(Engine, "before_cursor_execute", note)
     yield seen
     event.remove(Engine, "before_cursor_execute", note)
+
+
+async def invite_and_look_around(server, ada, bob):
+    await server.request("PATCH", "/me", bob, json={"invitations_from": "rivals"})
+    await server.inbox(bob)
+    race = await server.lobby([ada], seats=3, invite=[bob.id], title="Again")
+    await server.post(f"/races/{race['id']}/join", await server.sign_up())
+    await server.socket(race, ada)
+    await server.pass_time(1)
+    await server.request("PUT", f"/me/blocks/{ada.id}", bob)
+    await server.lobby([bob])
+    for path in (
+        "/me/inbox",
+        "/me/blocks",
+        "/matches",
+        "/results?cursor=latest",
+        "/players?name=p",
+    ):
+        await server.get(path, bob)
+    await server.run_jobs()
 
 
 async def test_nothing_in_a_day_of_competition_reads_a_whole_table_or_board(
@@ -40,6 +63,7 @@ async def test_nothing_in_a_day_of_competition_reads_a_whole_table_or_board(
             await server.get(board, around=ada.id, flagged=flagged)
     for path in (DAILY, f"/players/{ada.id}", f"/players/{ada.id}/races"):
         await server.get(path, ada)
+    await invite_and_look_around(server, ada, bob)
     await server.request("DELETE", "/me", ada)
 
     scans = {}
@@ -47,7 +71,9 @@ async def test_nothing_in_a_day_of_competition_reads_a_whole_table_or_board(
         for statement, parameters in statements.items():
             plan = conn.execute(f"EXPLAIN QUERY PLAN {statement}", parameters).fetchall()
             assert "ix_board_rows_order (board=?)" not in str(plan), "It reads a whole board."
-            tables = re.findall(r"SCAN (?:TABLE )?([a-z_]+)", str(plan))
+            if IS_UNFINISHED in statement:
+                assert "ix_seats_unfinished" in str(plan), "It reads all of a player's games."
+            tables = re.findall(r"SCAN (?:TABLE )?([a-z_]+)", ONLY_PENDING_ROWS.sub("", str(plan)))
             scans |= dict.fromkeys(tables, statement)
     assert "queue" in scans
     assert {table: scans[table] for table in scans.keys() - STAY_SMALL} == {}

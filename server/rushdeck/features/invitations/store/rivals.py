@@ -53,4 +53,4 @@ def recent_rivals(conn: Connection, player_id: str) -> list[Rival]:
 def _latest_races(player_id: str) -> Subquery:
     theirs = seats.c.player_id == player_id, seats.c.kind == "player", seats.c.rank.is_not(None)
     latest = select(seats.c.id, seats.c.race_id).where(*theirs).order_by(seats.c.id.desc())
-    return latest.limit(RACES_REMEMBERED).correlate(None).subquery()
+    return latest.limit(RACES_REMEMBERED).correlate(None).subquery("latest_races")
