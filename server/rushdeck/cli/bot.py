@@ -1,10 +1,12 @@
 """`rushdeck bot`: a bot that plays on any server, through the public API."""
 
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from rushdeck.cli.join_race import STRENGTH, JoinOptions, join_options
+from rushdeck.cli.online_bot import BotSettings, OnlineBot
 from rushdeck.cli.terminal import live_standings, plain_console, run, standings
 from rushdeck.client import play_bot
 from rushdeck.protocol import Strength
@@ -19,13 +21,42 @@ from rushdeck.protocol import Strength
     default=1,
     help="How many times a person's pace. 0 makes no pauses.",
 )
-def bot(strength: Strength, speed: float, **options: Any) -> None:
+@click.option("--accept", is_flag=True, help="Stay online, and play whoever challenges the bot.")
+@click.option(
+    "--max-games",
+    type=click.IntRange(1, 16),  # A player may have 20 sockets.
+    default=4,
+    help="With --accept, how many it plays at once. Further challenges wait their turn.",
+)
+@click.option(
+    "--lobby-timeout",
+    type=click.IntRange(1, 86_400),
+    default=120,
+    metavar="SECONDS",
+    help="With --accept, how long it waits for a race to start before it leaves.",
+)
+def bot(
+    strength: Strength, speed: float, max_games: int, lobby_timeout: int, **options: Any
+) -> None:
     """Seat a bot, play one race and show the standings.
 
     RACE is the id of a race to join, or a link to it. With no race, and no option that picks one,
     the bot plays a practice game. It sees only its own board, and declares itself a bot.
+
+    With --accept it plays every challenge and rematch, until Ctrl-C. Give it a --name, by which
+    people can challenge it.
     """
-    run(_play_one_race(options, strength, speed))
+    if not options["accept"]:
+        run(_play_one_race(options, strength, speed))
+        return
+    with suppress(KeyboardInterrupt):
+        run(_stay_online(options, BotSettings(strength, speed, max_games, lobby_timeout)))
+    click.echo("Stopped.")
+
+
+async def _stay_online(options: dict[str, Any], settings: BotSettings) -> None:
+    async with JoinOptions(**options).sign_in(bot=True) as (client, player):
+        await OnlineBot(client, player, settings, plain_console()).run()
 
 
 async def _play_one_race(options: dict[str, Any], strength: Strength, speed: float) -> None:

@@ -13,13 +13,14 @@ import click
 from rich.console import Console
 
 from rushdeck.bots import STRENGTHS
+from rushdeck.cli.challenge import find_rivals, standing_challenge
 from rushdeck.cli.saved_players import SavedPlayers
-from rushdeck.cli.terminal import sanitize
+from rushdeck.cli.terminal import names, sanitize
 from rushdeck.client import DEFAULT_SERVER, ApiError, Client, ClientError, Connection, Unreachable
 from rushdeck.client.address import Address
 from rushdeck.client.links import RaceLink, parse_link
 from rushdeck.protocol import Credentials, ErrorCode, Player, Race, Strength
-from rushdeck.rules import VARIANTS
+from rushdeck.rules import VARIANTS, UnknownVariant, find_variant
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -73,14 +74,19 @@ class JoinOptions:
     seats: int | None
     seed: str | None
     config_dir: Path
+    challenge: tuple[str, ...] = ()
+    accept: bool = False
 
     def __post_init__(self) -> None:
+        new_race = {"--challenge": self.challenge, "--against": self.against, "--seed": self.seed}
+        making = next((option for option, given in new_race.items() if given), "")
         ways = {
+            "--accept": self.accept,
             "RACE": self.race,
             "--daily": self.daily,
             "--match": self.match,
-            "--against" if self.against else "--seed": self.against or self.seed,
-            "--seats": self.seats and not (self.match or self.against or self.seed),
+            making: making,
+            "--seats": self.seats and not (self.match or making),
         }
         if len(chosen := [way for way, given in ways.items() if given]) > 1:
             raise click.UsageError(f"{chosen[0]} and {chosen[1]} cannot be used together.")
@@ -99,15 +105,20 @@ class JoinOptions:
             self.server, self.race = link
 
     @asynccontextmanager
-    async def join(
-        self, console: Console, *, bot: bool
-    ) -> AsyncIterator[tuple[Client, Connection]]:
+    async def sign_in(self, *, bot: bool) -> AsyncIterator[tuple[Client, Player]]:
         async with Client(self.server) as client:
             try:
                 player = await self._authenticate(client, bot=bot)
             except Unreachable as error:
                 advice = "Start a server with rushdeck serve, or name one with --server."
                 raise Unreachable(f"{error} {advice}") from error
+            yield client, player
+
+    @asynccontextmanager
+    async def join(
+        self, console: Console, *, bot: bool
+    ) -> AsyncIterator[tuple[Client, Connection]]:
+        async with self.sign_in(bot=bot) as (client, player):
             race = await self._take_seat(client)
             console.print(
                 sanitize(f"{player.name} is in {race_link(client, race)}"), soft_wrap=True
@@ -145,14 +156,30 @@ class JoinOptions:
 
     async def _take_seat(self, client: Client) -> Race:
         if self.race is not None:
-            return await client.join(self.race.strip())
+            return await _join(client, self.race.strip())
         if self.daily:
             return await client.attempt_daily(self.variant)
         if self.match:
             return await client.find_match(self.variant, seats=self.seats or 2)
-        seats = self.seats or 1 + len(self.against)
+        return await self._make_race(client)
+
+    async def _make_race(self, client: Client) -> Race:
+        rivals = await find_rivals(client, self.challenge)
+        needed = 1 + len(rivals) + len(self.against)
+        seats = self.seats or needed
+        if seats < needed:
+            raise click.UsageError("--seats must count you, and everybody whom you ask to play.")
+        if rivals and not (self.against or self.seed):
+            with suppress(UnknownVariant):  # The server may know it.
+                variant = find_variant(self.variant).id
+                if race_id := await standing_challenge(client, rivals, variant, seats):
+                    return await client.join(race_id)
         race = await client.create_race(
-            self.variant, seats=seats, seed=self.seed, countdown_s=3 if seats > 1 else 0
+            self.variant,
+            seats=seats,
+            seed=self.seed,
+            countdown_s=3 if seats > 1 else 0,
+            invite=[rival.id for rival in rivals],
         )
         for strength in self.against:
             race = await client.add_bot(race.id, strength)
@@ -170,6 +197,19 @@ async def leave_lobby(client: Client, race: Race) -> None:
 def race_link(client: Client, race: Race) -> str:
     """The browser game's page for the race, which these commands take too."""
     return f"{client.address.base_url}/#/race/{race.id}"
+
+
+async def _join(client: Client, race_id: str) -> Race:
+    try:
+        return await client.join(race_id)
+    except ApiError as error:
+        if error.code != ErrorCode.RACE_FULL:
+            raise
+        invited = [seat.player for seat in (await client.race(race_id)).seats if seat.invited]
+        if not invited:
+            raise
+        advice = f"If you are {names(invited, 'or')}, give that --name to accept the invitation."
+        raise ApiError(error.code, f"{error.message} {advice}", error.status) from error
 
 
 async def _player_for_token(client: Client, token: str) -> Player | None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import unicodedata
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rushdeck.client import ClientError, Connection
-from rushdeck.protocol import Race, Seat
+from rushdeck.protocol import Player, Race, Seat
 from rushdeck.rules import DECK_SIZE
 
 T = TypeVar("T")
@@ -49,6 +49,12 @@ def run(command: Coroutine[Any, Any, T]) -> T:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def names(players: Iterable[Player], conjunction: str = "and") -> str:
+    """Such as "Ada, Bo and Cy"."""
+    listed = [sanitize(player.name) for player in players]
+    return f" {conjunction} ".join(filter(None, (", ".join(listed[:-1]), *listed[-1:])))
 
 
 def clock(time_ms: int) -> str:
@@ -95,4 +101,6 @@ def live_standings(console: Console, game: Connection) -> AbstractContextManager
 
 
 def _status(seat: Seat) -> str:
+    if seat.invited:
+        return "invited"
     return "ready" if seat.status == "waiting" and seat.ready else seat.status.replace("_", " ")

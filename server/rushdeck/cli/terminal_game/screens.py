@@ -10,7 +10,8 @@ from rich.live import Live
 from rich.segment import SegmentLines
 from rich.text import Text
 
-from rushdeck.cli.terminal import sanitize, standings
+from rushdeck.cli.terminal import names, sanitize, standings
+from rushdeck.cli.terminal_game.absences import Absence, Absences
 from rushdeck.cli.terminal_game.board_picture import board_picture
 from rushdeck.cli.terminal_game.keyboard import key_by_key
 from rushdeck.client import Connection
@@ -28,6 +29,7 @@ class Transcript:
         self._variant = find_variant(game.race.variant)
         self._notice = ""
         self._phase: object = None
+        self._absences = Absences()
         self._last_printed: dict[int, str] = {}
 
     @contextmanager
@@ -43,12 +45,16 @@ class Transcript:
 
     def refresh(self, typing: str) -> None:
         game = self._game
-        phase = (game.connected, game.race.starts_at, game.board is None, game.playing)
+        self._absences.note_moves(game.race, game.now)
+        absence = self._absence()
+        away = absence and (absence.player.id, absence.claimable_at <= game.now)
+        phase = (game.connected, game.race.starts_at, game.board is None, game.playing, away)
         if phase != self._phase:
             self._phase = phase
             self.answer("")
         for seat in game.race.seats:
-            progress = f"{seat.foundation} cards, {seat.status.replace('_', ' ')}"
+            status = "invited" if seat.invited else seat.status.replace("_", " ")
+            progress = f"{seat.foundation} cards, {status}"
             if seat.seat != game.seat and self._last_printed.get(seat.seat) != progress:
                 self._last_printed[seat.seat] = progress
                 self._console.print(f"{sanitize(seat.player.name)}: {progress}")
@@ -60,16 +66,33 @@ class Transcript:
         game, race = self._game, self._game.race
         if not game.connected:
             return "Reconnecting. The clock runs on."
+        if invited := names(seat.player for seat in race.seats if seat.invited):
+            return f"Waiting for {invited} to accept. Link: {sanitize(self._link)}"
         if race.starts_at is None or race.ends_at is None:
             return (
                 f"{len(race.seats)} of {race.capacity} seats taken. Invite: {sanitize(self._link)}"
             )
         if game.board is None:
             return f"Starting in {self._seconds_until(race.starts_at)} s"
+        if absence := self._absence():
+            name = sanitize(absence.player.name)
+            if absence.claimable_at <= game.now:
+                return f"{name} has walked away. Type claim to stop waiting."
+            return f"{name} is away. You can claim in {self._time_until(absence.claimable_at)}."
         if not game.playing:
             return "Your game is over. The others play on; quit leaves them to it."
-        minutes, seconds = divmod(self._seconds_until(race.ends_at), 60)
-        return f"{minutes}:{seconds:02} left"
+        return f"{self._time_until(race.ends_at)} left"
+
+    def _absence(self) -> Absence | None:
+        """Only once the player's own game has ended, since no claim is possible before."""
+        game = self._game
+        if game.board is None or game.playing:
+            return None
+        return self._absences.first(game.race, game.now)
+
+    def _time_until(self, moment: datetime) -> str:
+        minutes, seconds = divmod(self._seconds_until(moment), 60)
+        return f"{minutes}:{seconds:02}"
 
     def _seconds_until(self, moment: datetime) -> int:
         return max(0, math.ceil((moment - self._game.now).total_seconds()))
@@ -103,6 +126,7 @@ class Screen(Transcript):
 
     def refresh(self, typing: str) -> None:
         console, game = self._console, self._game
+        self._absences.note_moves(game.race, game.now)
         prompt = Text.assemble("> ", typing[-(console.width - 4) :], (" ", "reverse"))
         notice = Text(sanitize_lines(self._notice or "Type a move, or help."), style="yellow")
         rivals = standings(game.race, own_seat=game.seat, limit=RIVALS_SHOWN)

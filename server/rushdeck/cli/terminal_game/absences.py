@@ -1,0 +1,48 @@
+"""Which rivals have walked away, and when the player can stop waiting for them."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from rushdeck.protocol import Player, Race, Seat
+
+IDLE_WAIT = timedelta(minutes=10)
+"""How long the server lets a connected player go without a move."""
+STILL_THERE = timedelta(seconds=20)
+"""A player with no socket may be playing over HTTP. A move this recent shows that."""
+
+
+class Absence(NamedTuple):
+    player: Player
+    claimable_at: datetime
+
+
+class Absences:
+    """A move postpones a seat's `claimable_at` without a new `race`, so moves are noted here."""
+
+    def __init__(self) -> None:
+        self._n: dict[int, int] = {}
+        self._moved_at: dict[int, datetime] = {}
+
+    def note_moves(self, race: Race, now: datetime) -> None:
+        for seat in race.seats:
+            if self._n.get(seat.seat, seat.n) != seat.n:
+                self._moved_at[seat.seat] = now
+            self._n[seat.seat] = seat.n
+
+    def first(self, race: Race, now: datetime) -> Absence | None:
+        """The absent player whose seat can be claimed soonest."""
+        absences = filter(None, (self._absence(seat, now) for seat in race.seats))
+        return min(absences, key=lambda absence: absence.claimable_at, default=None)
+
+    def _absence(self, seat: Seat, now: datetime) -> Absence | None:
+        if seat.status != "playing" or seat.claimable_at is None:
+            return None
+        claimable_at = seat.claimable_at
+        if moved_at := self._moved_at.get(seat.seat):
+            if now - moved_at < STILL_THERE:
+                return None
+            wait = claimable_at - seat.away_since if seat.away_since else IDLE_WAIT
+            claimable_at = max(claimable_at, moved_at + wait)
+        if seat.away_since is None and now < claimable_at:
+            return None
+        return Absence(seat.player, claimable_at)
