@@ -10,6 +10,7 @@ from rushdeck.client import Client
 from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.rules import VARIANTS, deal
+from tests.cli.running import running
 from tests.support.api import eventually
 from tests.support.programs import find_program
 from tests.support.proxy import Proxy
@@ -81,3 +82,30 @@ async def test_javascript_works_out_the_same_deal_and_commitment(server, variant
     code, out, err = await node("check_deal.mjs", f"{server.url}/api/v1/races/{race['id']}/replay")
     assert code == 0, err
     assert f"stock: {' '.join(deal(VARIANTS[variant], 'Zoë ♠').stock)}\n" in out
+
+
+async def test_new_public_results_are_announced_through_a_broken_connection(server):
+    ada, bo = await server.sign_up("Ada"), await server.sign_up("Bo")
+
+    async def finished_race(**settings):
+        race = await server.race([ada, bo], variant="double-gold-rush", seed="example", **settings)
+        await server.post(f"/races/{race['id']}/moves", bo, n=1, move="t3>f")
+        for player in (ada, bo):
+            await server.post(f"/races/{race['id']}/resign", player)
+        await server.pass_time(10)
+        return race["id"]
+
+    await finished_race(listed=True)
+    async with (
+        Proxy(server.url) as proxy,
+        running(sys.executable, EXAMPLES / "announce_results.py", proxy.url) as announcer,
+    ):
+        await announcer.says("Following")
+        proxy.cut()
+        await finished_race(listed=False)
+        race_id = await finished_race(listed=True)
+        await announcer.says(race_id)
+        assert await announcer.interrupt() == 0
+    assert announcer.output.splitlines()[1:] == [
+        f"double-gold-rush: 1. Bo (1/104), 2. Ada (0/104) {proxy.url}/#/race/{race_id}"
+    ]
