@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 
+from msgspec.structs import replace
 from rich.console import Console
 
 from rushdeck.cli.join_race import LEAVE_TIMEOUT_S, race_link
@@ -124,7 +125,7 @@ class OnlineBot:
     async def _play_through_outages(self, entry: InboxRace) -> str:
         while True:
             try:
-                return await self._play(entry)
+                return await self._play(self._games[entry.race_id])
             except ClientError as error:
                 if not _is_passing(error):
                     raise
@@ -140,6 +141,7 @@ class OnlineBot:
         async with client.connect(entry.race_id) as game:
             verb = "Accepted" if entry.role == "invited" else "Resumed"
             self._report(entry, f"{verb} {race_link(client, game.race)}")
+            self._games[entry.race_id] = replace(entry, role="seated")
             if reason := await self._wait_in_lobby(game):
                 return reason
             await play_bot(game, settings.strength, speed=settings.speed)
