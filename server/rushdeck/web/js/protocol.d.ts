@@ -161,6 +161,7 @@ interface Entry {
   race_id?: string;
   seat?: number;
   flagged?: boolean;
+  outage?: boolean;
   days?: { day: string }[];
   rating?: number;
   races?: number;

@@ -6,10 +6,11 @@ const TIMEOUT_MS = 20_000;
 const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
 
 export class ApiError extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
+  /** @param {string} code @param {string} message @param {number} [retryAfterS] */
+  constructor(code, message, retryAfterS) {
     super(message);
     this.code = code;
+    this.retryAfterS = retryAfterS;
   }
 }
 
@@ -44,7 +45,9 @@ export async function send(method, path, body) {
     session.set(null);
     if (method === "GET") return send(method, path);
   }
-  throw new ApiError(error?.code ?? "unreachable", error?.message ?? UNREACHABLE);
+  const busy = response.status === 429 || response.status === 503;
+  const retryAfterS = (busy && Number(response.headers.get("Retry-After"))) || undefined;
+  throw new ApiError(error?.code ?? "unreachable", error?.message ?? UNREACHABLE, retryAfterS);
 }
 
 /** @param {string} path @param {Record<string, string | number | boolean | null | undefined>} [query] */
@@ -52,6 +55,23 @@ export async function get(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null);
   const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
   return (await send("GET", given.length ? `${path}?${search}` : path)).json();
+}
+
+/** Like `get`, but waits and asks again for as long as a busy server says to.
+ * @param {string} path @param {AbortSignal} signal @param {() => void} [onWait] */
+export async function getWithRetry(path, signal, onWait) {
+  for (;;) {
+    signal.throwIfAborted();
+    try {
+      return await get(path);
+    } catch (error) {
+      const delayS = error instanceof ApiError && error.retryAfterS;
+      if (!delayS) throw error;
+      onWait?.();
+      // Jitter, so that those who were refused together do not return together.
+      await new Promise((resolve) => setTimeout(resolve, delayS * 1000 + Math.random() * 500));
+    }
+  }
 }
 
 /** @param {string} path @param {object} [body] */

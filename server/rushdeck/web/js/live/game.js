@@ -14,6 +14,7 @@ import { agrees, fromBoard } from "../rules/position.js";
 export const MAX_PENDING = 200;
 const RETRY_MS = 500;
 const RETRYABLE_CODES = ["rate_limited", "unavailable"];
+const SERVER_FAULT = "A fault in the server stopped that move, so it was taken back.";
 
 export class Game {
   /** Moves shown but not confirmed, in order. @type {Pending[]} */
@@ -77,7 +78,7 @@ export class Game {
     this.pending = [];
     if (board && state_n >= this.n) this.#confirm(state_n, board);
     else this.position = this.confirmed;
-    return message;
+    return code === "internal" ? SERVER_FAULT : message;
   }
 
   /** @param {number} n @param {Board} board */

@@ -77,7 +77,7 @@ export class LiveRace extends Observable {
   /** @param {ServerMessage} message */
   #receive(message) {
     if (message.type === "state") this.#onState(message);
-    else if (message.type === "race") this.race = newerRace(this.race, message.race);
+    else if (message.type === "race") this.#onRace(message.race);
     else if (message.type === "ack") this.#onAck(message);
     else if (message.type === "moved") for (const event of message.events) this.#onProgress(event);
     // An error in place of the first `state` closes the socket, and gets a page of its own.
@@ -100,6 +100,14 @@ export class LiveRace extends Observable {
     if (!board) this.game = null;
     else if (this.game) this.game.onState(n, board);
     else this.game = new Game(rulesOf(race.variant), n, board, (move) => this.socket.send(move));
+  }
+
+  /** @param {Race} race */
+  #onRace(race) {
+    const before = this.race?.starts_at;
+    this.race = newerRace(this.race, race);
+    // A start that has moved may mean that the server's clock was stepped, so measure it again.
+    if (before && before !== this.race.starts_at) this.socket.hello();
   }
 
   /** @param {Ack} ack */

@@ -16,6 +16,8 @@ import { boardChoice, withChoice } from "./board-choice.js";
 /** @typedef {{entries: Entry[], next: string | null, total: number, period?: string, absent?: boolean}} Page */
 /** @typedef {[string, (entry: Entry) => string | number | undefined]} Column */
 
+const OUTAGE = "The server was down for part of this game, while its clock ran.";
+
 /** @type {Record<string, Column>} */
 export const COLUMNS = {
   cards: ["Cards", (entry) => entry.foundation],
@@ -78,6 +80,7 @@ export function Entries({ path, columns, replays, flags = true, empty, heading }
     <th scope="row"><span class="player">
       <${PlayerName} link player=${entry.player} you=${entry.player.id === me} />
       <${Flag} flagged=${entry.flagged} />
+      ${entry.outage && html`<span class="tag" title=${OUTAGE}>outage</span>`}
     </span></th>
     ${columns.map(([, value]) => html`<td>${value(entry)}</td>`)}
     ${
@@ -92,6 +95,7 @@ export function Entries({ path, columns, replays, flags = true, empty, heading }
   const board = usePaged(load, [path, view, me, hidesFlagged], (pages) => {
     const [first] = pages;
     latest.current = first;
+    const entries = pages.flatMap((page) => page.entries);
     return html`
       ${first.absent && first.total > 0 && html`<p class="panel-note">You are not on this board, so here is its top.</p>`}
       ${
@@ -103,8 +107,9 @@ export function Entries({ path, columns, replays, flags = true, empty, heading }
                 ${columns.map(([name]) => html`<th scope="col">${name}</th>`)}
                 ${replays && html`<th scope="col"><span class="visually-hidden">Replay</span></th>`}
               </tr></thead>
-              <tbody>${pages.flatMap((page) => page.entries).map(row)}</tbody>
-            </table>`
+              <tbody>${entries.map(row)}</tbody>
+            </table>
+            ${entries.some(({ outage }) => outage) && html`<p class="panel-note footnote"><span class="tag">outage</span> ${OUTAGE}</p>`}`
           : html`<${Empty} icon="trophy" title="Nobody here yet" text=${whyEmpty}>
               <a class="button" href="#/">Go and play</a>
             <//>`

@@ -1,6 +1,6 @@
 /** The solver's analysis of each game shown. The wording claims no more than the solver proved. */
 
-import { get } from "../api/http.js";
+import { getWithRetry } from "../api/http.js";
 import { raceGhost } from "../api/start.js";
 import { describeMove } from "../rules/words.js";
 import { useResource } from "../ui/hooks.js";
@@ -17,7 +17,10 @@ const POLL_MS = 1500;
 
 /** @param {Replay} replay @returns {Resource<Analysis | null>} */
 export function useAnalysis({ race, seed }) {
-  const analysis = useResource(async () => (seed ? get(`races/${race.id}/analysis`) : null), []);
+  const analysis = useResource(
+    async (signal) => (seed ? getWithRetry(`races/${race.id}/analysis`, signal) : null),
+    [],
+  );
   useEffect(() => {
     const timer = analysis.data?.status === "pending" ? setTimeout(analysis.reload, POLL_MS) : 0;
     return () => clearTimeout(timer);

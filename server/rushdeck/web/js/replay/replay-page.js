@@ -1,6 +1,6 @@
 /** `#/replay/{id}`, with `?seat=` to put a seat first, or `?line=` for a solver's win. */
 
-import { get } from "../api/http.js";
+import { getWithRetry } from "../api/http.js";
 import { session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
@@ -12,7 +12,7 @@ import { Tabs } from "../ui/forms.js";
 import { useResource, useTitle } from "../ui/hooks.js";
 import { PlayerName } from "../ui/player.js";
 import { Shell } from "../ui/shell.js";
-import { whenLoaded } from "../ui/states.js";
+import { Loading, whenLoaded } from "../ui/states.js";
 import { html, useMemo, useState } from "../view.js";
 import { AnalysisPanel, turningPointOf, useAnalysis } from "./analysis.js";
 import { Proof } from "./proof.js";
@@ -22,8 +22,11 @@ import { Viewer } from "./viewer.js";
 /** @import { Timeline } from "./timeline.js" */
 /** @typedef {{replay: Replay, timelineOf: (seat: number) => Timeline}} Loaded */
 
-/** @param {string} id @returns {Promise<Loaded>} */
-async function load(id) {
+/** @param {string} id @param {AbortSignal} signal @param {() => void} onWait
+ * @returns {Promise<Loaded>} */
+async function load(id, signal, onWait) {
+  /** @param {string} path */
+  const get = (path) => getWithRetry(path, signal, onWait);
   const path = `races/${encodeURIComponent(id)}/replay`;
   /** @type {Replay} */
   const replay = await get(path);
@@ -58,7 +61,11 @@ async function load(id) {
 /** @param {{args: string[], query: URLSearchParams}} props */
 export function ReplayPage({ args: [id = "none"], query }) {
   useTitle("Replay");
-  const loaded = useResource(() => load(id), []);
+  const [waited, setWaited] = useState(false);
+  const loaded = useResource((signal) => load(id, signal, () => setWaited(true)), []);
+  if (waited && !loaded.data && !loaded.error) {
+    return html`<${Shell} width="wide"><${Loading} label="The server is busy. Waiting for a turn" /><//>`;
+  }
   return html`<${Shell} width="wide">
     ${whenLoaded(loaded, (data) => html`<${Review} ...${data} query=${query} />`, { whole: true })}
   <//>`;

@@ -30,7 +30,7 @@ export function useTicks(intervalMs) {
 /**
  * Loads something, and again when `keys` change. An answer for other keys is never shown.
  * @template T
- * @param {() => Promise<T>} load
+ * @param {(signal: AbortSignal) => Promise<T>} load
  * @param {unknown[]} keys
  * @param {number} [refreshMs] Keeps it fresh, while the page is in view.
  * @returns {Resource<T>}
@@ -40,16 +40,18 @@ export function useResource(load, keys, refreshMs) {
   const [state, setState] = useState(/** @type {{key?: string, data?: T, error?: unknown}} */ ({}));
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
-    let current = true;
+    const loading = new AbortController();
+    const { signal } = loading;
     const refresh = () =>
-      load().then(
-        (data) => current && setState({ key, data }),
-        (error) => current && setState((old) => ({ ...(old.key === key && old), key, error })),
+      load(signal).then(
+        (data) => signal.aborted || setState({ key, data }),
+        (error) =>
+          signal.aborted || setState((old) => ({ ...(old.key === key && old), key, error })),
       );
     refresh();
     const timer = refreshMs && setInterval(() => document.hidden || refresh(), refreshMs);
     return () => {
-      current = false;
+      loading.abort();
       clearInterval(timer);
     };
   }, [key, attempt, refreshMs]);
