@@ -107,6 +107,8 @@ async def test_a_second_window_takes_the_game_over_and_can_give_it_back(site, vi
     race = await site.race([guest], seed=SEED)
     visitor = await visit(site, guest)
     await visitor.sit(race)
+    # The seat must show as connected, or the page would take it back unasked.
+    await site.pass_time(1)
     elsewhere = await site.socket(race, guest)
     await visitor.sees("This game is open somewhere else.")
     await elsewhere.play(LINE[:3])

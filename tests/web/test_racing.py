@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.vectors import line_ending_in
 from tests.web.deals import winning_line
+from tests.web.steps import count_down, search_for_a_rival
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -20,20 +21,6 @@ TO_FIRST_CARD_HOME = LINE[: 1 + next(n for n, move in enumerate(LINE) if move.en
 async def introduce(visitor, name):
     await visitor.page.get_by_label("Your name").fill(name)
     await visitor.button("Deal me in").click()
-
-
-async def search_for_a_rival(visitor):
-    await visitor.open()
-    await visitor.button("Quick match").click()
-    await visitor.sees("Finding a rival")
-
-
-async def count_down(site, *visitors):
-    for visitor in visitors:
-        await expect(visitor.page.locator(".countdown")).to_be_visible()
-    await site.pass_time(10)
-    for visitor in visitors:
-        await visitor.is_dealt()
 
 
 async def test_a_newcomer_makes_a_first_move_with_the_third_click(site, visit):
@@ -138,8 +125,9 @@ async def test_a_quick_match_ends_with_a_change_of_rating(site, visit):
     await search_for_a_rival(visitor)
     race = await site.post("/matchmaking", rival, variant=GOLD)
     await count_down(site, visitor)
+    socket = await site.socket(race, rival)
     await site.pass_time(60)
-    await (await site.socket(race, rival)).play(winning_line(race))
+    await socket.play(winning_line(race))
     await visitor.is_told("finished with 104 cards home")
     await visitor.resign()
     await expect(visitor.page.locator(".mine .loss")).to_have_text(re.compile(r"−\d+"))
@@ -171,6 +159,11 @@ async def test_a_rival_who_comes_as_the_search_is_left_brings_the_player_back(si
         await site.post("/matchmaking", rival, variant=GOLD)
         await route.continue_()
 
+    def close_is_delayed(socket):
+        socket.connect_to_server()
+        socket.on_close(lambda code, reason: None)
+
+    await visitor.page.route_web_socket("**/races/*/ws", close_is_delayed)
     await visitor.page.route("**/leave", rival_comes_first)
     await search_for_a_rival(visitor)
     await visitor.page.get_by_role("link", name="How to play").click()

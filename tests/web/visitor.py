@@ -53,6 +53,11 @@ _CONFIRMED = """(n) => new Promise((resolve) => {
   check();
 })"""
 
+_SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -83,6 +88,19 @@ class Visitor:
         page = await context.new_page()
         return cls(page, await context.new_cdp_session(page), url)
 
+    async def another_tab(self):
+        tab = await self.arrive(self.page.context, self.url)
+        tab.page.on("pageerror", lambda error: self.complaints.append(error.stack))
+        return tab
+
+    async def look_away(self, hidden=True):
+        """A headless tab is always in view, so the page is told otherwise."""
+        await self.page.evaluate(_SET_HIDDEN, hidden)
+
+    async def look_back(self):
+        """The page then also reads the server's clock again."""
+        await self.look_away(hidden=False)
+
     def forgive(self, pattern):
         """Chromium itself logs every failed request, also one that the test meant to fail."""
         self.complaints[:] = [text for text in self.complaints if not re.search(pattern, text)]
@@ -106,6 +124,21 @@ class Visitor:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name).last
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name).last
+
+    @property
+    def notice(self):
+        return self.page.get_by_role("complementary", name="Notice")
+
+    @property
+    def own_races(self):
+        return self.page.get_by_role("region", name="Your races").get_by_role("listitem")
+
+    def seat_of(self, player):
+        name = self.page.get_by_text(player.name, exact=True)
+        return self.page.locator(".seats li").filter(has=name)
 
     def text(self, words):
         return self.page.locator("#app").get_by_text(words).filter(visible=True).first

@@ -86,6 +86,18 @@ test("moves that the server could not store stay shown, and are sent again", (t)
   assert.deepEqual(sent.slice(2), ["1:t0>t2", "2:d", "3:d"]);
 });
 
+test("a move that met a fault in the server is taken back and not sent again", (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const { game, sent } = start();
+  game.play("t0>t2");
+  game.play("d");
+  assert.match(game.onRejected(rejection(1, "internal", 0, null)), /fault in the server/);
+  assert.equal(game.onRejected(rejection(2, "out_of_sequence")), null);
+  t.mock.timers.runAll();
+  game.onState(0, after());
+  assert.deepEqual([sent, boardOf(game.position)], [["1:t0>t2", "2:d"], after()]);
+});
+
 test("after a reconnection only the moves that the server lacks are sent again", () => {
   const { game, sent } = start();
   game.play("t0>t2");

@@ -52,6 +52,8 @@ test("a race is labelled by its kind and its settings", () => {
   assert.equal(raceLabel(race({ kind: "custom", seats: [{ kind: "ghost" }] })), "Ghost race");
   assert.equal(raceLabel(race({ kind: "match", rated: true })), "Rated match");
   assert.equal(raceLabel(race({ kind: "match", rated: false })), "Quick match");
+  assert.equal(raceLabel(race({ kind: "match", unrated_reason: "newer" })), "Unrated match");
+  assert.equal(raceLabel(race({ kind: "custom", rematch_of: "r1" })), "Rematch");
   assert.equal(raceLabel(race({ kind: "daily" })), "Daily challenge");
 });
 

@@ -2,6 +2,9 @@
 
 import { loadVariants } from "./api/variants.js";
 import { CardArt } from "./cards/art.js";
+import { callAttention, reportRefusals } from "./inbox/attention.js";
+import { followInbox } from "./inbox/inbox.js";
+import { Tray } from "./inbox/tray.js";
 import { AccountPage } from "./pages/account.js";
 import { HomePage } from "./pages/home.js";
 import { DailyPage, LeaderboardPage } from "./pages/leaderboards.js";
@@ -11,6 +14,7 @@ import { RulesPage } from "./pages/rules.js";
 import { RacePage } from "./race/race-page.js";
 import { ReplayPage } from "./replay/replay-page.js";
 import { route } from "./router.js";
+import { openDialogs } from "./ui/dialog.js";
 import { useResource, useStore, useTitle } from "./ui/hooks.js";
 import { NameDialog } from "./ui/identity.js";
 import { announce, currentToast } from "./ui/messages.js";
@@ -66,6 +70,15 @@ function Toast() {
   </div>`;
 }
 
+function Notifications() {
+  useLayoutEffect(() => {
+    callAttention();
+    reportRefusals();
+    followInbox();
+  }, []);
+  return useStore(openDialogs).length ? null : html`<${Tray} />`;
+}
+
 function App() {
   const games = useResource(loadVariants, []);
   // Retry, so that a page loaded while the server restarts recovers by itself.
@@ -75,7 +88,7 @@ function App() {
   }, [games.error]);
   return html`
     <${CardArt} />
-    ${whenLoaded(games, () => html`<${Page} />`, { whole: true })}
+    ${whenLoaded(games, () => html`<${Page} /><${Notifications} />`, { whole: true })}
     <${NameDialog} />
     <${Toast} />`;
 }

@@ -2,7 +2,13 @@
 
 import { savedStore } from "./store.js";
 
-const DEFAULTS = { theme: "auto", fourColours: false, variant: "double-gold-rush", bot: "medium" };
+const DEFAULTS = {
+  theme: "auto",
+  fourColours: false,
+  variant: "double-gold-rush",
+  bot: "medium",
+  sound: false,
+};
 
 export const preferences = savedStore("preferences", DEFAULTS);
 

@@ -49,6 +49,11 @@ interface Seat {
   strength: Level | null;
   flagged: boolean;
   struck: boolean;
+  invited: boolean;
+  connected: boolean | null;
+  away_since: string | null;
+  claimable_at: string | null;
+  ended_by: string | null;
   rating: { before: number; after: number; provisional: boolean } | null;
 }
 
@@ -74,7 +79,38 @@ interface Race {
   ends_at: string | null;
   moved_to: string | null;
   rematch: string | null;
+  rematch_of: string | null;
+  title: string | null;
+  host: number | null;
+  closes_at: string | null;
+  off_list: boolean;
+  cancel_reason: string | null;
+  unrated_reason: string | null;
+  chosen_difficulty: Level | null;
+  departed: { player: Player; reason: string }[];
   seats: Seat[];
+}
+
+/** An unfinished race that the player sits in or is invited to. */
+interface InboxRace {
+  race_id: string;
+  kind: Race["kind"];
+  variant: string;
+  status: "waiting" | "running";
+  starts_at: string | null;
+  closes_at: string | null;
+  role: "seated" | "invited";
+  hosting: boolean;
+  title: string | null;
+  invited_by: Player | null;
+  rematch_of: string | null;
+  players: Player[];
+  invited: Player[];
+  taken: number;
+  capacity: number;
+  time_limit_s: number;
+  ready: boolean;
+  ended: boolean;
 }
 
 interface Progress {
@@ -119,6 +155,7 @@ type ServerMessage =
   | Ack
   | Rejected
   | { type: "race"; race: Race }
+  | { type: "inbox"; races: InboxRace[] }
   | { type: "moved"; events: Progress[] }
   | { type: "error"; code: string; message: string };
 
@@ -192,11 +229,22 @@ interface Profile {
   player: Player;
   created_at: string;
   variants: VariantProfile[];
+  online: boolean;
+  current_race: string | null;
+}
+
+interface Rival {
+  player: Player;
+  online: boolean;
+  variant: string;
+  finished_at: string;
 }
 
 interface Account {
   player: Player;
   has_password: boolean;
+  show_presence: boolean;
+  invitations_from: string;
 }
 
 interface TokenInfo {

@@ -1,7 +1,8 @@
 /** The ways to create or join a race. Each then opens that race's page. */
 
 import { go } from "../router.js";
-import { post } from "./http.js";
+import { messageOf, toast } from "../ui/messages.js";
+import { hasCode, post } from "./http.js";
 
 /** @param {Race} race */
 const enter = (race) => go(`#/race/${race.id}`);
@@ -20,18 +21,36 @@ async function startNow(settings, strength) {
 /** @param {object} settings */
 export const practise = (settings) => startNow({ ...settings, seats: 1, countdown_s: 0 });
 
-/** @param {string} variant @param {string} strength */
-export const raceBot = (variant, strength) => startNow({ variant }, strength);
+/** @param {string} variant @param {string} strength @param {object} [settings] */
+export const raceBot = (variant, strength, settings) =>
+  startNow({ ...settings, variant }, strength);
+
+/** Invites players to a race, which starts once they have all accepted.
+ * @param {string} variant @param {Player[]} players */
+export const challenge = (variant, players) =>
+  startNow({ variant, seats: players.length + 1, invite: players.map(({ id }) => id) });
+
+/** Accepts an invitation or a rematch. @param {string} id */
+export const accept = async (id) => enter(await post(`races/${id}/ready`));
 
 /** @param {string} variant @param {string} race_id @param {number} seat */
 export const raceGhost = (variant, race_id, seat) =>
   startNow({ variant, ghost: { race_id, seat } });
 
-/** @param {string} variant */
-export const quickMatch = async (variant) => enter(await post("matchmaking", { variant }));
+/** Searches for a rival. A player who is in a match already is told so, and taken to it.
+ * @param {string} variant */
+export async function quickMatch(variant) {
+  try {
+    enter(await post("matchmaking", { variant, only_new: true }));
+  } catch (error) {
+    if (!hasCode(error, "race_started")) throw error;
+    enter(await post("matchmaking", { variant }));
+    toast(messageOf(error));
+  }
+}
 
 /** @param {string} variant */
 export const attemptDaily = async (variant) => enter(await post(`daily/${variant}/today/attempt`));
 
-/** Offers a rematch, or accepts the one on offer. @param {Race} race */
+/** Offers a rematch, or deals a lone player again, with the same settings. @param {Race} race */
 export const rematch = async (race) => enter(await post(`races/${race.id}/rematch`));

@@ -1,21 +1,19 @@
 /** A race's live state, built from its socket's messages, for pages to draw. */
 
-import { post, socketUrl } from "../api/http.js";
-import { session } from "../api/session.js";
+import { get, post, socketUrl } from "../api/http.js";
+import { ownSeat, session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
 import { fromBoard, placed } from "../rules/position.js";
 import { describeOutcome } from "../rules/words.js";
 import { Observable } from "../store.js";
 import { announce, toast } from "../ui/messages.js";
 import { Game } from "./game.js";
-import { RaceSocket } from "./socket.js";
+import { LiveSocket } from "./socket.js";
 import { newerRace, withProgress } from "./standings.js";
 
 export class LiveRace extends Observable {
   /** @type {Race | null} */
   race = null;
-  /** @type {number | null} */
-  seatNumber = null;
   /** The player's own game, once it has started. @type {Game | null} */
   game = null;
   /** Every seat's table in an open race.
@@ -27,7 +25,7 @@ export class LiveRace extends Observable {
   /** @param {string} id */
   constructor(id) {
     super();
-    this.socket = new RaceSocket({
+    this.socket = new LiveSocket({
       url: socketUrl(`races/${encodeURIComponent(id)}/ws`),
       token: () => session.value?.token,
       onMessage: (message) => this.#receive(message),
@@ -39,8 +37,9 @@ export class LiveRace extends Observable {
     });
   }
 
+  /** The player's seat, also one that is only reserved for them. */
   get seat() {
-    return this.race?.seats.find((seat) => seat.seat === this.seatNumber) ?? null;
+    return this.race ? ownSeat(this.race) : null;
   }
 
   /** The race, with the player's own seat advanced by the moves that have no ack yet.
@@ -74,6 +73,11 @@ export class LiveRace extends Observable {
     else await post(`races/${this.race?.id}/resign`);
   }
 
+  /** Reads the race without the socket, which may be closed or behind. */
+  async refresh() {
+    this.#receive({ type: "race", race: await get(`races/${this.race?.id}`) });
+  }
+
   /** @param {ServerMessage} message */
   #receive(message) {
     if (message.type === "state") this.#onState(message);
@@ -92,10 +96,9 @@ export class LiveRace extends Observable {
   }
 
   /** @param {StateMessage} state */
-  #onState({ race, seat, n, board, boards }) {
+  #onState({ race, n, board, boards }) {
     // Events after a `state` follow on from its numbers, so it replaces all that was known.
     this.race = race;
-    this.seatNumber = seat;
     for (const each of boards ?? []) this.positions.set(each.seat, fromBoard(each.board));
     if (!board) this.game = null;
     else if (this.game) this.game.onState(n, board);
@@ -112,11 +115,12 @@ export class LiveRace extends Observable {
 
   /** @param {Ack} ack */
   #onAck(ack) {
-    if (!this.game || this.seatNumber === null) return;
+    const { seat } = this;
+    if (!this.game || !seat) return;
     const { confirmed: before, n } = this.game;
     this.game.onAck(ack);
     if (ack.n === n + 1) announce(describeOutcome(before, ack.move, this.game.confirmed));
-    this.#onProgress({ ...ack, seat: this.seatNumber, foundation: placed(ack.board) });
+    this.#onProgress({ ...ack, seat: seat.seat, foundation: placed(ack.board) });
   }
 
   /** @param {Progress} event */

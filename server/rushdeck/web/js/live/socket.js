@@ -1,4 +1,4 @@
-/** A race's WebSocket, kept open through sleep, lost networks and server restarts. */
+/** A race's or the inbox's WebSocket, kept open through sleep, lost networks and server restarts. */
 
 /**
  * @typedef {"connecting" | "live" | "reconnecting" | "taken_over" | "unauthorized" | "no_race"
@@ -19,7 +19,7 @@ const LONGEST_RETRY_MS = 4000;
 const IDLE_MS = 20_000;
 const ANSWER_TIMEOUT_MS = 8000;
 
-export class RaceSocket {
+export class LiveSocket {
   /** @type {WebSocket | null} */
   #socket = null;
   #hasState = false;
@@ -37,6 +37,7 @@ export class RaceSocket {
   /**
    * @param {object} options
    * @param {string} options.url
+   * @param {number} [options.idleMs] The silence after which a heartbeat is sent.
    * @param {() => string | undefined} options.token
    * @param {(message: ServerMessage) => void} options.onMessage
    * @param {(connection: Connection) => void} options.onConnection
@@ -66,7 +67,7 @@ export class RaceSocket {
     this.#closeSocket();
   }
 
-  /** Asks for a fresh `state`. */
+  /** Asks for a fresh `state` or `inbox`. */
   hello() {
     this.#helloAt = Date.now();
     this.#transmit({ type: "hello", token: this.#options.token() });
@@ -98,9 +99,9 @@ export class RaceSocket {
   /** @param {ServerMessage} message */
   #receive(message) {
     this.#awaitingAnswer = false;
-    this.#setTimer(IDLE_MS, () => this.hello());
-    if (message.type === "state") {
-      if (this.#helloAt) {
+    this.#setTimer(this.#options.idleMs ?? IDLE_MS, () => this.hello());
+    if (message.type === "state" || message.type === "inbox") {
+      if (message.type === "state" && this.#helloAt) {
         this.clockOffsetMs = Date.parse(message.now) - (this.#helloAt + Date.now()) / 2;
       }
       this.#helloAt = 0;

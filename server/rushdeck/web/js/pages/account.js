@@ -2,6 +2,7 @@
 
 import { get, send } from "../api/http.js";
 import { session } from "../api/session.js";
+import { Privacy } from "../players/privacy.js";
 import { go } from "../router.js";
 import { Confirm } from "../ui/dialog.js";
 import { dateOf } from "../ui/format.js";
@@ -34,7 +35,7 @@ function Settings() {
   const account = useResource(loadAccount, []);
   return whenLoaded(
     account,
-    ({ player, has_password, tokens }) => html`
+    ({ player, has_password, tokens, ...privacy }) => html`
       <${Password} name=${player.name} isSet=${has_password} onChange=${account.reload} />
       <section class="panel stack">
         <h2>Name</h2>
@@ -42,6 +43,7 @@ function Settings() {
           <${Field} label="Your name" name="name" defaultValue=${player.name} required />
         <//>
       </section>
+      <${Privacy} saved=${privacy} />
       <${Devices} tokens=${tokens} hasPassword=${has_password} onChange=${account.reload} />
       <${OwnData} />`,
   );

@@ -3,7 +3,7 @@
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
 import { attemptDaily, practise } from "../api/start.js";
-import { capitalise, duration, plural, resultTime } from "../ui/format.js";
+import { capitalise, plural, resultTime, roughly } from "../ui/format.js";
 import { useResource, useStore } from "../ui/hooks.js";
 import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
@@ -15,8 +15,7 @@ const REFRESH_MS = 60_000;
 
 /** @param {Daily} daily */
 function facts({ difficulty, entries, closes_at }) {
-  const minutes = Math.max(Math.ceil((Date.parse(closes_at) - Date.now()) / 60_000), 1);
-  const left = duration(60 * (minutes > 90 ? Math.round(minutes / 60) * 60 : minutes));
+  const left = roughly(Date.parse(closes_at) - Date.now());
   return [
     difficulty && capitalise(difficulty),
     entries && plural(entries, "player"),

@@ -1,12 +1,14 @@
-/** The front page: today's challenges, the ways to start a race, and the races going on. */
+/** The front page: the player's races, today's challenges, the ways to start a race, and public races. */
 
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
 import { openLobby, practise, quickMatch, raceBot } from "../api/start.js";
 import { rulesOf, variants } from "../api/variants.js";
 import { CardFace } from "../cards/card.js";
+import { OwnRaces } from "../inbox/own-races.js";
+import { ChallengeButton } from "../players/challenge.js";
+import { Rivals } from "../players/rivals.js";
 import { prefer, preferences } from "../preferences.js";
-import { raceLabel } from "../race/kinds.js";
 import { capitalise } from "../ui/format.js";
 import { Choice, GameChoice } from "../ui/forms.js";
 import { useResource, useStore, useTitle } from "../ui/hooks.js";
@@ -15,7 +17,7 @@ import { usePlayerAction } from "../ui/identity.js";
 import { Shell } from "../ui/shell.js";
 import { html } from "../view.js";
 import { DailyTicket } from "./daily-ticket.js";
-import { ListedRaces } from "./listed-races.js";
+import { ListedRaces, Matches } from "./listed-races.js";
 
 const STRENGTHS = ["easy", "medium", "hard"].map((id) => [id, capitalise(id)]);
 
@@ -37,32 +39,15 @@ export function HomePage() {
         ${["??", "AS", "JD", "QC", "KH"].map((card) => html`<${CardFace} card=${card} />`)}
       </div>
     </section>
-    ${id && html`<${Unfinished} playerId=${id} />`}
+    <${OwnRaces} />
     <section class="tickets" aria-label="Today's challenges">
       ${variants.map((rules) => html`<${DailyTicket} rules=${rules} streak=${streakOf(rules)} />`)}
     </section>
     <${StartOptions} />
+    ${id && html`<${Rivals} key=${id} />`}
     <${ListedRaces} />
+    <${Matches} />
   <//>`;
-}
-
-/** A link to resume a game whose tab was closed. @param {{playerId: string}} props */
-function Unfinished({ playerId }) {
-  /** @type {import("../ui/hooks.js").Resource<{races: Race[]}>} */
-  const { data } = useResource(() => get(`players/${playerId}/races`, { limit: 10 }), [playerId]);
-  const race = data?.races.find(
-    ({ status, seats }) =>
-      status === "running" &&
-      seats.some(
-        (seat) =>
-          seat.player.id === playerId && seat.kind === "player" && seat.status === "playing",
-      ),
-  );
-  if (!race) return null;
-  return html`<div class="callout">
-    <p><b>Your clock is running.</b> ${raceLabel(race)}, ${rulesOf(race.variant).name}.</p>
-    <a class="button primary small" href="#/race/${race.id}">Back to the table</a>
-  </div>`;
 }
 
 function StartOptions() {
@@ -88,6 +73,7 @@ function StartOptions() {
       ${way("card", "Practice", "Just you and a fresh deal.", () => practise({ variant }))}
     </div>
     <div class="section-head ways-foot">
+      <${ChallengeButton} />
       <a href="#/new">Set up a custom race: more seats, your own seed</a>
       <${Choice} label="Bot strength" showLabel options=${STRENGTHS} value=${bot}
         onChange=${(/** @type {string} */ bot) => prefer({ bot })} />

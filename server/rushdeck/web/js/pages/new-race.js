@@ -18,9 +18,10 @@ export function NewRacePage({ query }) {
   const [variant, setVariant] = useState(rulesOf(preferences.value.variant).id);
   const [difficulty, setDifficulty] = useState("any");
   /** @param {Record<string, string>} values */
-  const create = ({ seats, minutes, seed, listed, open }) => {
+  const create = ({ title, seats, minutes, seed, listed, open }) => {
     const settings = {
       variant,
+      ...(title.trim() && { title: title.trim() }),
       seats: Number(seats),
       time_limit_s: Number(minutes) * 60,
       listed: Boolean(listed),
@@ -40,6 +41,8 @@ export function NewRacePage({ query }) {
         </div>
         <${Choice} label="Difficulty" showLabel options=${DIFFICULTIES} value=${difficulty}
           onChange=${setDifficulty} />
+        <${Field} label="Title (optional)" name="title" maxlength="60" autocomplete="off"
+          hint="Invitations and the public list show it." />
         <${Field} label="Seed (optional)" name="seed" autocomplete="off" autocapitalize="off"
           hint="The same seed always gives the same deal, whatever the difficulty. It may not be winnable, and it sets no record." />
         <${Toggle} label="List it publicly" name="listed" defaultChecked=${query.has("listed")}

@@ -3,35 +3,41 @@
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
+import { PlayerActions } from "../players/player-actions.js";
 import { raceLabel } from "../race/kinds.js";
 import { Chart } from "../ui/chart.js";
 import { dateOf, ordinal, plural, resultTime } from "../ui/format.js";
 import { useResource, useStore, useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { usePaged } from "../ui/paged.js";
-import { Avatar } from "../ui/player.js";
+import { Avatar, Names } from "../ui/player.js";
 import { Shell } from "../ui/shell.js";
 import { Empty, whenLoaded } from "../ui/states.js";
 import { html } from "../view.js";
-import { SeatNames } from "./listed-races.js";
+
+const REFRESH_MS = 15_000;
 
 /** @param {{args: string[]}} props */
 export function ProfilePage({ args: [id = ""] }) {
   const own = useStore(session)?.player.id === id;
   /** @type {import("../ui/hooks.js").Resource<Profile>} */
-  const profile = useResource(() => get(`players/${encodeURIComponent(id)}`), [own]);
+  const profile = useResource(() => get(`players/${encodeURIComponent(id)}`), [own], REFRESH_MS);
   useTitle(profile.data?.player.name ?? "Player");
   /** @param {Profile} profile */
-  const draw = ({ player, created_at, variants }) => html`
+  const draw = ({ player, created_at, variants, online, current_race }) => html`
     <div class="section-head">
       <div class="profile-head">
-        <${Avatar} player=${player} />
+        <${Avatar} player=${player} online=${online} />
         <div>
           <h1><bdi>${player.name}</bdi></h1>
-          <p class="muted">${player.bot ? "A bot, playing" : "Playing"} since ${dateOf(created_at)}</p>
+          <p class="muted">${online && html`<b class="gain">Online</b> · `}${player.bot ? "A bot, playing" : "Playing"} since ${dateOf(created_at)}</p>
         </div>
       </div>
-      ${own && html`<a class="button" href="#/account"><${Icon} name="user" />Account</a>`}
+      ${
+        own
+          ? html`<a class="button" href="#/account"><${Icon} name="user" />Account</a>`
+          : html`<${PlayerActions} player=${player} currentRace=${current_race} />`
+      }
     </div>
     <div class="pair">${variants.map((record) => html`<${GameRecord} id=${player.id} record=${record} />`)}</div>
     <section class="stack"><h2>Races</h2><${History} id=${player.id} own=${own} /></section>`;
@@ -108,7 +114,7 @@ function PastRace({ race, id }) {
   const place = rivals.length && seat?.rank ? `${ordinal(seat.rank)} · ` : "";
   return html`<li><a class="row" href="#/race/${race.id}">
     <span class="row-main">
-      <b>${raceLabel(race)}${rivals.length > 0 && html` against <${SeatNames} seats=${rivals} />`}</b>
+      <b>${raceLabel(race)}${rivals.length > 0 && html` against <${Names} players=${rivals.map(({ player }) => player)} />`}</b>
       <small>${rulesOf(race.variant).name} · ${dateOf(race.created_at)}</small>
     </span>
     ${

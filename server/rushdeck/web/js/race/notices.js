@@ -1,21 +1,25 @@
-/** Notices over the table: auto-finish is available, the game is stuck, or it is open elsewhere. */
+/** Notices over the table: auto-finish, a dead end, another window, or a rival who never came. */
 
+import { post } from "../api/http.js";
+import { quickMatch } from "../api/start.js";
 import { prefersReducedMotion } from "../preferences.js";
 import { useAction } from "../ui/hooks.js";
 import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { html, useEffect, useState } from "../view.js";
+import { whyUnrated } from "./reasons.js";
 
 /** @import { LiveRace } from "../live/live-race.js" */
 
 /** Quick enough to cost little on the clock, and under the server's limit on messages. */
 const FINISH_STEP_MS = 30;
 
-/** The hint that is shown until the first move. @param {{rules: Rules}} props */
-export function Tip({ rules }) {
+/** The hint that is shown until the first move. @param {{rules: Rules, race: Race}} props */
+export function Tip({ rules, race }) {
   const press = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
   return html`<p class="tip">
     <b>${tagline(rules)}</b>${press} a card to play it, or drag it. ${press} the deck to draw.
+    ${race.unrated_reason !== "no_board" && html`<span>${whyUnrated(race)}</span>`}
   </p>`;
 }
 
@@ -39,14 +43,19 @@ export function useFinisher(live) {
   return { running: line !== null, start: setLine };
 }
 
-/** @param {{live: LiveRace, finisher: ReturnType<typeof useFinisher>}} props */
-export function Notices({ live, finisher }) {
+/** @param {{live: LiveRace, race: Race, finisher: ReturnType<typeof useFinisher>}} props */
+export function Notices({ live, race, finisher }) {
   const [run, busy] = useAction();
   const advice = live.game?.advice;
   const finish = advice?.finish;
   // The dead-end notice can be dismissed, because it may cover a long pile.
   const [dismissedAt, dismiss] = useState(-1);
   const n = live.game?.n ?? 0;
+  const [playsOn, playOn] = useState(false);
+  const searchAgain = async () => {
+    await post(`races/${race.id}/resign`);
+    await quickMatch(race.variant);
+  };
   let notice = null;
   if (live.connection === "taken_over") {
     notice = html`
@@ -58,6 +67,11 @@ export function Notices({ live, finisher }) {
       <button class="button primary" onClick=${() => finisher.start(finish)}>
         <${Icon} name="bolt" />Finish for me
       </button>`;
+  } else if (race.unrated_reason === "no_board" && !playsOn) {
+    notice = html`
+      <p>${whyUnrated(race)}</p>
+      <button class="button" onClick=${() => playOn(true)}>Play on</button>
+      <button class="button primary" aria-busy=${busy} onClick=${() => run(searchAgain)}>Find another rival</button>`;
   } else if (advice?.stuck && n !== dismissedAt) {
     notice = html`
       <p><b>A dead end.</b> No move leads to another card.</p>

@@ -54,14 +54,14 @@ export function PlayScreen({ live, race, seat }) {
     </header>
     <div class="stage">
       <${Scenery} rules=${rules} />
-      ${!ended && !live.game?.n && html`<${Tip} rules=${rules} />`}
+      ${!ended && !live.game?.n && html`<${Tip} rules=${rules} race=${race} />`}
       <${Table} rules=${rules} position=${position} label="Your table" own onMove=${inControl ? play : undefined} />
       ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
-      ${playing && html`<${Notices} live=${live} finisher=${finisher} />`}
+      ${(playing || (!ended && live.connection === "taken_over")) && html`<${Notices} live=${live} race=${race} finisher=${finisher} />`}
     </div>
     <div class="rivals"><${Tracks} race=${live.asShown(race)} own=${seat.seat} /></div>
     <${Actions} live=${live} race=${race} position=${position} inControl=${inControl}
       onResults=${ended ? () => showResult(true) : undefined} />
-    ${showsResult && html`<${ResultSheet} race=${race} seat=${seat} onClose=${() => showResult(false)} />`}
+    ${showsResult && html`<${ResultSheet} live=${live} race=${race} seat=${seat} onClose=${() => showResult(false)} />`}
   </main>`;
 }

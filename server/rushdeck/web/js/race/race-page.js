@@ -1,6 +1,7 @@
 /** `#/race/{id}`: one address for a race's whole life, for its players and its spectators. */
 
 import { session } from "../api/session.js";
+import { useOnScreen } from "../inbox/notices.js";
 import { LiveRace } from "../live/live-race.js";
 import { redirect } from "../router.js";
 import { useObservable, useStore } from "../ui/hooks.js";
@@ -9,9 +10,11 @@ import { Empty, HomeLink, Loading } from "../ui/states.js";
 import { html, useEffect, useLayoutEffect, useMemo, useRef } from "../view.js";
 import { Lobby } from "./lobby.js";
 import { PlayScreen } from "./play-screen.js";
+import { whyCancelled } from "./reasons.js";
 import { ResultsPage } from "./results.js";
 import { endSearch } from "./search.js";
 import { Spectating } from "./spectating.js";
+import { useTakeBack } from "./take-back.js";
 
 /** @param {{args: string[]}} props */
 export function RacePage({ args: [id = "none"] }) {
@@ -25,6 +28,8 @@ export function RacePage({ args: [id = "none"] }) {
     return () => live.socket.close();
   }, [live, token]);
   useLayoutEffect(() => () => void endSearch(id, live), [live]);
+  useTakeBack(live);
+  useOnScreen(id);
   useEffect(() => {
     if (connection === "unauthorized") session.set(null);
   }, [connection]);
@@ -41,14 +46,15 @@ export function RacePage({ args: [id = "none"] }) {
     return html`<${Shell}><${RaceUnavailable} connection=${connection} /><//>`;
   if (race.status === "cancelled") {
     return html`<${Shell}>
-      <${Empty} whole title="This lobby has closed" text="Everybody left, or nothing happened for too long.">
+      <${Empty} whole title="This lobby has closed" text=${whyCancelled(race)}>
         <${HomeLink} />
       <//>
     <//>`;
   }
   if (seat && wasSeated.current)
     return html`<${PlayScreen} live=${live} race=${race} seat=${seat} />`;
-  if (race.status === "finished") return html`<${ResultsPage} race=${race} seat=${seat} />`;
+  if (race.status === "finished")
+    return html`<${ResultsPage} live=${live} race=${race} seat=${seat} />`;
   return html`<${started ? Spectating : Lobby} live=${live} race=${race} />`;
 }
 

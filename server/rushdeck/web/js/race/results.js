@@ -1,24 +1,27 @@
 /** How a race came out, and what to do next. */
 
-import { practise, quickMatch, raceBot, rematch } from "../api/start.js";
+import { quickMatch, raceBot, rematch } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
 import { Flag, Rank } from "../pages/entries.js";
 import { shareable } from "../router.js";
 import { share } from "../ui/clipboard.js";
 import { Dialog } from "../ui/dialog.js";
-import { movesOf, ordinal, plural, resultTime, STATUS_WORDS } from "../ui/format.js";
+import { movesOf, ordinal, plural, resultTime, statusOf } from "../ui/format.js";
 import { useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { usePlayerAction } from "../ui/identity.js";
 import { PlayerName } from "../ui/player.js";
 import { Shell } from "../ui/shell.js";
 import { html } from "../view.js";
+import { Claim } from "./claim.js";
 import { policyOf } from "./kinds.js";
 import { RaceBanner } from "./lobby.js";
+import { ownDeparture, whyUnrated } from "./reasons.js";
+import { Rematch } from "./rematch.js";
 import { shareText } from "./share-text.js";
 
-/** @typedef {{race: Race, seat: Seat | null}} Props */
+/** @typedef {{live: import("../live/live-race.js").LiveRace, race: Race, seat: Seat | null}} Props */
 
 /** Whether this seat won outright. For the first to clear the deal, that is known before the end.
  * @param {Race} race @param {Seat | null} seat */
@@ -39,25 +42,31 @@ function headline(race, seat) {
 }
 
 /** The results, in a dialog over the table. @param {Props & {onClose: () => void}} props */
-export function ResultSheet({ race, seat, onClose }) {
+export function ResultSheet({ live, race, seat, onClose }) {
   const triumph = seat?.status === "won" || beatEverybody(race, seat);
   return html`<${Dialog} title=${headline(race, seat)} look=${triumph ? "triumph" : undefined} onClose=${onClose}>
-    <${Results} race=${race} seat=${seat} />
+    <${Results} live=${live} race=${race} seat=${seat} />
   <//>`;
 }
 
 /** @param {Props} props */
-export function ResultsPage({ race, seat }) {
+export function ResultsPage({ live, race, seat }) {
   useTitle("Results");
   return html`<${Shell} width="narrow">
     <${RaceBanner} race=${race} />
-    <section class="panel stack"><h2>${headline(race, seat)}</h2><${Results} race=${race} seat=${seat} /></section>
+    <section class="panel stack"><h2>${headline(race, seat)}</h2><${Results} live=${live} race=${race} seat=${seat} /></section>
   <//>`;
 }
 
 /** @param {Props} props */
-function Results({ race, seat }) {
+function Results({ live, race, seat }) {
   const playing = race.seats.filter(({ status }) => status === "playing").length;
+  const notes = [
+    ownDeparture(race),
+    seat?.ended_by === "claim" && "You were away, so a rival who had finished ended your game.",
+    race.outage && race.unrated_reason !== "outage" && "The server was down for part of this race.",
+    whyUnrated(race),
+  ];
   return html`
     <ol class="standings">
       ${standings(race).map(
@@ -66,7 +75,7 @@ function Results({ race, seat }) {
           <span class="row-main">
             <${PlayerName} link player=${each.player} kind=${each.kind} you=${each.seat === seat?.seat} />
             <small>
-              ${STATUS_WORDS[each.status]} · ${movesOf(each)}${each.struck && " · struck off"}
+              ${statusOf(each)} · ${movesOf(each)}${each.struck && " · struck off"}
               ${" "}<${Flag} flagged=${each.flagged} />
             </small>
             <${RatingChange} rating=${each.rating} />
@@ -76,7 +85,8 @@ function Results({ race, seat }) {
       )}
     </ol>
     ${playing > 0 && html`<p class="muted">${playing} still playing. The replay and a rematch open when the race ends.</p>`}
-    ${race.outage && html`<p class="muted">The server was down for part of this race${policyOf(race).outageCancelsRating && ", so it is not rated"}.</p>`}
+    ${seat && playing > 0 && html`<${Claim} live=${live} race=${race} />`}
+    ${notes.map((note) => note && html`<p class="muted">${note}</p>`)}
     <${NextSteps} race=${race} seat=${seat} />`;
 }
 
@@ -88,7 +98,7 @@ function RatingChange({ rating }) {
     <b class=${change < 0 ? "loss" : "gain"}>${change < 0 ? "−" : "+"}${Math.abs(change)}</b></small>`;
 }
 
-/** @param {Props} props */
+/** @param {Omit<Props, "live">} props */
 function NextSteps({ race, seat }) {
   const [run, busy] = usePlayerAction();
   const { variant } = race;
@@ -104,12 +114,14 @@ function NextSteps({ race, seat }) {
   if (leaderboard) {
     next = html`<a class="button primary" href="${leaderboard}?around=me">See the leaderboard</a>`;
   } else if (seat && race.seats.length === 1) {
-    next = primary("Deal again", () => practise({ variant }));
+    next = primary("Deal again", () => rematch(race));
   } else if (seat && finished && race.seats.every(({ kind }) => kind !== "ghost")) {
-    next = primary(race.rematch ? "Accept the rematch" : "Rematch", () => rematch(race));
+    next = html`<${Rematch} race=${race} />`;
   } else if (seat && strength && race.open) {
     // In an open race the bot plays on in real time, so offer a new race without waiting for it.
-    next = primary("Race another bot", () => raceBot(variant, strength));
+    const { time_limit_s, open, listed, title, chosen_difficulty: difficulty } = race;
+    const settings = { time_limit_s, open, listed, title, difficulty };
+    next = primary("Race another bot", () => raceBot(variant, strength, settings));
   }
   const link = shareable(leaderboard ?? `#/race/${race.id}`);
   const shareResult = () =>

@@ -1,17 +1,14 @@
 /** Cancels a search for a rival when its page is left, so that no rated race starts unseen. */
 
 import { get, hasCode, post } from "../api/http.js";
-import { session } from "../api/session.js";
+import { ownSeat, session } from "../api/session.js";
 import { go } from "../router.js";
 import { messageOf, toast } from "../ui/messages.js";
 import { policyOf } from "./kinds.js";
 
 /** @param {Race} race */
 const isMySearch = (race) =>
-  policyOf(race).searchesForRival &&
-  race.status === "waiting" &&
-  !race.starts_at &&
-  race.seats.some(({ player }) => player.id === session.value?.player.id);
+  policyOf(race).searchesForRival && race.status === "waiting" && !race.starts_at && ownSeat(race);
 
 /** @param {string} id */
 function takeToTable(id) {
@@ -21,6 +18,8 @@ function takeToTable(id) {
 
 /** @param {string} id @param {import("../live/live-race.js").LiveRace} live */
 export async function endSearch(id, live) {
+  // The search goes on in the window that took it over.
+  if (live.connection === "taken_over") return;
   const path = `races/${encodeURIComponent(id)}`;
   // The page can be left before its socket has said what kind of race this is.
   const stillLoading = !live.race && live.connection === "connecting" && session.value;

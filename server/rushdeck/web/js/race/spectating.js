@@ -8,6 +8,7 @@ import { PlayerName } from "../ui/player.js";
 import { sceneClass } from "../ui/scenery.js";
 import { Shell } from "../ui/shell.js";
 import { html } from "../view.js";
+import { ownDeparture } from "./reasons.js";
 import { Clock, ConnectionState, Countdown } from "./status.js";
 import { Tracks } from "./tracks.js";
 
@@ -21,7 +22,9 @@ export function Spectating({ live, race }) {
   const leaders = standings(race)
     .slice(0, TABLES_SHOWN)
     .sort((a, b) => a.seat - b.seat);
+  const departure = ownDeparture(race);
   return html`<${Shell} width=${race.open ? "wide" : undefined}>
+    ${departure && html`<p class="callout">${departure}</p>`}
     <section class="watch felt ${sceneClass(rules)} ${race.open ? "open" : ""}">
       <div class="section-head">
         <div><p class="eyebrow">You are watching</p><h1>${rules.name}</h1></div>

@@ -2,7 +2,7 @@
 
 import { standings } from "../live/standings.js";
 import { DECK_SIZE } from "../rules/cards.js";
-import { plural, STATUS_WORDS } from "../ui/format.js";
+import { isolate, plural, statusOf } from "../ui/format.js";
 import { toast } from "../ui/messages.js";
 import { PlayerName } from "../ui/player.js";
 import { html, useEffect, useRef } from "../view.js";
@@ -40,19 +40,20 @@ export function Tracks({ race, own }) {
 /** @param {{seat: Seat, place: number, ranked: boolean, own: boolean, announceEnd: boolean}} props */
 function Track({ seat, place, ranked, own, announceEnd }) {
   const ended = seat.status !== "playing" && seat.status !== "waiting";
+  const away = !own && !ended && seat.away_since;
   const hadEnded = useRef(ended);
   useEffect(() => {
     if (!ended || hadEnded.current || !announceEnd) return;
-    // Unicode isolates keep a right-to-left name from reordering the rest of the sentence.
-    const name = `\u2068${seat.player.name}\u2069`;
+    const name = isolate(seat.player.name);
     toast(`${name} ${ENDINGS[seat.status]} with ${plural(seat.foundation, "card")} home.`);
   }, [ended]);
   return html`<li class="track ${own ? "own" : ""} ${ended ? "ended" : ""}"
     style="--place:${place};--done:${seat.foundation / DECK_SIZE}" data-seat=${seat.seat}>
     ${ranked && html`<span class="track-rank">${seat.rank}</span>`}
     <${PlayerName} player=${seat.player} kind=${seat.kind} you=${own} />
+    ${away && html`<span class="track-away">away</span>`}
     <b class="track-score">${seat.foundation}<span class="visually-hidden"> cards home</span></b>
     <span class="track-bar"><i /></span>
-    <small>${ended ? STATUS_WORDS[seat.status] : plural(seat.n, "move")}</small>
+    <small>${ended ? statusOf(seat) : plural(seat.n, "move")}</small>
   </li>`;
 }

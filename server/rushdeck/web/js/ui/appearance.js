@@ -1,6 +1,7 @@
 import { CardFace } from "../cards/card.js";
 import { prefer, preferences } from "../preferences.js";
 import { html } from "../view.js";
+import { chime } from "./chime.js";
 import { Choice, Toggle } from "./forms.js";
 import { useStore } from "./hooks.js";
 
@@ -21,5 +22,16 @@ export function Appearance() {
     <div class="card-row">
       ${["KS", "QH", "JC", "AD"].map((card) => html`<${CardFace} card=${card} cut="small" />`)}
     </div>
+    <${SoundToggle} />
   </div>`;
+}
+
+export function SoundToggle() {
+  const { sound } = useStore(preferences);
+  const toggle = () => {
+    prefer({ sound: !sound });
+    if (!sound) chime();
+  };
+  return html`<${Toggle} label="Sound in the background" checked=${Boolean(sound)} onChange=${toggle}
+    hint="A chime for an invitation or a start, while this tab is out of sight." />`;
 }

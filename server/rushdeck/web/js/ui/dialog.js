@@ -1,19 +1,31 @@
 /** Modal dialogs, on the browser's own element, which traps and restores the focus. */
 
+import { Tray } from "../inbox/tray.js";
+import { Store } from "../store.js";
 import { html, useId, useLayoutEffect, useRef } from "../view.js";
+import { useStore } from "./hooks.js";
 import { Icon } from "./icons.js";
 
 /** @import { Children } from "../view.js" */
+
+/** The open dialogs' ids, with the topmost last. All outside that one is inert, so it has to hold
+ * the inbox's notices. */
+export const openDialogs = new Store(/** @type {string[]} */ ([]));
 
 /** @param {{title: string, look?: "wide" | "triumph", onClose: () => void,
  *   children: Children}} props */
 export function Dialog({ title, look, onClose, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
+  const topmost = useStore(openDialogs).at(-1) === id;
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    return () => element?.close();
+    openDialogs.set([...openDialogs.value, id]);
+    return () => {
+      element?.close();
+      openDialogs.set(openDialogs.value.filter((other) => other !== id));
+    };
   }, []);
   /** @param {MouseEvent} event */
   const closeOnBackdrop = (event) => event.target === dialog.current && onClose();
@@ -27,6 +39,7 @@ export function Dialog({ title, look, onClose, children }) {
         </button>
         ${children}
       </div>
+      ${topmost && html`<${Tray} />`}
     </dialog>`;
 }
 

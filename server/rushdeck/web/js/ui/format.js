@@ -46,8 +46,25 @@ export const dayName = (day) =>
 export const dateOf = (instant) =>
   new Date(instant).toLocaleDateString("en-GB", { dateStyle: "medium" });
 
+/** A weekday and a time, for something due within the week. @param {string} instant */
+export const timeOf = (instant) =>
+  new Date(instant).toLocaleString("en-GB", {
+    weekday: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+
+/** A span to the nearest minute, or to the nearest hour once it is long. @param {number} ms */
+export function roughly(ms) {
+  const minutes = Math.max(Math.ceil(ms / 60_000), 1);
+  return duration(60 * (minutes > 90 ? Math.round(minutes / 60) * 60 : minutes));
+}
+
+/** Keeps a right-to-left name from reordering the rest of a plain string. @param {string} name */
+export const isolate = (name) => `\u2068${name}\u2069`;
+
 /** @type {Record<SeatStatus, string>} */
-export const STATUS_WORDS = {
+const STATUS_WORDS = {
   waiting: "Waiting",
   playing: "Playing",
   won: "Cleared",
@@ -55,6 +72,12 @@ export const STATUS_WORDS = {
   resigned: "Resigned",
   timed_out: "Out of time",
 };
+
+/** @type {Record<string, string>} */
+const ENDED_BY = { claim: "Ended while away", absence: "Went away", removal: "Removed" };
+
+/** @param {Seat} seat */
+export const statusOf = ({ status, ended_by }) => ENDED_BY[ended_by ?? ""] ?? STATUS_WORDS[status];
 
 /** A seat's number of moves. Its `n` also counts a resignation or a timeout. @param {Seat} seat */
 export const movesOf = ({ n, status }) =>

@@ -2,6 +2,7 @@
 
 import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "../view.js";
 import { messageOf, toast } from "./messages.js";
+import { pageTitle } from "./tab.js";
 
 const useRedraw = () => /** @type {() => void} */ (useReducer((count) => count + 1, 0)[1]);
 
@@ -89,7 +90,5 @@ export function useAction(report = toast) {
 
 /** @param {string} title */
 export function useTitle(title) {
-  useEffect(() => {
-    document.title = `${title} · Rushdeck`;
-  }, [title]);
+  useEffect(() => pageTitle.set(title), [title]);
 }

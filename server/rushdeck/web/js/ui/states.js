@@ -36,7 +36,7 @@ export function Failure({ error, retry, whole }) {
       ${
         missing || sealed
           ? whole && html`<${HomeLink} />`
-          : html`<button class="button" onClick=${retry}>Try again</button>`
+          : html`<button type="button" class="button" onClick=${retry}>Try again</button>`
       }
     <//>
   </div>`;

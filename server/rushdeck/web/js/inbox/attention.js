@@ -1,0 +1,38 @@
+/** Tells a player who is not looking: by the tab's title, a chime, or their screen reader. */
+
+import { preferences } from "../preferences.js";
+import { chime } from "../ui/chime.js";
+import { isolate } from "../ui/format.js";
+import { announce, toast } from "../ui/messages.js";
+import { tabHidden, urgentTitle } from "../ui/tab.js";
+import { inbox } from "./inbox.js";
+import { notices, onScreen } from "./notices.js";
+import { notComing } from "./stages.js";
+
+export function callAttention() {
+  /** @type {string[]} */
+  let known = [];
+  notices.subscribe(() => {
+    const all = notices.value;
+    const fresh = all.find(({ key }) => !known.includes(key));
+    known = all.map(({ key }) => key);
+    urgentTitle.set(tabHidden.value && all.length ? `(${all.length}) ${all[0].text}` : "");
+    if (!fresh) return;
+    announce(`${fresh.text}.`);
+    if (tabHidden.value && preferences.value.sound) chime();
+  });
+}
+
+/** Tells a host who is on another page that a challenge was turned down. */
+export function reportRefusals() {
+  let known = inbox.value;
+  inbox.subscribe(() => {
+    for (const race of inbox.value ?? []) {
+      const before = known?.find(({ race_id }) => race_id === race.race_id);
+      if (!before || !race.hosting || onScreen.value.includes(race.race_id)) continue;
+      for (const { name } of notComing(before, race))
+        toast(`${isolate(name)} is not coming to your race.`);
+    }
+    known = inbox.value;
+  });
+}

@@ -1,0 +1,42 @@
+/** The most urgent notice, floating over whatever page is open. */
+
+import { rulesOf } from "../api/variants.js";
+import { ActionButton } from "../ui/action-button.js";
+import { duration } from "../ui/format.js";
+import { useStore } from "../ui/hooks.js";
+import { Icon } from "../ui/icons.js";
+import { html } from "../view.js";
+import { Answer } from "./answer.js";
+import { dismiss, notices, onScreen } from "./notices.js";
+
+export function Tray() {
+  const shown = useStore(onScreen);
+  const [first, ...rest] = useStore(notices).filter(({ race }) => !shown.includes(race.race_id));
+  if (!first) return null;
+  const { key, stage, text, race } = first;
+  const href = `#/race/${race.race_id}`;
+  const facts = [
+    rulesOf(race.variant).name,
+    duration(race.time_limit_s),
+    race.capacity > 2 && `${race.capacity} seats`,
+  ];
+  return html`<aside key=${key} class="tray" aria-label="Notice">
+    <span class="tray-icon"><${Icon} name="bell" /></span>
+    <p class="row-main">
+      <b>${text}${rest.length > 0 && html` <span class="tag">+${rest.length} more</span>`}</b>
+      <small><a href=${href}>
+        ${race.title && html`<bdi>${race.title}</bdi> · `}${facts.filter(Boolean).join(" · ")}
+      </a></small>
+    </p>
+    <${ActionButton} look="icon-button" aria-label="Hide this notice" action=${() => dismiss(key)}>
+      <${Icon} name="close" />
+    <//>
+    <div class="buttons fill">
+      ${
+        stage === "invited"
+          ? html`<${Answer} id=${race.race_id} look="button small" />`
+          : html`<a class="button small primary" href=${href}>Go to the table</a>`
+      }
+    </div>
+  </aside>`;
+}
