@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import multiprocessing
 import os
+import shutil
 import tempfile
 import time
 from collections import Counter
@@ -74,21 +75,29 @@ def measure(
 ) -> Iterator[Outcome]:
     """Each abuse gets a new server. None is the run without one."""
     with tempfile.TemporaryDirectory() as folder, asyncio.Runner(loop_factory=ManyHosts) as runner:
-        template = f"{folder}/template.db"
-        target = runner.run(_fill(f"sqlite:///{template}", seats))
+        history, template = f"{folder}/history.db", f"{folder}/template.db"
+        target = runner.run(_add_history(history, seats))
         for abuse in abuses:
+            target = runner.run(_add_live_races(shutil.copy(history, template), target))
             yield runner.run(_run(plan, abuse, target, template, cores))
 
 
-async def _fill(url: str, seats: int) -> Target:
+async def _add_history(path: str, seats: int) -> Target:
     now = time.time_ns() // 1_000_000
-    async with contextlib.aclosing(await open_database(url)) as db:
+    async with contextlib.aclosing(await open_database(f"sqlite:///{path}")) as db:
         owners = await db.write(large_races.add_players, seats, now)
         longest = await db.write(large_races.add_longest_race, owners[:1], now)
         largest = await db.write(large_races.add_longest_race, owners, now)
+    return Target(owners, longest, largest)
+
+
+async def _add_live_races(path: str, target: Target) -> Target:
+    """Made anew for each run, since a lobby leaves the list a minute after its host has gone."""
+    now, owners = time.time_ns() // 1_000_000, target.owners
+    async with contextlib.aclosing(await open_database(f"sqlite:///{path}")) as db:
         (full,) = await db.write(large_races.add_running_races, owners, 1, now + 1_800_000)
         await db.write(large_races.add_lobbies, owners, 200, now)
-    return Target(0, url, owners, longest, largest, full)
+    return replace(target, full_open_race=full)
 
 
 async def _run(
@@ -192,7 +201,7 @@ def _title(abuse: Abuse | None) -> str:
 
 @click.command(context_settings={"show_default": True})
 @click.option("--players", default=500, type=click.IntRange(SEATS, 10_000), help="Honest ones.")
-@click.option("--seconds", default=20, type=click.IntRange(1, 120), help="For each abuse.")
+@click.option("--seconds", default=20, type=click.IntRange(1, 40), help="For each abuse.")
 @click.option("--only", default="", help="Run only the abuses with this in their names.")
 @click.option("--no-pin", is_flag=True, help="Let the system choose the cores.")
 def main(players: int, seconds: int, only: str, no_pin: bool) -> None:

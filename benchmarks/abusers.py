@@ -31,12 +31,12 @@ LOOPS = Limits().max_requests_per_address
 
 @dataclass
 class Target:
-    port: int
-    database_url: str
     owners: list[Owner]
     longest_game: str
     largest_race: str
-    full_open_race: str
+    full_open_race: str = ""
+    port: int = 0
+    database_url: str = ""
     answers: Counter[str] = field(default_factory=Counter)
 
     async def send(self, method: str, path: str, token: str = "", **body: Any) -> Any:

@@ -19,6 +19,7 @@ from rushdeck.app.wiring import Services
 from rushdeck.features.inbox import routes as inbox
 from rushdeck.features.live.routes import socket
 from rushdeck.infra.transport.origins import Origins
+from rushdeck.infra.transport.pacing import Pacing
 from rushdeck.infra.transport.responses import refusal_response
 from rushdeck.infra.transport.routing import Operation
 from rushdeck.infra.transport.uvicorn.server import HttpSettings, Server
@@ -32,7 +33,7 @@ def create_server(services: Services, settings: HttpSettings) -> Server:
         log.info("Shutting down.", extra={"sockets": len(services.sessions)})
         await services.drain()
 
-    return Server(create_app(services, settings.origins), settings, services.limits, drain)
+    return Server(Pacing(create_app(services, settings.origins)), settings, services.limits, drain)
 
 
 def create_app(services: Services, origins: Origins) -> ASGIApp:

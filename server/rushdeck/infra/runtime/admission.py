@@ -17,19 +17,19 @@ MAX_WAITING = 10_000
 
 
 class AdmissionQueue:
-    """Lets one piece of work through for each iteration of the event loop.
+    """Lets `width` pieces of work through for each iteration of the event loop.
 
     An ack takes several iterations, and would otherwise wait in each for every request ready.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, width: int = 1) -> None:
         self.waiting = 0
-        self._lock = asyncio.Lock()
+        self._slots = asyncio.Semaphore(width)
 
     async def wait(self) -> None:
         self.waiting += 1
         try:
-            async with self._lock:
+            async with self._slots:
                 await asyncio.sleep(0)
         finally:
             self.waiting -= 1
