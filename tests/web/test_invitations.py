@@ -57,6 +57,19 @@ async def test_two_players_are_found_by_name_and_one_accepts_from_another_page(s
     await guest.play(["d"], guest.tap)
 
 
+async def test_a_newcomer_types_a_whole_name_and_presses_enter(site, visit):
+    grace = await site.sign_up("Grace")
+    await site.sign_up("Grace Hopper")
+    visitor = await visit(site)
+    await visitor.open()
+    await visitor.button("Challenge by name").click()
+    await visitor.button("Deal me in").click()
+    await visitor.page.get_by_label("Find a player").fill("grace")
+    await visitor.page.keyboard.press("Enter")
+    await expect(visitor.seat_of(grace)).to_contain_text("Invited")
+    await expect(visitor.page.locator(".seats li")).to_have_count(2)
+
+
 async def test_a_double_click_declines_one_invitation_and_a_withdrawn_one_goes(site, visit):
     guest, first, second = await site.guests(3)
     older = await invite(site, first, guest)

@@ -93,7 +93,7 @@ async def test_ten_forgotten_lobbies_are_listed_and_closed_and_never_block_pract
     await expect(visitor.own_races).to_have_count(10)
 
     await visitor.button("Race a friend").click()
-    await visitor.is_told("10")
+    await visitor.is_told("You already have 10 races waiting.")
     visitor.forgive("status of 429")
     await visitor.button("Practice").click()
     await visitor.is_dealt()

@@ -103,3 +103,14 @@ async def test_the_next_race_keeps_the_settings(site, visit, seats, button):
     assert following["id"] != race["id"]
     assert {name: following[name] for name in settings} == settings
     assert following["chosen_difficulty"] == difficulty
+
+
+async def test_an_old_result_deals_a_new_game_and_not_the_one_that_followed_it(site, visit):
+    guest = await site.sign_up()
+    race = await played_race(site, [guest])
+    following = await site.post(f"/races/{race['id']}/rematch", guest)
+    await site.post(f"/races/{following['id']}/resign", guest)
+    visitor = await at_the_result(site, visit, guest, race)
+    await visitor.button("Deal again").click()
+    await visitor.is_dealt()
+    await visitor.play(["d"], visitor.drag)

@@ -52,5 +52,5 @@ export async function quickMatch(variant) {
 /** @param {string} variant */
 export const attemptDaily = async (variant) => enter(await post(`daily/${variant}/today/attempt`));
 
-/** Offers a rematch, or deals a lone player again, with the same settings. @param {Race} race */
+/** Offers a rematch, or accepts the one on offer. @param {Race} race */
 export const rematch = async (race) => enter(await post(`races/${race.id}/rematch`));

@@ -50,13 +50,13 @@ export function PlayerPicker({ verb, most, except = [], onSubmit, children }) {
     );
   /** @param {Found[]} players */
   const offered = (players) => players.filter((each) => !isMe(each) && !except.includes(each.id));
-  const submit = () => {
-    // A name typed in full needs no tick.
-    const exact = offered(found.data ?? []).filter(
-      (each) => each.name.toLowerCase() === name.toLowerCase(),
-    );
-    if (!picked.length && !exact.length) throw new Error("Pick a player first.");
-    return onSubmit(picked.length ? picked : exact);
+  const submit = async () => {
+    if (picked.length) return onSubmit(picked);
+    // A name typed in full needs no tick, and Enter may come before the list does.
+    const players = offered(name ? (await get("players", { name })).players : []);
+    const exact = players.filter((each) => each.name.toLowerCase() === name.toLowerCase());
+    if (!exact.length) throw new Error("Pick a player first.");
+    return onSubmit(exact);
   };
   /** @param {Found[]} players */
   const list = (players) =>

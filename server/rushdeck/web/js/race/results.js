@@ -1,6 +1,6 @@
 /** How a race came out, and what to do next. */
 
-import { quickMatch, raceBot, rematch } from "../api/start.js";
+import { practise, quickMatch, raceBot } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
 import { Flag, Rank } from "../pages/entries.js";
@@ -101,7 +101,8 @@ function RatingChange({ rating }) {
 /** @param {Omit<Props, "live">} props */
 function NextSteps({ race, seat }) {
   const [run, busy] = usePlayerAction();
-  const { variant } = race;
+  const { variant, time_limit_s, open, listed, title, chosen_difficulty: difficulty } = race;
+  const settings = { time_limit_s, open, listed, title, difficulty };
   const finished = race.status === "finished";
   const strength = race.seats.find((each) => each.strength)?.strength;
   const policy = policyOf(race);
@@ -114,13 +115,11 @@ function NextSteps({ race, seat }) {
   if (leaderboard) {
     next = html`<a class="button primary" href="${leaderboard}?around=me">See the leaderboard</a>`;
   } else if (seat && race.seats.length === 1) {
-    next = primary("Deal again", () => rematch(race));
+    next = primary("Deal again", () => practise({ variant, ...settings }));
   } else if (seat && finished && race.seats.every(({ kind }) => kind !== "ghost")) {
     next = html`<${Rematch} race=${race} />`;
   } else if (seat && strength && race.open) {
     // In an open race the bot plays on in real time, so offer a new race without waiting for it.
-    const { time_limit_s, open, listed, title, chosen_difficulty: difficulty } = race;
-    const settings = { time_limit_s, open, listed, title, difficulty };
     next = primary("Race another bot", () => raceBot(variant, strength, settings));
   }
   const link = shareable(leaderboard ?? `#/race/${race.id}`);
