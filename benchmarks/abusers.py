@@ -145,6 +145,27 @@ async def lists_full_lobbies(target: Target) -> None:
     await target.keep_getting(lambda _: "/races?limit=200")
 
 
+async def repeats_ready_on_every_seat(target: Target) -> None:
+    await asyncio.gather(*(_keep_readying(target, owner.token) for owner in target.owners))
+
+
+async def changes_a_lobby_before_unread_sockets(target: Target) -> None:
+    host, *guests = target.owners
+    race = await target.post("/races", host.token, variant=VARIANT, seats=len(guests) + 1)
+    path = f"/races/{race['id']}"
+    for guest in guests:
+        await target.ask("POST", f"{path}/join", guest.token)
+    async with contextlib.AsyncExitStack() as stack:
+        for _ in range(Limits().max_sockets_per_address):
+            unread = await _connect(target, race["id"])
+            stack.callback(unread.transport.abort)
+            await unread.send('{"type": "hello"}')
+            unread.transport.pause_reading()
+        while True:
+            for action in ("leave", "join"):
+                await target.ask("POST", f"{path}/{action}", guests[-1].token)
+
+
 async def leaves_3000_races_to_expire(target: Target) -> None:
     async with contextlib.aclosing(await open_database(target.database_url)) as db:
         ends_at = time.time_ns() // 1_000_000 + 5000
@@ -155,11 +176,27 @@ async def leaves_3000_races_to_expire(target: Target) -> None:
     await asyncio.Event().wait()
 
 
-async def _keep_greeting(target: Target, race_id: str) -> None:
+def _connect(target: Target, race_id: str) -> connect:
     url = f"ws://127.0.0.1:{target.port}/api/v1/races/{race_id}/ws"
+    return connect(url, proxy=None, max_size=None, local_addr=(ADDRESS, 0))
+
+
+async def _keep_readying(target: Target, token: str) -> None:
     while True:
-        options: Any = {"proxy": None, "max_size": None, "local_addr": (ADDRESS, 0)}
-        async with connect(url, **options) as opened:
+        async with _connect(target, target.full_open_race) as opened:
+            opened.transport.pause_reading()
+            with contextlib.suppress(ConnectionClosed):
+                await opened.send(json.dumps({"type": "hello", "token": token}))
+                while True:
+                    await opened.send('{"type": "ready"}')
+                    target.answers["sent"] += 1
+                    await asyncio.sleep(0.5)  # So that 100 are within the address's rate.
+        await asyncio.sleep(1)
+
+
+async def _keep_greeting(target: Target, race_id: str) -> None:
+    while True:
+        async with _connect(target, race_id) as opened:
             with contextlib.suppress(ConnectionClosed):
                 while True:
                     await opened.send('{"type": "hello"}')
@@ -180,5 +217,7 @@ ABUSES: list[Abuse] = [
     greets_a_full_open_race,
     watches_the_largest_race,
     lists_full_lobbies,
+    repeats_ready_on_every_seat,
+    changes_a_lobby_before_unread_sockets,
     leaves_3000_races_to_expire,
 ]

@@ -39,6 +39,7 @@ class Inspected(Process):
             for family in text_string_to_metric_families(await self.metrics())
             for sample in family.samples
             if sample.name == "rushdeck_requests_total" and int(sample.labels["status"]) >= 500
+            if sample.value
         ]
         return faults + self.tracebacks()
 

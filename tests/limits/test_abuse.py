@@ -11,8 +11,9 @@ import pytest
 
 from benchmarks import large_races
 from benchmarks.large_races import VARIANT
+from rushdeck.features.opponents.service.move_plans import MAX_BOTS_PLANNING_PER_PAYER
 from rushdeck.features.replays.service import logs
-from rushdeck.infra.runtime import prices
+from rushdeck.infra.runtime import prices, rate_limits
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import MAX_EVENTS
 from tests.support.limits import budget_of, coming_from, refusal_of, turned_away, until
@@ -44,9 +45,10 @@ def get(server, path, address=ABUSER, who=None, **headers):
 
 
 def left(server, address=ABUSER):
-    """What the address may still spend."""
-    bucket = server.services.admission.requests.bucket(address)
-    return BURST - round(bucket.seconds_until(BURST) * Limits().requests_per_s)
+    """A burst, less what the address has spent on requests and on their sizes."""
+    admission = server.services.admission
+    buckets = [limiter.bucket(address) for limiter in (admission.requests, admission.costs)]
+    return BURST - round(sum(b.seconds_until(BURST) for b in buckets) * Limits().requests_per_s)
 
 
 async def raw_get(server, path):
@@ -157,7 +159,7 @@ async def test_a_ghost_costs_the_moves_that_it_will_store(sqlite_server):
     race_id, (owner,) = await longest_race(sqlite_server, 1)
     body = {"variant": VARIANT, "ghost": {"race_id": race_id, "seat": 0}}
     answers = [await sqlite_server.request("POST", "/races", owner, json=body) for _ in range(7)]
-    assert [answer.status_code for answer in answers] == [201] * 5 + [429] * 2
+    assert [answer.status_code for answer in answers] == [201] * 6 + [429]
 
 
 async def test_one_addresss_200_hard_bots_do_not_hold_up_anothers(limited):
@@ -182,9 +184,12 @@ async def test_one_addresss_200_hard_bots_do_not_hold_up_anothers(limited):
                 await start_bot(guest, "hard", ABUSER)
         await start_bot(await server.sign_up(), "easy", HONEST)
         await server.run_jobs()
-        await until(lambda: worker.queue.waiting == 201)
+        await until(lambda: worker.queue.waiting == MAX_BOTS_PLANNING_PER_PAYER + 1)
     await until(lambda: len(planned) >= 2)
     assert "easy" in planned[:2]
+    await until(lambda: len(planned) == MAX_BOTS_PLANNING_PER_PAYER + 1)
+    await server.pass_time(2)
+    await until(lambda: len(planned) == 201)
 
 
 async def test_bots_are_paid_for_in_a_rematch_too(sqlite_server):
@@ -209,7 +214,7 @@ async def test_hellos_on_a_full_open_race_are_charged_by_its_size(limited):
     for _ in range(100):
         await greeting.send("hello")
     assert await turned_away(greeting) == ("rate_limited", 4429)
-    assert Counter(message["type"] for message in greeting.seen)["state"] == 9
+    assert Counter(message["type"] for message in greeting.seen)["state"] == 10
     other = await server.socket({"id": race_id}, additional_headers=coming_from(HONEST))
     assert len(other.state["boards"]) == 100
 
@@ -255,3 +260,81 @@ async def test_an_addresss_sockets_share_a_rate_of_messages(limited):
     await first.play(["d", "d"])
     assert (await second.move(1, "d"))["code"] == "rate_limited"
     await elsewhere.play(["d", "d"])
+
+
+async def test_a_debt_from_long_replays_stops_no_running_game(sqlite_server):
+    server, here = sqlite_server, coming_from(ABUSER)
+    (player,) = await server.guests(1)
+    race = await server.race([player])
+    budget_of(server.services, ABUSER, player.id).charge(10 * BURST)
+    assert refusal_of(await get(server, f"/leaderboards/{VARIANT}/fastest"))[0] == 429
+    assert (await get(server, f"/races/{race['id']}/board", who=player)).is_success
+    await (await server.socket(race, player, additional_headers=here)).play(["d"])
+
+
+async def test_whoever_pays_to_load_a_large_open_race_gets_its_state(limited):
+    server = await limited(request_burst=40)
+    players = await server.guests(12)
+    race = await server.race(players, seed="shuffle", open=True)
+    playing = await server.socket(race, players[0])
+    await playing.play(["t0>t8", "u"] * 250)
+    playing.drop()
+    await until(lambda: not server.services.feeds)
+    budget_of(server.services, ABUSER).charge(1000)
+    in_debt, solvent = [
+        await server.connect(race, additional_headers=coming_from(address))
+        for address in (ABUSER, HONEST)
+    ]
+    await asyncio.gather(solvent.send("hello"), in_debt.send("hello"))
+    assert await turned_away(in_debt) == ("rate_limited", 4429)
+    assert (await solvent.next("state"))["boards"][0]["n"] == 500
+
+
+async def test_ready_on_a_socket_is_charged_as_it_is_over_rest(sqlite_server):
+    (host,) = await sqlite_server.guests(1)
+    lobby = await sqlite_server.lobby([host], seats=2)
+    socket = await sqlite_server.socket(lobby, host, additional_headers=coming_from(ABUSER))
+    sqlite_server.services.admission.requests.charge(ABUSER, BURST)
+    await socket.send("ready")
+    assert (await socket.next("error"))["code"] == "rate_limited"
+
+
+async def test_a_long_answer_of_a_flat_route_costs_more(sqlite_server):
+    server = sqlite_server
+    owners = await server.db.write(large_races.add_players, 100, server.clock.now())
+    ends_at = server.clock.now() + 60_000
+    (race_id,) = await server.db.write(large_races.add_running_races, owners, 1, ends_at)
+    size = len((await get(server, f"/races/{race_id}")).content)
+    assert left(server) == BURST - 1 - prices.sending(size) < BURST - 1
+
+
+async def test_an_addresss_sockets_share_an_allowance_for_going_over(limited, monkeypatch):
+    monkeypatch.setattr(rate_limits, "MAX_OVER_RATE_PER_ADDRESS", 3)
+    server = await limited(message_burst=5)
+    race = await server.lobby(await server.guests(1), seats=2)
+    first, second = [await server.socket(race) for _ in range(2)]
+    for _ in range(3):
+        await first.send("hello")
+        assert (await first.next("error"))["code"] == "rate_limited"
+    await second.send("hello")
+    assert await turned_away(second) == ("rate_limited", 4429)
+
+
+async def test_an_addresss_unread_sockets_share_their_outboxes(limited):
+    each = Limits().max_outbox_bytes
+    server = await limited(max_outbox_bytes_per_address=each)
+    race = await server.lobby(await server.guests(1), seats=2)
+    sockets = [
+        await server.socket(race, additional_headers=coming_from(address))
+        for address in (ABUSER, ABUSER, ABUSER, HONEST)
+    ]
+    for unread in sockets:
+        unread.raw.transport.pause_reading()
+    sessions = list(server.services.feeds.hold(race["id"]).watchers)
+    while not all(s.has_ended for s in sessions):
+        for session in sessions:
+            session.send(b" " * 10_000)
+    *shared, alone = [s.wire._transport.get_write_buffer_size() for s in sessions]
+    assert sum(shared) < each + 40_000 > alone > each
+    for unread in sockets:
+        unread.drop()

@@ -76,9 +76,11 @@ async def test_long_logs_count_as_many_requests(limited):
 
     await eventually(is_unwatched)
 
-    async def requests_left_after(first, address):
+    async def pages_left_after(first, address):
         await first(coming_from(address))
-        more = (server.request("GET", "/variants", headers=coming_from(address)) for _ in range(20))
+        page = "/leaderboards/double-gold-rush/fastest?limit=50"
+        server.services.admission.requests.refund(address)
+        more = (server.request("GET", page, headers=coming_from(address)) for _ in range(20))
         return sum(answer.is_success for answer in await asyncio.gather(*more))
 
     def getting(path):
@@ -87,7 +89,7 @@ async def test_long_logs_count_as_many_requests(limited):
     def watching(headers):
         return server.socket(race, additional_headers=headers)
 
-    assert await requests_left_after(getting(""), "203.0.113.1") == 19
-    assert await requests_left_after(getting("/replay"), "203.0.113.2") == 17
-    assert await requests_left_after(getting("/replay/0/500"), "203.0.113.3") == 9
-    assert await requests_left_after(watching, "203.0.113.4") == 9
+    assert await pages_left_after(getting(""), "203.0.113.1") == 20
+    assert await pages_left_after(getting("/replay"), "203.0.113.2") == 18
+    assert await pages_left_after(getting("/replay/0/500"), "203.0.113.3") == 10
+    assert await pages_left_after(watching, "203.0.113.4") == 10

@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from rushdeck.app.wiring import Services
 from rushdeck.features.players.service.players import Caller, viewer_of
+from rushdeck.infra.runtime import prices
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_body, decode_query
 from rushdeck.infra.transport.downloads import Download
@@ -62,6 +63,8 @@ class Endpoint:
             response = await reply_response(request, reply)
         if isinstance(response, Download):
             response.slot = lambda: self._admission.downloads.slot(address)
+        elif operation.cost is Cost.FLAT:
+            self._admission.requests.charge(address, prices.sending(len(response.body)))
         return response
 
     async def _arguments(
@@ -74,7 +77,9 @@ class Endpoint:
             given["caller"] = await self._caller(request, operation)
         if "budget" in wanted:
             player_id = viewer_of(given.get("caller"))
-            given["budget"] = self._admission.budget(address, player_id, request.is_disconnected)
+            given["budget"] = self._admission.budget(
+                address, player_id, request.is_disconnected, in_play=operation.in_play
+            )
         if "body" in wanted:
             decoder, body = self._decoders[operation.method], await self._read_body(request)
             given["body"] = decode_body(body, decoder, self._limits.max_nesting)

@@ -1,7 +1,9 @@
 """An attempt that runs out while the server is down."""
 
 import pytest
+from sqlalchemy import update
 
+from rushdeck.features.races.tables import seats
 from tests.support.competition import COUNTDOWN_S, DAILY, attempt, standing, stock
 
 ATTEMPT, LEADERBOARD = f"{DAILY}/today/attempt", f"{DAILY}/today/leaderboard"
@@ -65,3 +67,12 @@ async def test_one_that_was_left_to_run_out_with_the_server_up_counts(server, ad
     await server.pass_time(3600)
     assert (await server.post(ATTEMPT, ada))["id"] == race["id"]
     assert len((await server.get(LEADERBOARD))["entries"]) == 1
+
+
+async def test_one_that_was_played_through_an_older_server_counts(server, ada):
+    race = await server.post(ATTEMPT, ada)
+    await server.pass_time(COUNTDOWN_S)
+    await server.post(f"/races/{race['id']}/moves", ada, n=1, move="d")
+    await server.db.write(lambda conn: conn.execute(update(seats).values(awaits_board=True)))
+    await outage(server)
+    assert (await server.post(ATTEMPT, ada))["id"] == race["id"]

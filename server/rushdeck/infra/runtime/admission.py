@@ -9,6 +9,7 @@ from rushdeck.infra.runtime.budget import Budget, CostlyWork, too_busy
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.fair_queue import FairQueue
 from rushdeck.infra.runtime.limits import UNLIMITED, Limits
+from rushdeck.infra.runtime.outboxes import Outboxes
 from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.infra.runtime.scheduler import Scheduler
 
@@ -48,10 +49,13 @@ class Admission:
         self._scheduler = scheduler
         rate = limits.requests_per_s, limits.request_burst
         self.requests = RateLimiter(clock, "requests from this address", *rate)
+        self.costs = RateLimiter(clock, "costly requests from this address", *rate)
+        """Apart from `requests`, so that a debt from a long replay stops no running game."""
         self._players = RateLimiter(clock, "costly requests from this player", *rate)
         self.exports = RateLimiter.hourly(
             clock, "downloads from this address", limits.exports_per_hour
         )
+        self.outboxes = Outboxes(limits)
         self.queue = AdmissionQueue()
         """For everything but moves."""
         self.costly = CostlyWork(scheduler, limits.queue_timeout_s)
@@ -75,10 +79,16 @@ class Admission:
         return self._scheduler.is_draining
 
     def budget(
-        self, address: str, player_id: str | None, is_gone: Callable[[], Awaitable[bool]]
+        self,
+        address: str,
+        player_id: str | None,
+        is_gone: Callable[[], Awaitable[bool]],
+        *,
+        in_play: bool = False,
     ) -> Budget:
-        accounts = [(self.requests, address)]
-        accounts += [(self._players, player_id)] if player_id else []
+        accounts = [(self.requests if in_play else self.costs, address)]
+        if player_id:
+            accounts.append((self._players, f"{player_id} in play" if in_play else player_id))
         return Budget(address, accounts, self.costly, is_gone)
 
     def in_progress(self, address: str, *, in_play: bool) -> AbstractAsyncContextManager[None]:

@@ -37,6 +37,9 @@ class Limits:
     max_requests_per_address: int = _limit(16, "Requests in progress for one address.", rate=True)
     max_downloads_per_address: int = _limit(8, "Downloads in progress for one address.", rate=True)
     max_sockets_per_address: int = _limit(500, "Open sockets from one address.", rate=True)
+    max_outbox_bytes_per_address: int = _limit(
+        33_554_432, "Bytes waiting for the sockets of one address.", rate=True
+    )
     messages_per_s: int = _limit(100, "Messages a second on one socket.", rate=True)
     message_burst: int = _limit(600, "Messages at once on one socket.", rate=True)
     messages_per_address_per_s: int = _limit(1000, "Messages a second from an address.", rate=True)

@@ -1,4 +1,4 @@
-"""What work costs, in requests. One request stands for roughly a millisecond of processor time.
+"""What work costs, in requests. One stands for one or two milliseconds of processor time.
 
 Every request costs 1 to begin with, so these round down.
 """
@@ -11,6 +11,7 @@ SEATS_PER_UNIT = 50
 SEATS_STORED_PER_UNIT = 5
 BOARDS_PER_UNIT = 12
 ROWS_PER_UNIT = 50
+BYTES_PER_UNIT = 12_000
 
 BOT = 25
 """Planning its game in the CPU worker, and storing its moves."""
@@ -28,6 +29,10 @@ def playing_events(count: int) -> int:
 
 def storing_moves(count: int) -> int:
     return count // MOVES_STORED_PER_UNIT
+
+
+def sending(size: int) -> int:
+    return size // BYTES_PER_UNIT
 
 
 def inviting(count: int) -> int:

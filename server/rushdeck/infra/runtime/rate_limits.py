@@ -11,6 +11,7 @@ MAX_KEYS = 100_000
 """Beyond this many, a limiter forgets the keys that it saw longest ago."""
 FLOOD_REMEMBERED_S = 60
 BURST_AFTER_FLOOD = 20
+MAX_OVER_RATE_PER_ADDRESS = 2000
 _ROUNDING = 1e-9
 """Keeps floating point from refusing a client that waited just as long as it was told to."""
 
@@ -106,6 +107,9 @@ class MessageRates:
         self._addresses = RateLimiter(
             clock, "messages", limits.messages_per_address_per_s, limits.message_burst_per_address
         )
+        self._excesses = RateLimiter(
+            clock, "refusals", limits.messages_per_address_per_s / 10, MAX_OVER_RATE_PER_ADDRESS
+        )
         self._flooded_at: OrderedDict[str, int] = OrderedDict()
 
     def for_new_socket(self, address: str) -> Bucket:
@@ -117,6 +121,10 @@ class MessageRates:
     def for_address(self, address: str) -> Bucket:
         """The bucket that all of an address's sockets share."""
         return self._addresses.bucket(address)
+
+    def tolerates_excess(self, address: str) -> bool:
+        """Count a message over the rate. Refusals cost time too, on however many sockets."""
+        return self._excesses.bucket(address).take(self._clock.steady())
 
     def note_flood(self, address: str) -> None:
         self._flooded_at[address] = self._clock.steady()

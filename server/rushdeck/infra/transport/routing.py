@@ -33,7 +33,7 @@ class Cost(Enum):
     FREE = auto()
     """Not counted at all. Only for monitors."""
     FLAT = auto()
-    """One request, for work that has a small, fixed bound."""
+    """One request, for work that has a small, fixed bound. A long answer costs a little more."""
     BY_SIZE = auto()
     """One request, and whatever the handler charges its `budget`."""
     EXPORT = auto()

@@ -106,6 +106,8 @@ class InboxSession:
     async def _greet(self, token: str | None) -> None:
         sessions = self._sessions
         sessions.admission.admit_new_work()
+        if self._following:
+            sessions.admission.requests.spend(self.address)  # The first came with the socket.
         async with sessions.admission.in_progress(self.address, in_play=False):
             await sessions.registry.greet(self, token)
             if (player_id := self.player_id) is None:

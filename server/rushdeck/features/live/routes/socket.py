@@ -61,8 +61,8 @@ def serve_socket(
 ) -> None:
     """`open_session` also gets the client's address."""
     wire: SocketWire = websocket.scope["extensions"][EXTENSION]
-    wire.accept(limits.max_outbox_bytes)  # Even to refuse: only then can a browser see why.
     address = address_of(websocket)
+    wire.accept(admission.outboxes.of(address))  # Even to refuse: only so can a browser see why.
     try:
         admission.requests.spend(address)
         if not origins.allow_socket(websocket.headers):

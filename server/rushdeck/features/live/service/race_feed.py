@@ -22,6 +22,9 @@ from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal, SeatBoard
 
+PayForState = Callable[[Race], Budget]
+"""Charges a client for its `state`, and returns the budget that it came from."""
+
 
 class Watcher(Protocol):
     player_id: str | None
@@ -43,8 +46,8 @@ class RaceFeed:
     ) -> None:
         self._db, self._scheduler = db, scheduler
         self._on_batch_started = on_batch_started
-        self._budget: Budget | None = None
-        """That of the latest `hello` that is waiting, which pays if the race has to be loaded."""
+        self._unpaid: list[PayForState] = []
+        """The `hello`s that are waiting. One of them pays if the race has to be loaded."""
         self._boards: dict[int, SeatBoard] = {}
         self.race_id = race_id
         self.race: Race | None = None
@@ -108,15 +111,18 @@ class RaceFeed:
             self._scheduler.spawn(self._read_until_fresh())
         return self._next_read
 
-    async def refresh(self, budget: Budget) -> Race:
-        self._budget = budget
-        failure = await asyncio.shield(self.refresh_soon())
-        if self._budget is budget:
-            self._budget = None
-        if failure:
-            raise failure
-        assert self.race is not None
-        return self.race
+    async def refresh(self, pay: PayForState) -> Race:
+        self._unpaid.append(pay)
+        try:
+            if failure := await asyncio.shield(self.refresh_soon()):
+                raise failure
+            assert self.race is not None
+            if pay in self._unpaid:
+                pay(self.race)
+            return self.race
+        finally:
+            if pay in self._unpaid:
+                self._unpaid.remove(pay)
 
     async def _read_until_fresh(self) -> None:
         try:
@@ -142,8 +148,8 @@ class RaceFeed:
         if self.race:
             known = {number: seat.n for number, seat in self._seats.items()}
             race, events = await self._db.read_quick(read_new_events, self.race_id, known)
-        elif self._budget:
-            race, events = await self._load(self._budget), []
+        elif self._unpaid:
+            race, events = await self._load(), []
         else:
             return  # Nobody has said hello yet.
         before, applied = self.race, self._seats
@@ -163,15 +169,32 @@ class RaceFeed:
         if before:
             self._announce(before, race)
 
-    async def _load(self, budget: Budget) -> Race:
+    async def _load(self) -> Race:
         race = await self._db.read_quick(load_race, self.race_id)
         if race.open and race.has_started:
-            budget.charge(prices.playing_events(sum(seat.n for seat in race.seats)))
+            budget = self._pay_for_loading(race)
             self.games = {
                 seat.number: await load_game(self._db, budget, race, seat.id, seat.n)
                 for seat in race.seats
             }
         return race
+
+    def _pay_for_loading(self, race: Race) -> Budget:
+        """Charge the first who can pay, so that a spectator in debt keeps nobody else out.
+
+        Their `state` is paid for first, since the loading may leave them in debt.
+        """
+        failure: Refusal = Unavailable()
+        for pay in self._unpaid:
+            try:
+                budget = pay(race)
+                budget.charge(prices.playing_events(sum(seat.n for seat in race.seats)))
+            except Refusal as refusal:
+                failure = refusal
+            else:
+                self._unpaid.remove(pay)
+                return budget
+        raise failure
 
     def _announce(self, before: Race, race: Race) -> None:
         if race.version > before.version:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import TypeAlias, assert_never
 
@@ -124,8 +125,9 @@ class Session:
         self.is_over_rate = not (self._rate.take(now, cost) and self._address_rate.take(now, cost))
         if not self.is_over_rate:
             return True
-        if not self._over_rate_allowance.take(now):
-            self._sessions.message_rates.note_flood(self.address)
+        rates = self._sessions.message_rates
+        if not (self._over_rate_allowance.take(now) and rates.tolerates_excess(self.address)):
+            rates.note_flood(self.address)
             self._close_over_limit("Too many messages, for too long.")
         return False
 
@@ -194,11 +196,13 @@ class Session:
                 seat.submit(item)
             case Ready():
                 _, player_id = self._require_seat()
-                await self._sessions.races.ready(self.feed.race_id, player_id)
+                async with self._pay_for_edit():
+                    await self._sessions.races.ready(self.feed.race_id, player_id)
             case Resign():
                 seat, player_id = self._require_seat()
                 await seat.current()  # Moves sent before a resignation still count.
-                await self._sessions.races.resign(self.feed.race_id, player_id)
+                async with self._pay_for_edit():
+                    await self._sessions.races.resign(self.feed.race_id, player_id)
             case _:
                 assert_never(item)
 
@@ -206,18 +210,31 @@ class Session:
         sessions = self._sessions
         async with sessions.admission.in_progress(self.address, in_play=True):
             await sessions.registry.greet(self, token)
-            budget = sessions.admission.budget(self.address, self.player_id, self._is_gone)
-            if self not in self.feed.watchers and not self.has_ended:
+            if self in self.feed.watchers:
+                sessions.admission.requests.spend(self.address)  # The first came with the socket.
+            elif not self.has_ended:
                 await sessions.feeds.follow(self.feed)
-            race = await self.feed.refresh(budget)
-            self._pay_for_state(budget, race)
-            await self._sync(race)
+            await self._sync(await self.feed.refresh(self._pay_for_state))
         self.rejected_at = None
 
-    def _pay_for_state(self, budget: Budget, race: Race) -> None:
-        budget.charge(prices.describing(seats=len(race.seats), boards=len(self.feed.games)))
-        if seat := race.seat_of(self.player_id):
+    def _pay_for_state(self, race: Race) -> Budget:
+        seat, seats = race.seat_of(self.player_id), len(race.seats)
+        budget = self._budget(in_play=seat is not None)
+        boards = seats if race.open and race.has_started else 0
+        budget.charge(prices.describing(seats=seats, boards=boards))
+        if seat:
             self._sessions.seats.pay_for_loading(budget, seat.id, seat.n)
+        return budget
+
+    def _pay_for_edit(self) -> AbstractAsyncContextManager[None]:
+        """Charge as for the same request over REST, and return its place to hold."""
+        seats = len(self._require_hello().seats)
+        self._budget(in_play=True).charge(1 + prices.describing(seats=seats))
+        return self._sessions.admission.in_progress(self.address, in_play=True)
+
+    def _budget(self, *, in_play: bool) -> Budget:
+        admission = self._sessions.admission
+        return admission.budget(self.address, self.player_id, self._is_gone, in_play=in_play)
 
     async def _is_gone(self) -> bool:
         """Others may be waiting for the feed that this session pays to load."""

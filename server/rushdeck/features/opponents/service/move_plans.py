@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections import OrderedDict
 from collections.abc import Callable
+from operator import countOf
 
 from rushdeck.features.opponents.cpu_jobs import plan_bot_game
 from rushdeck.features.opponents.store import Opponent
@@ -17,6 +18,7 @@ from rushdeck.protocol import Event
 
 KEEP_UNUSED_MS = 120_000
 MAX_BOTS_PLANNING = 2000
+MAX_BOTS_PLANNING_PER_PAYER = 100
 MAX_PAYERS_REMEMBERED = 10_000
 UNKNOWN_PAYER = "another process"
 """Such bots share one turn at the CPU worker. The process that knows the payer plans them too."""
@@ -35,24 +37,28 @@ class MovePlans:
         self._cpu_worker, self._on_ready = cpu_worker, on_ready
         self._plans: dict[int, list[Event]] = {}
         self._used_at: dict[int, int] = {}
-        self.planning: set[int] = set()
+        self.planning: dict[int, str] = {}
+        """The payer of each bot that is being planned, by seat id."""
         self._payers: OrderedDict[str, str] = OrderedDict()
         self._reading = asyncio.Lock()
         scheduler.every(30, self._forget_unused)
 
     async def get(self, opponent: Opponent) -> list[Event] | None:
-        """The whole game, from event 1. None while a bot's is being worked out."""
+        """The whole game, from event 1. None while a bot's is being planned, or waits to be."""
         seat_id = opponent.seat_id
         self._used_at[seat_id] = self._clock.steady()
-        if seat_id in self._plans or seat_id in self.planning:
+        if self.is_made_or_under_way(seat_id):
             return self._plans.get(seat_id)
         if opponent.ghost_of is not None:
             recorded = await self._db.read(read_events, opponent.ghost_of)
             self._keep(seat_id, _ghost_plan(recorded))
-        elif len(self.planning) < MAX_BOTS_PLANNING:
-            self.planning.add(seat_id)
-            self._scheduler.spawn(self._plan(opponent))
+        elif self._has_room_for(payer := self._payers.get(opponent.race_id, UNKNOWN_PAYER)):
+            self.planning[seat_id] = payer
+            self._scheduler.spawn(self._plan(opponent, payer))
         return self._plans.get(seat_id)
+
+    def is_made_or_under_way(self, seat_id: int) -> bool:
+        return seat_id in self._plans or seat_id in self.planning
 
     def note_payer(self, race_id: str, address: str) -> None:
         """Each address gets an equal share of the CPU worker, however many bots it has."""
@@ -64,10 +70,16 @@ class MovePlans:
         self._plans.pop(seat_id, None)
         self._used_at.pop(seat_id, None)
 
+    def _has_room_for(self, payer: str) -> bool:
+        return (
+            len(self.planning) < MAX_BOTS_PLANNING
+            and countOf(self.planning.values(), payer) < MAX_BOTS_PLANNING_PER_PAYER
+        )
+
     def _keep(self, seat_id: int, plan: list[Event]) -> None:
         self._plans[seat_id], self._used_at[seat_id] = plan, self._clock.steady()
 
-    async def _plan(self, bot: Opponent) -> None:
+    async def _plan(self, bot: Opponent, payer: str) -> None:
         assert bot.strength is not None
         try:
             # After a failure it stays due, and is planned again.
@@ -75,12 +87,11 @@ class MovePlans:
                 async with self._reading:  # A restart must not flood the database with these.
                     played = await self._db.read(read_events, bot.seat_id) if bot.n else []
                 game = (bot.variant, bot.seed, bot.strength, played, f"{bot.race_id}:{bot.number}")
-                payer = self._payers.get(bot.race_id, UNKNOWN_PAYER)
                 plan = await self._cpu_worker.call(plan_bot_game, *game, client=payer)
                 self._keep(bot.seat_id, plan)
                 self._on_ready()
         finally:
-            self.planning.remove(bot.seat_id)
+            del self.planning[bot.seat_id]
 
     async def _forget_unused(self) -> None:
         before = self._clock.steady() - KEEP_UNUSED_MS

@@ -31,6 +31,7 @@ MOVES_PER_TICK = 50
 SLOW_S = 0.5
 """A tick leaves behind a seat that takes longer, such as one whose race is locked."""
 RETRY_AFTER_FAULT_MS = 30_000
+NO_ROOM_MS = 2000
 
 
 class Opponents:
@@ -60,6 +61,9 @@ class Opponents:
         if len(due) == SEATS_PER_TICK:
             self._tick_by(now)
         planned = [(one, plan) for one in due if (plan := await self._plans.get(one)) is not None]
+        if no_room := [one for one in due if not self._plans.is_made_or_under_way(one.seat_id)]:
+            # Left due, they would fill every tick and keep other addresses' bots out of it.
+            await self._db.write(reschedule, {one.seat_id: now + NO_ROOM_MS for one in no_room})
         if not planned:
             return
         most = max(1, MOVES_PER_TICK // len(planned))

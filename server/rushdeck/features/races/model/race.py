@@ -167,7 +167,8 @@ class Race:
     @property
     def is_void(self) -> bool:
         """It ran out through an outage before anybody was sent a card, so it does not count."""
-        unseen = all(seat.awaits_board and seat.status == "timed_out" for seat in self.seats)
+        # An older server leaves `awaits_board` set, so the timeout must also be the only event.
+        unseen = all(s.awaits_board and s.status == "timed_out" and s.n == 1 for s in self.seats)
         return self.outage and self.status == "finished" and unseen
 
     @property

@@ -14,6 +14,7 @@ from rushdeck.protocol import MAX_EVENTS, Event, SeatStatus
 class SeatLog(NamedTuple):
     """A seat's row, as much of its race as play needs, and the end of its log."""
 
+    n: int
     race_id: str
     number: int
     status: SeatStatus
@@ -29,7 +30,7 @@ class SeatLog(NamedTuple):
     @property
     def is_void(self) -> bool:
         """As `Race.is_void`, for one seat."""
-        return self.outage and self.awaits_board and self.status == "timed_out"
+        return self.outage and self.awaits_board and self.status == "timed_out" and self.n == 1
 
 
 _SEAT = (
@@ -64,8 +65,7 @@ def read_seat(conn: Connection, seat_id: int, after: int) -> SeatLog:
     row = conn.execute(_SEAT, {"seat_id": seat_id}).first()
     if row is None:
         raise not_seated()
-    n, *facts = row
-    return SeatLog._make([*facts, read_events(conn, seat_id, after) if n > after else []])
+    return SeatLog._make([*row, read_events(conn, seat_id, after) if row.n > after else []])
 
 
 def read_new_events(

@@ -17,6 +17,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from rushdeck.infra.runtime.outboxes import AddressOutboxes
 from rushdeck.infra.transport.uvicorn.handshake import QUIET
 from rushdeck.protocol import CloseCode
 
@@ -54,7 +55,7 @@ class SocketWire(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._corked: list[bytes] | None = None
         self._listener: Listener | None = None
-        self._max_outbox_bytes = 0
+        self._outboxes: AddressOutboxes | None = None
         self._is_open = False
         self._first_part: Opcode | None = None
         self._parts = b""
@@ -72,12 +73,12 @@ class SocketWire(asyncio.Protocol):
         self._server.tasks.add(task)
         task.add_done_callback(self._server.tasks.discard)
 
-    def accept(self, max_outbox_bytes: int) -> None:
+    def accept(self, outboxes: AddressOutboxes) -> None:
         if not self._transport.is_closing():
             self._transport.write(self._response)
             self._transport.resume_reading()
         del self._response
-        self._max_outbox_bytes, self._is_open = max_outbox_bytes, True
+        self._outboxes, self._is_open = outboxes, True
         self._after(PING_EVERY_S, self._keep_alive)
 
     def listen(self, listener: Listener) -> None:
@@ -91,7 +92,7 @@ class SocketWire(asyncio.Protocol):
         if not self._is_open or transport.is_closing():
             return
         write = transport.write if self._corked is None else self._corked.append
-        if transport.get_write_buffer_size() > self._max_outbox_bytes:
+        if transport.get_write_buffer_size() and self._is_outbox_full():
             self.close(CloseCode.SLOW_READER)
         elif size < 126:
             write(b"\x81%c%b" % (size, frame))
@@ -120,9 +121,18 @@ class SocketWire(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._on_lost()
         self._server.connections.discard(self)
+        self.resume_writing()
         self._end()
         if self._timer:
             self._timer.cancel()
+
+    def pause_writing(self) -> None:
+        if self._outboxes:
+            self._outboxes.stalled.add(self)
+
+    def resume_writing(self) -> None:
+        if self._outboxes:
+            self._outboxes.stalled.discard(self)
 
     def data_received(self, data: bytes) -> None:
         self._silent_periods = 0
@@ -152,7 +162,7 @@ class SocketWire(asyncio.Protocol):
             self._write_pending()
             if peer.state is not State.OPEN:
                 self._end()
-            elif self._transport.get_write_buffer_size() > self._max_outbox_bytes:
+            elif self._is_outbox_full():
                 self.close(CloseCode.SLOW_READER)
 
     def shutdown(self) -> None:
@@ -197,6 +207,10 @@ class SocketWire(asyncio.Protocol):
             "extensions": {EXTENSION: self},
         }
 
+    def _is_outbox_full(self) -> bool:
+        assert self._outboxes is not None
+        return self._transport.get_write_buffer_size() > self._outboxes.max_bytes_each
+
     def _uncork(self) -> None:
         corked, self._corked = self._corked, None
         if corked and not self._transport.is_closing():
@@ -215,7 +229,7 @@ class SocketWire(asyncio.Protocol):
 
     def _keep_alive(self) -> None:
         self._silent_periods += 1
-        if self._silent_periods > 2:
+        if self._silent_periods > 2 or self._is_outbox_full():
             self._transport.abort()
             return
         if self._silent_periods == 2:
