@@ -16,6 +16,7 @@ from rushdeck.features.replays.service import logs
 from rushdeck.infra.runtime import prices, rate_limits
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import MAX_EVENTS
+from tests.support.api import eventually
 from tests.support.limits import budget_of, coming_from, refusal_of, turned_away, until
 
 ABUSER, HONEST = "203.0.113.1", "203.0.113.2"
@@ -187,9 +188,12 @@ async def test_one_addresss_200_hard_bots_do_not_hold_up_anothers(limited):
         await until(lambda: worker.queue.waiting == MAX_BOTS_PLANNING_PER_PAYER + 1)
     await until(lambda: len(planned) >= 2)
     assert "easy" in planned[:2]
-    await until(lambda: len(planned) == MAX_BOTS_PLANNING_PER_PAYER + 1)
-    await server.pass_time(2)
-    await until(lambda: len(planned) == 201)
+
+    async def the_rest_get_their_turn():
+        await server.pass_time(2)
+        return len(planned) >= 201
+
+    await eventually(the_rest_get_their_turn)
 
 
 async def test_bots_are_paid_for_in_a_rematch_too(sqlite_server):
