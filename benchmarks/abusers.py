@@ -17,7 +17,7 @@ from typing import Any
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from benchmarks.large_races import VARIANT, Owner, add_running_races
+from benchmarks.large_races import MAX_SEATS, VARIANT, Owner, add_running_races
 from rushdeck.infra.db.connect import open_database
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import MAX_EVENTS
@@ -150,11 +150,13 @@ async def repeats_ready_on_every_seat(target: Target) -> None:
 
 
 async def changes_a_lobby_before_unread_sockets(target: Target) -> None:
-    host, *guests = target.owners
-    race = await target.post("/races", host.token, variant=VARIANT, seats=len(guests) + 1)
+    host, *guests = [
+        (await target.post("/players", name=f"Abuser {n}"))["token"] for n in range(MAX_SEATS)
+    ]
+    race = await target.post("/races", host, variant=VARIANT, seats=MAX_SEATS)
     path = f"/races/{race['id']}"
     for guest in guests:
-        await target.ask("POST", f"{path}/join", guest.token)
+        await target.ask("POST", f"{path}/join", guest)
     async with contextlib.AsyncExitStack() as stack:
         for _ in range(Limits().max_sockets_per_address):
             unread = await _connect(target, race["id"])
@@ -163,7 +165,7 @@ async def changes_a_lobby_before_unread_sockets(target: Target) -> None:
             unread.transport.pause_reading()
         while True:
             for action in ("leave", "join"):
-                await target.ask("POST", f"{path}/{action}", guests[-1].token)
+                await target.ask("POST", f"{path}/{action}", guests[-1])
 
 
 async def leaves_3000_races_to_expire(target: Target) -> None:

@@ -11,12 +11,13 @@ import pytest
 
 from benchmarks import large_races
 from benchmarks.large_races import VARIANT
+from rushdeck.features.live.service import throttle
 from rushdeck.features.opponents.service.move_plans import MAX_BOTS_PLANNING_PER_PAYER
 from rushdeck.features.replays.service import logs
 from rushdeck.infra.runtime import prices, rate_limits
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import MAX_EVENTS
-from tests.support.api import eventually
+from tests.support.api import PATIENCE_S, eventually
 from tests.support.limits import budget_of, coming_from, refusal_of, turned_away, until
 
 ABUSER, HONEST = "203.0.113.1", "203.0.113.2"
@@ -342,3 +343,29 @@ async def test_an_addresss_unread_sockets_share_their_outboxes(limited):
     assert sum(shared) < each + 40_000 > alone > each
     for unread in sockets:
         unread.drop()
+
+
+async def test_changes_beyond_a_races_rate_are_sent_as_one_and_a_start_at_once(
+    sqlite_server, monkeypatch
+):
+    server = sqlite_server
+    host, *guests = await server.guests(4)
+    lobby = await server.lobby([host], seats=4)
+    spectator, path = await server.socket(lobby), f"/races/{lobby['id']}"
+    monkeypatch.setattr(throttle, "BYTES_PER_S", 1)
+    for guest in guests:
+        await server.post(f"{path}/join", guest)
+        await server.post(f"{path}/ready", guest)
+    await server.post(f"{path}/ready", host)
+    await spectator.race_becomes("running")
+    races = [message["race"] for message in spectator.seen if message["type"] == "race"]
+    assert [race["status"] for race in races] == ["waiting", "running"]
+
+
+async def test_a_throttled_broadcast_is_made_later():
+    sent = asyncio.Queue()
+    over_the_burst = int(throttle.BYTES_PER_S * (throttle.BURST_S + 0.05))
+    broadcast = throttle.Throttle(lambda: sent.put_nowait("race") or over_the_burst)
+    broadcast.send(is_urgent=False)
+    broadcast.send(is_urgent=False)
+    assert [await asyncio.wait_for(sent.get(), PATIENCE_S) for _ in range(2)] == ["race"] * 2

@@ -3,14 +3,17 @@
 import asyncio
 from contextlib import aclosing
 
+from rushdeck.infra.db import database
 from tests.support.api import Api
 from tests.support.vectors import line_ending_in
 
 
 async def test_a_classroom_of_100_behind_one_address_signs_up_races_reloads_and_reviews(
-    sqlite_server,
+    limited, monkeypatch
 ):
-    server = sqlite_server
+    # The pupils run on the server's own thread, so deadlines in real time would time this machine.
+    monkeypatch.setattr(database, "MAX_WAIT_S", 1000)
+    server = await limited(queue_timeout_s=1000)
 
     async def sign_up():
         async with aclosing(Api(server.url)) as browser:  # One pool of 100 connections is slow.

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from rushdeck.features.live.service.race_topic import SeatEvents
+from rushdeck.features.live.service.throttle import Throttle
 from rushdeck.features.live.service.wire import encode, server_fault
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
@@ -33,7 +34,7 @@ class Watcher(Protocol):
     def send(self, frame: bytes) -> None: ...
 
     def race_changed(self, race: Race, just_started: bool) -> None:
-        """Called after each read of the race, once any `race` message has been sent."""
+        """Called after each read of the race. The `race` for a new status has been sent."""
 
 
 class RaceFeed:
@@ -61,6 +62,7 @@ class RaceFeed:
         self._out_of_order: list[SeatEvents] = []
         self._next_read: asyncio.Future[Refusal | None] | None = None
         self._is_reading = False
+        self._race_messages = Throttle(self._send_race)
 
     def is_behind(self, stored: Fingerprint) -> bool:
         """Whether the database is ahead of this feed. False until its first read."""
@@ -198,15 +200,22 @@ class RaceFeed:
 
     def _announce(self, before: Race, race: Race) -> None:
         if race.version > before.version:
-            self.flush()
-            frames: dict[object, bytes] = {}
-            for watcher in list(self.watchers):
-                audience = views.audience(race, watcher.player_id)
-                if audience not in frames:
-                    frames[audience] = encode(RaceChanged(views.summary(race, watcher.player_id)))
-                watcher.send(frames[audience])
+            self._race_messages.send(is_urgent=race.status != before.status)
         for watcher in list(self.watchers):
             watcher.race_changed(race, race.has_started and not before.has_started)
+
+    def _send_race(self) -> int:
+        """Returns the bytes sent."""
+        assert self.race is not None
+        self.flush()
+        race, frames, size = self.race, dict[object, bytes](), 0
+        for watcher in list(self.watchers):
+            audience = views.audience(race, watcher.player_id)
+            if audience not in frames:
+                frames[audience] = encode(RaceChanged(views.summary(race, watcher.player_id)))
+            watcher.send(frames[audience])
+            size += len(frames[audience])
+        return size
 
     def _try_apply(self, new: SeatEvents) -> bool:
         """Apply the events, or return False if there is a gap before them."""
