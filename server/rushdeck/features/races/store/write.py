@@ -5,6 +5,7 @@ Without that lock, two seats that end together would each see the other still pl
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -81,7 +82,7 @@ class RaceEditor:
         """
         reading = self._read_clock()._replace(now=now)
         race = load_race(conn, race_id, lock=True)
-        before = replace(race, seats=[replace(seat) for seat in race.seats])
+        before = replace(race, seats=[copy(seat) for seat in race.seats])
         lifecycle.follow_clock(race, reading.shift_ms, now)
         lifecycle.catch_up(race, now)
         yield race
@@ -135,7 +136,9 @@ def _save(conn: Connection, before: Race, race: Race) -> None:
     for seat in race.seats:
         if seat.id not in old_seats:
             _add_seat(conn, race, seat)
-        elif changes := _changes(old_seats[seat.id], seat, SEAT_COLUMNS):
+        elif seat != old_seats[seat.id] and (
+            changes := _changes(old_seats[seat.id], seat, SEAT_COLUMNS)
+        ):
             conn.execute(_UPDATE_SEAT, {**changes, "row_id": seat.id})
 
 
