@@ -1,6 +1,7 @@
 """Every feature's tables. Times of day are Unix milliseconds. A change needs a migration."""
 
 from rushdeck.features.analysis import tables as analysis
+from rushdeck.features.clubs import tables as clubs
 from rushdeck.features.connections import tables as connections
 from rushdeck.features.daily import tables as daily
 from rushdeck.features.deals import tables as deals
@@ -10,6 +11,7 @@ from rushdeck.features.matchmaking import tables as matchmaking
 from rushdeck.features.players import tables as players
 from rushdeck.features.races import tables as races
 from rushdeck.features.ratings import tables as ratings
+from rushdeck.features.tournaments import tables as tournaments
 from rushdeck.infra.db.schema import Schema, metadata
 
 # Importing a feature's tables is what adds them to `metadata`. This keeps the imports in use.
@@ -24,6 +26,8 @@ _MODULES = (
     matchmaking,
     connections,
     invitations,
+    clubs,
+    tournaments,
 )
 
 SCHEMA: Schema = metadata

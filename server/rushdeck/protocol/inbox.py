@@ -41,20 +41,27 @@ class InboxRace(Struct, kw_only=True):
     ready: bool
     ended: bool
     hosting: bool
+    tournament_id: str | None = None
 
 
 class InboxRound(Struct):
-    """A tournament's round that is next or open, and that the player has not played."""
+    """A tournament's round that is next or open, and that the player has not played.
+
+    `race_id` is set once they have a seat in it. `is_live` says that it starts for all at once.
+    """
 
     tournament_id: str
     round: int
     opens_at: datetime | None
     closes_at: datetime | None
     race_id: str | None
+    name: str = ""
+    is_open: bool = False
+    is_live: bool = False
 
 
 class Inbox(Struct):
-    """`races` are newest first. `rounds` is empty on a server that holds no tournaments."""
+    """`races` are newest first. `rounds` are soonest first."""
 
     races: list[InboxRace]
     rounds: list[InboxRound]

@@ -39,7 +39,7 @@ class Seat(Struct, kw_only=True):
     player has the race's socket open, and is null if they hide that. While they play,
     `away_since` is their last sign of life if they have no socket, and `claimable_at` is when a
     rival may resign the seat. A move postpones both. `ended_by` says why the server resigned it:
-    `claim`, `absence`, `removal` or `limit`.
+    `claim`, `absence`, `forfeit`, `removal` or `limit`.
     """
 
     seat: int
@@ -82,6 +82,8 @@ class Race(Struct, kw_only=True):
 
     `cancel_reason` is `host`, `empty`, `removed`, `expired`, `absent` or `moved`. A match's
     `unrated_reason` is `seats`, `pair_limit`, `outage` or `no_board`. Reasons may be added.
+
+    A race in a tournament has its `tournament_id` and `round`.
     """
 
     id: str
@@ -119,6 +121,8 @@ class Race(Struct, kw_only=True):
     rematch_of: str | None = None
     chosen_difficulty: Difficulty | None = None
     unrated_reason: str | None = None
+    tournament_id: str | None = None
+    round: int | None = None
 
 
 class GhostSource(Struct):

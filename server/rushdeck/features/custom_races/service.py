@@ -4,7 +4,6 @@ from contextlib import suppress
 from random import Random
 
 from rushdeck import protocol
-from rushdeck.features.custom_races.model import clean_title
 from rushdeck.features.custom_races.store import (
     Allowance,
     create_race,
@@ -19,6 +18,7 @@ from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.read import load_race, load_races
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.common.identifiers import new_id, new_seed
+from rushdeck.infra.common.text import one_line
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
@@ -65,7 +65,7 @@ class CustomRaces:
             countdown_s=wanted.countdown_s,
             open=wanted.open,
             listed=wanted.listed,
-            title=clean_title(wanted.title),
+            title=one_line("title", wanted.title or "") or None,
             chosen_difficulty=wanted.difficulty,
             creator_id=host.id,
             created_at=now,

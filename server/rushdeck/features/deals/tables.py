@@ -1,10 +1,11 @@
-"""Proven deals: the pool, and those that dailies have taken from it."""
+"""Proven deals: the pool, and those that dailies and rounds have taken from it."""
 
 from sqlalchemy import (
     Boolean,
     Column,
     Date,
     Index,
+    Integer,
     Table,
     Text,
 )
@@ -29,6 +30,18 @@ dailies = Table(
     metadata,
     Column("variant", Key, primary_key=True),
     Column("day", Date, primary_key=True),
+    Column("seed", Text, nullable=False),
+    Column("solution", Text, nullable=False),
+    Column("difficulty", Text),
+    Column("unsealed", Boolean, nullable=False),
+)
+
+round_deals = Table(
+    "round_deals",
+    metadata,
+    Column("tournament_id", Key, primary_key=True),
+    Column("round", Integer, primary_key=True, autoincrement=False),
+    Column("variant", Key, nullable=False),
     Column("seed", Text, nullable=False),
     Column("solution", Text, nullable=False),
     Column("difficulty", Text),

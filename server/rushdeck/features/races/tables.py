@@ -13,22 +13,15 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
-    text,
 )
 
-from rushdeck.infra.db.schema import Key, Serial, metadata
+from rushdeck.infra.db.schema import Key, Serial, metadata, partial_index
 
 # A query can use a partial index only if it repeats the index's condition, with no parameter.
 IS_RUNNING = "status = 'running'"
 IS_UNNUMBERED = "status = 'finished' AND result_number IS NULL"
 IS_UNFINISHED = "rank IS NULL AND NOT cancelled"
 """Of a seat. Moves write neither column, so they cost its index nothing."""
-
-
-def _partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
-    return Index(
-        name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where)
-    )
 
 
 races = Table(
@@ -69,14 +62,22 @@ races = Table(
     Column("cancel_reason", Text),
     Column("unrated_reason", Text),
     Column("has_departures", Boolean, nullable=False, server_default=false()),
+    Column("tournament_id", Key),
+    Column("round", Integer),
     # Its place among the public results, or 0 if it has none. Given some time after the finish.
     Column("result_number", BigInteger),
     # When a sweep should next look at the race. Null once it is finished or cancelled.
     Column("due_at", BigInteger),
-    _partial_index("ix_races_due", "due_at", where="due_at IS NOT NULL"),
-    _partial_index("ix_races_running", "kind", "starts_at", "id", where=IS_RUNNING),
-    _partial_index("ix_races_unnumbered", "finished_at", "id", where=IS_UNNUMBERED),
-    _partial_index("ix_races_results", "result_number", where="result_number IS NOT NULL"),
+    partial_index("ix_races_due", "due_at", where="due_at IS NOT NULL"),
+    partial_index("ix_races_running", "kind", "starts_at", "id", where=IS_RUNNING),
+    partial_index("ix_races_unnumbered", "finished_at", "id", where=IS_UNNUMBERED),
+    partial_index("ix_races_results", "result_number", where="result_number IS NOT NULL"),
+    partial_index(
+        "ix_races_live_rounds",
+        "tournament_id",
+        "round",
+        where="tournament_id IS NOT NULL AND due_at IS NOT NULL",
+    ),
     Index("ix_races_listed", "listed", "created_at", "id"),
     Index("ix_races_listed_status", "listed", "status", "created_at", "id"),
     Index("ix_races_creator", "creator_id", "status"),
@@ -115,10 +116,10 @@ seats = Table(
     Column("ended_by", Text),
     Column("cancelled", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("race_id", "number"),
-    _partial_index("ix_seats_unfinished", "player_id", "kind", "id", where=IS_UNFINISHED),
+    partial_index("ix_seats_unfinished", "player_id", "kind", "id", where=IS_UNFINISHED),
     Index("ix_seats_player", "player_id", "id"),
-    _partial_index("ix_seats_seen", "player_id", where="seen_at IS NOT NULL"),
-    _partial_index("ix_seats_acting", "acts_at", where="acts_at IS NOT NULL"),
+    partial_index("ix_seats_seen", "player_id", where="seen_at IS NOT NULL"),
+    partial_index("ix_seats_acting", "acts_at", where="acts_at IS NOT NULL"),
     # Processes cache seats by id, so the id of one that was left must not come round again.
     sqlite_autoincrement=True,
 )

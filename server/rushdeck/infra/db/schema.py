@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from sqlalchemy import BigInteger, Integer, MetaData, Text
+from sqlalchemy import BigInteger, Index, Integer, MetaData, Text, text
 
 Schema: TypeAlias = MetaData
 """`metadata`, once every feature's tables have been imported into it."""
@@ -21,3 +21,7 @@ Key = Text().with_variant(Text(collation="C"), "postgresql")
 
 Serial = BigInteger().with_variant(Integer(), "sqlite")
 """SQLite counts up only a primary key that is declared INTEGER, which there has 64 bits."""
+
+
+def partial_index(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))

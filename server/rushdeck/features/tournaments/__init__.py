@@ -1,0 +1,1 @@
+"""Tournaments: rounds on shared deals, their entrants and their standings."""
