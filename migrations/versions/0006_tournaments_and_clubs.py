@@ -16,8 +16,13 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("invite_code", sa.Text(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("creator_id", Key, nullable=True),
+        sa.Column("member_count", sa.Integer(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_clubs")),
     )
+    with op.batch_alter_table("clubs") as batch_op:
+        batch_op.create_index("ix_clubs_creator", ["creator_id", "created_at"])
+
     op.create_table(
         "round_deals",
         sa.Column("tournament_id", Key, nullable=False),
@@ -44,6 +49,23 @@ def upgrade() -> None:
     with op.batch_alter_table("club_members") as batch_op:
         batch_op.create_index("ix_club_members_order", ["club_id", "joined_at", "player_id"])
         batch_op.create_index(batch_op.f("ix_club_members_player_id"), ["player_id"])
+        batch_op.create_index("ix_club_members_role", ["club_id", "role", "joined_at", "player_id"])
+
+    op.create_table(
+        "club_removals",
+        sa.Column("club_id", Key, nullable=False),
+        sa.Column("player_id", Key, nullable=False),
+        sa.ForeignKeyConstraint(["club_id"], ["clubs.id"], name=op.f("fk_club_removals_club_id")),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["players.id"],
+            name=op.f("fk_club_removals_player_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("club_id", "player_id", name=op.f("pk_club_removals")),
+    )
+    with op.batch_alter_table("club_removals") as batch_op:
+        batch_op.create_index(batch_op.f("ix_club_removals_player_id"), ["player_id"])
 
     op.create_table(
         "tournaments",

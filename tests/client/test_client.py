@@ -62,6 +62,7 @@ async def test_the_client_covers_every_route_and_each_of_its_fields(
     await play_for_a_rating(sqlite_server, ada, bo)
     await challenge(sqlite_server, ada, bo)
     await play_the_daily(sqlite_server, ada)
+    await run_a_club(ada, bo)
     await look_after_the_account(sqlite_server, ada)
     routes = {(o.method, o.path): o for o in OPERATIONS if o.path.startswith(PREFIX)}
     assert set(served) == set(routes)
@@ -74,6 +75,19 @@ def test_the_manual_lists_every_method_and_no_other():
     manual = (Path(__file__).parents[2] / "docs/client.md").read_text(encoding="utf-8")
     table = manual.partition("| About | Methods |")[2].partition("\n\n")[0]
     assert set(re.findall(r"`(\w+)`", table)) == set(METHODS)
+
+
+async def run_a_club(ada, bo):
+    made, bo_id = await ada.create_club("Owls"), (await bo.account()).player.id
+    club = await ada.replace_invite_code(made.id)
+    assert (await bo.club(club.id, invite_code=club.invite_code)).role is None
+    assert (await bo.join_club(club.id, club.invite_code)).members == 2
+    assert (await ada.set_club_role(club.id, bo_id, "admin")).role == "admin"
+    assert await bo.rename_club(club.id, "Larks") == (await bo.clubs())[0]
+    await ada.remove_club_member(club.id, bo_id)
+    assert [member.role for member in (await ada.club_members(club.id)).members] == ["owner"]
+    await ada.leave_club(club.id)
+    assert await ada.clubs() == []
 
 
 async def race_and_look_back(ada, bo):

@@ -13,6 +13,10 @@ BODIES = {
     "add_bot": {"strength": "easy"},
     "invite": {"players": ["a" * 20]},
     "kick": {"seat": 1},
+    "create_club": {"name": "Night Owls"},
+    "rename_club": {"name": "Early Birds"},
+    "join_club": {"invite_code": "wrong"},
+    "set_role": {"role": "admin"},
     "make_move": {"n": 2, "move": "d"},
     "find_race": {"variant": VARIANT},
     "create_player": {"name": "Newcomer"},
@@ -39,6 +43,7 @@ class Scene:
         self.owner, self.rival, self.stranger = [
             await server.sign_up(name) for name in ("Owner", "Rival", "Stranger")
         ]
+        self.club, self.named = {"id": "none"}, self.owner
         await stock_pool(server.db, VARIANT)
         self.owners_secret = await getattr(self, f"_{setting}")()
         return self
@@ -47,7 +52,8 @@ class Scene:
     def path_parts(self):
         return {
             "race_id": self.race["id"],
-            "player_id": self.owner.id,
+            "player_id": self.named.id,
+            "club_id": self.club["id"],
             "token_id": self.token_id,
             "variant": VARIANT,
             "seat": "0",
@@ -98,6 +104,22 @@ class Scene:
         blocked = await self.server.sign_up()
         await self.server.request("PUT", f"/me/blocks/{blocked.id}", self.owner)
         return blocked.id
+
+    async def _club(self):
+        """The rival is a member. The invite code is the owner's to know."""
+        self.club = await self.server.post("/clubs", self.owner, name="Night Owls")
+        await self._join_club(self.rival)
+        return '"invite_code":"'
+
+    async def _club_of_three(self):
+        """The path names the third member."""
+        secret, self.named = await self._club(), await self.server.sign_up()
+        await self._join_club(self.named)
+        return secret
+
+    async def _join_club(self, player):
+        path = f"/clubs/{self.club['id']}/join"
+        await self.server.post(path, player, invite_code=self.club["invite_code"])
 
     async def _deserted(self):
         """The owner has ended, and the others have been away for long enough."""

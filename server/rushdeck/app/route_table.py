@@ -3,6 +3,7 @@
 from rushdeck.app.monitoring.routes import routes as health
 from rushdeck.features.accounts.routes import routes as accounts
 from rushdeck.features.analysis.routes import routes as analysis
+from rushdeck.features.clubs.routes import routes as clubs
 from rushdeck.features.custom_races.routes import rematch_routes as rematches
 from rushdeck.features.custom_races.routes import routes as custom_races
 from rushdeck.features.daily.routes.challenges import routes as daily
@@ -37,6 +38,7 @@ _ROUTES = (
     players,
     variants,
     accounts,
+    clubs,
     profiles,
     exports,
     daily_export,

@@ -10,6 +10,7 @@ from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.app.schema import SCHEMA
 from rushdeck.features.accounts.service.accounts import Accounts
 from rushdeck.features.analysis.service import Analyses
+from rushdeck.features.clubs.service import Clubs
 from rushdeck.features.connections.service.connections import Connections
 from rushdeck.features.connections.service.lease_expiry import LeaseExpiry
 from rushdeck.features.custom_races.service import CustomRaces
@@ -107,6 +108,7 @@ class Services:
         )
 
         self.pool = PoolFiller(db, random, scheduler, cpu_worker, pool_size)
+        self.clubs = Clubs(db, clock, random, limits)
         self.leaderboards = Leaderboards(db, clock)
         logs = EncodedLogs(db)
         self.replays = Replays(db, logs)

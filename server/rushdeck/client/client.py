@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from typing import Self
 
 from rushdeck.client.boards import BoardRoutes
+from rushdeck.client.clubs import ClubRoutes
 from rushdeck.client.connection import Connection
 from rushdeck.client.inbox import InboxStream
 from rushdeck.client.players import PlayerRoutes
@@ -12,7 +13,7 @@ from rushdeck.client.races import RaceRoutes
 from rushdeck.protocol import Inbox
 
 
-class Client(RaceRoutes, PlayerRoutes, BoardRoutes):
+class Client(RaceRoutes, PlayerRoutes, BoardRoutes, ClubRoutes):
     """A client of one server, as one player or anonymous. The address may have a path prefix.
 
     `timeout_s` bounds each wait for the network. `patience_s` bounds how long a request or a

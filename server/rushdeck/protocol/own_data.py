@@ -5,6 +5,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from rushdeck.protocol.accounts import Account, TokenInfo
+from rushdeck.protocol.clubs import Club
 from rushdeck.protocol.players import Player
 from rushdeck.protocol.profiles import Profile, RatingPoint
 from rushdeck.protocol.races import Race
@@ -26,6 +27,7 @@ class AccountLine(Struct, tag="account"):
     profile: Profile
     blocked: list[Player] = []
     lost_seats: list[LostSeat] = []
+    clubs: list[Club] = []
 
 
 class RatingLine(Struct, tag="rating"):

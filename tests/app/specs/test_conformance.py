@@ -35,6 +35,9 @@ SPOILERS = (
     "start_race",
     "leave_race",
     "resign",
+    "set_role",
+    "remove_member",
+    "leave_club",
     "revoke_token",
     "set_password",
     "delete_account",
@@ -78,10 +81,13 @@ async def set_the_scene(server):
     await server.request("PATCH", "/me", bo, json={"name": "Bo"})
     await server.request("PUT", "/me/password", ada, json={"password": PASSWORD})
     await server.post("/tokens", name=ada.name, password=PASSWORD)
+    club = await server.post("/clubs", ada, name="Night Owls")
+    await server.post(f"/clubs/{club['id']}/join", bo, invite_code=club["invite_code"])
     tokens = (await server.get("/me/tokens", ada))["tokens"]
     return ada.token, {
         "race_id": [race["id"] for race in races],
         "player_id": [ada.id, bo.id],
+        "club_id": [club["id"]],
         "token_id": [token["id"] for token in tokens if not token["current"]],
         "variant": [VARIANT],
         "day": ["today", str(START.date())],

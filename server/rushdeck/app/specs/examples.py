@@ -16,6 +16,17 @@ _DAY = date(2026, 3, 14)
 _ADA = p.Player("h7d2wsr4f6pa3ye5mq2u", "Ada")
 _BO = p.Player("c4nx6tb2j7ke5wa3vrs4", "Bo")
 
+_INVITE_CODE = "w5jq3zk7d2mf6xbn4tra"
+_CLUB = p.Club(
+    id="n6yb4qe2u7hs3kd5xw2c",
+    name="Night Owls",
+    invite_code=_INVITE_CODE,
+    role="owner",
+    members=2,
+    created_at=_START,
+)
+_MEMBER = p.Member(_BO, "admin", _START)
+
 _TOP_CARDS = ("3C", "3C", "KS", "AC", "AS", "JD", "QS", "TH", "2S", "QH")
 _DEAL = p.Board(
     tableau=[p.Pile(down, [card]) for down, card in enumerate(_TOP_CARDS)],
@@ -145,6 +156,9 @@ _BODIES = (
     p.NewPassword("correct horse battery"),
     p.NewRace(variant=_VARIANT, seats=1, countdown_s=0, seed=_SEED),
     p.NewBot("hard"),
+    p.NewClub(_CLUB.name),
+    p.ClubInvitation(_INVITE_CODE),
+    p.RoleChange("admin"),
     p.NewMove(1, "d"),
     p.MatchRequest(_VARIANT),
     p.NewInvitations([_BO.id]),
@@ -171,6 +185,10 @@ _ANSWERS = (
     p.FoundPlayers([p.FoundPlayer(_BO.id, _BO.name, online=True)]),
     p.RivalList([p.Rival(_BO, True, _RACE_ID, _VARIANT, _START)]),
     p.BlockList([_BO]),
+    _CLUB,
+    p.ClubList([_CLUB]),
+    _MEMBER,
+    p.MemberPage([p.Member(_ADA, "owner", _START), _MEMBER], next=None),
     p.ResultPage([_FINISHED], next="WzEsMF0"),
     p.ErrorBody(p.ErrorDetail(p.ErrorCode.RACE_FULL, "Every seat is taken.")),
 )
@@ -193,6 +211,7 @@ EXAMPLES: dict[type, object] = {type(e): e for e in (*_BODIES, *_ANSWERS, *_MESS
 PATH_PARAMETERS = {
     "race_id": ("A race's id.", _RACE_ID),
     "player_id": ("A player's id.", _ADA.id),
+    "club_id": ("A club's id.", _CLUB.id),
     "token_id": ("A token's id, from the list of tokens.", "t5gxj2bn6c4ke7va3w2s"),
     "variant": ("A game's id.", _VARIANT),
     "day": ("`today`, or a UTC day as YYYY-MM-DD.", "today"),

@@ -31,7 +31,7 @@ async def change_account(accounts: Accounts, caller: Caller, body: AccountChange
 async def delete_account(accounts: Accounts, caller: Caller) -> None:
     """Erase the caller's name, password, tokens, blocks and titles, and their leaderboard places.
 
-    Their games stay, under no name, so that their rivals' races stay whole.
+    Their games stay, under no name, so that their rivals' races stay whole. They leave their clubs.
     """
     await accounts.delete(caller)
 

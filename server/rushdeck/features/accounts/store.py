@@ -2,6 +2,7 @@
 
 from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
 
+from rushdeck.features.clubs.store.write import leave_all_clubs
 from rushdeck.features.invitations.store.blocks import erase_blocks
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.players.model import DELETED_NAME, name_key
@@ -90,6 +91,7 @@ def delete_account(conn: Connection, player_id: str, now: int) -> None:
     set_columns(conn, player_id, deleted_at=now, **gone)
     revoke_tokens(conn, player_id, now)
     erase_blocks(conn, player_id)
+    leave_all_clubs(conn, player_id)
     update_all_rows(conn, player_id)
 
 

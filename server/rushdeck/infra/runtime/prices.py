@@ -11,6 +11,7 @@ SEATS_PER_UNIT = 50
 SEATS_STORED_PER_UNIT = 5
 BOARDS_PER_UNIT = 12
 ROWS_PER_UNIT = 50
+CLUBS_PER_UNIT = 4
 BYTES_PER_UNIT = 12_000
 
 BOT = 25
@@ -37,6 +38,10 @@ def sending(size: int) -> int:
 
 def inviting(count: int) -> int:
     return count // SEATS_STORED_PER_UNIT
+
+
+def listing_clubs(count: int) -> int:
+    return count // CLUBS_PER_UNIT
 
 
 def describing(*, seats: int = 0, boards: int = 0, rows: int = 0) -> int:

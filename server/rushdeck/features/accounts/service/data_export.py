@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from rushdeck.features.accounts.store import list_tokens
+from rushdeck.features.clubs.store.read import clubs_of
 from rushdeck.features.invitations.store.blocks import blocked_players
 from rushdeck.features.players.service.players import Caller
 from rushdeck.features.players.store import require_account
@@ -36,7 +37,8 @@ async def export_lines(
     profile = await db.read(read_profile, player_id, clock.now())
     blocked = await db.read(blocked_players, player_id)
     lost = [LostSeat(*row) for row in await db.read(departures_of, player_id, MAX_LOST_SEATS)]
-    yield encode(AccountLine(record.account, tokens, profile, blocked, lost)) + b"\n"
+    clubs = await db.read(clubs_of, player_id)
+    yield encode(AccountLine(record.account, tokens, profile, blocked, lost, clubs)) + b"\n"
     for variant in VARIANTS:
         async for rating in _ratings(db, budget, player_id, variant):
             yield encode(rating) + b"\n"
