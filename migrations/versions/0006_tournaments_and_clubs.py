@@ -87,11 +87,12 @@ def upgrade() -> None:
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.Column("finished_at", sa.BigInteger(), nullable=True),
         sa.Column("entrants", sa.Integer(), nullable=False),
+        sa.Column("pending", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("scored_revision", sa.Integer(), nullable=False),
         sa.Column("list_at", sa.BigInteger(), nullable=False),
         sa.Column("due_at", sa.BigInteger(), nullable=True),
         sa.Column("awaits_games", sa.Boolean(), nullable=False),
+        sa.Column("deal_due_at", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["club_id"], ["clubs.id"], name=op.f("fk_tournaments_club_id")),
         sa.ForeignKeyConstraint(
             ["organiser_id"], ["players.id"], name=op.f("fk_tournaments_organiser_id")
@@ -100,6 +101,12 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("tournaments") as batch_op:
         batch_op.create_index("ix_tournaments_club", ["club_id", "status", "list_at", "id"])
+        batch_op.create_index(
+            "ix_tournaments_deal_due",
+            ["deal_due_at"],
+            sqlite_where=sa.text("deal_due_at IS NOT NULL"),
+            postgresql_where=sa.text("deal_due_at IS NOT NULL"),
+        )
         batch_op.create_index(
             "ix_tournaments_due",
             ["due_at"],
@@ -185,6 +192,7 @@ def upgrade() -> None:
         sa.Column("starts_at", sa.BigInteger(), nullable=True),
         sa.Column("closes_at", sa.BigInteger(), nullable=True),
         sa.Column("ended_at", sa.BigInteger(), nullable=True),
+        sa.Column("is_stale", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["tournament_id"], ["tournaments.id"], name=op.f("fk_rounds_tournament_id")
         ),
@@ -200,7 +208,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["player_id"], ["players.id"], name=op.f("fk_round_games_player_id")
         ),
-        sa.ForeignKeyConstraint(["seat_id"], ["seats.id"], name=op.f("fk_round_games_seat_id")),
+        sa.ForeignKeyConstraint(
+            ["seat_id"], ["seats.id"], name=op.f("fk_round_games_seat_id"), ondelete="CASCADE"
+        ),
         sa.ForeignKeyConstraint(
             ["tournament_id"], ["tournaments.id"], name=op.f("fk_round_games_tournament_id")
         ),

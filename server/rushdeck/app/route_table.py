@@ -22,6 +22,9 @@ from rushdeck.features.public_races.routes import routes as public_races
 from rushdeck.features.races.routes import routes as races
 from rushdeck.features.replays.routes.exports import routes as exports
 from rushdeck.features.replays.routes.replays import routes as replays
+from rushdeck.features.tournaments.routes.entering import routes as tournaments
+from rushdeck.features.tournaments.routes.organising import routes as organising
+from rushdeck.features.tournaments.routes.results import routes as standings
 
 _ROUTES = (
     custom_races,
@@ -45,6 +48,9 @@ _ROUTES = (
     daily,
     daily_leaderboard,
     leaderboards,
+    tournaments,
+    organising,
+    standings,
     health,
 )
 OPERATIONS = [operation for routes in _ROUTES for operation in routes.operations]

@@ -42,6 +42,14 @@ from rushdeck.features.races.store.write import EndSteps, RaceEditor
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.replays.service.logs import EncodedLogs
 from rushdeck.features.replays.service.replays import Replays
+from rushdeck.features.tournaments.service.commentary import Commentary
+from rushdeck.features.tournaments.service.dealer import Dealer
+from rushdeck.features.tournaments.service.departures import TournamentDepartures
+from rushdeck.features.tournaments.service.entering import Tournaments
+from rushdeck.features.tournaments.service.league import Leagues
+from rushdeck.features.tournaments.service.organising import Organising
+from rushdeck.features.tournaments.service.standings import Standings
+from rushdeck.features.tournaments.service.sweep import RoundSweep
 from rushdeck.infra.common.identifiers import new_id
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.admission import Admission
@@ -121,8 +129,19 @@ class Services:
         self.dailies = Dailies(db, clock, random, scheduler, editor, self.pool, self.exports)
         self.matchmaking = Matchmaking(db, clock, random, scheduler, editor, self.pool, connections)
         self.public_races = PublicRaces(db, clock, scheduler)
+
+        self.dealer = dealer = Dealer(db, clock, scheduler, self.pool)
+        self.round_sweep = sweep = RoundSweep(db, clock, random, scheduler, editor)
+        self.tournaments = Tournaments(db, clock, random, limits, editor, self.exports)
+        self.organising = Organising(db, clock, random, limits, editor, dealer, sweep)
+        self.standings, self.leagues = Standings(db, clock), Leagues(db, clock)
+        self.commentary = Commentary(db)
+        departures = TournamentDepartures(db, clock, editor)
+
         self.profiles = Profiles(db, clock)
-        self.accounts = Accounts(db, clock, limits, players, races, self.exports, self.matchmaking)
+        self.accounts = Accounts(
+            db, clock, limits, players, races, self.exports, self.matchmaking, departures
+        )
 
         self.inboxes, self.inbox_feed = Inboxes(db), InboxFeed(db, clock, scheduler)
         self.inbox_sessions = InboxSessions(

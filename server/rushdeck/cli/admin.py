@@ -120,6 +120,7 @@ def rebuild(database_url: str) -> None:
         _report("Rated races", await admin.rebuild.ratings())
         _report("Players on boards", await admin.rebuild.leaderboard_rows())
         _report("Board totals", await admin.rebuild.totals())
+        _report("Tournaments", await admin.rebuild.tournaments())
         if broken := admin.rebuild.broken:
             listed = "".join(f"\n  {race_id}: {cause}" for race_id, cause in broken.items())
             raise click.ClickException(f"These races' logs are damaged, and were skipped:{listed}")

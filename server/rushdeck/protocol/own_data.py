@@ -10,6 +10,7 @@ from rushdeck.protocol.players import Player
 from rushdeck.protocol.profiles import Profile, RatingPoint
 from rushdeck.protocol.races import Race
 from rushdeck.protocol.replay import Replay
+from rushdeck.protocol.tournaments import Announcement
 
 
 class LostSeat(Struct):
@@ -17,6 +18,18 @@ class LostSeat(Struct):
 
     race_id: str
     reason: str
+
+
+class TournamentPart(Struct):
+    """A player's part in a tournament. `entry` is their `status` as an entrant, if they joined."""
+
+    tournament_id: str
+    name: str
+    organiser: bool = False
+    commentator: bool = False
+    entry: str | None = None
+    points: int = 0
+    announcements: list[Announcement] = []
 
 
 class AccountLine(Struct, tag="account"):
@@ -28,6 +41,7 @@ class AccountLine(Struct, tag="account"):
     blocked: list[Player] = []
     lost_seats: list[LostSeat] = []
     clubs: list[Club] = []
+    tournaments: list[TournamentPart] = []
 
 
 class RatingLine(Struct, tag="rating"):

@@ -66,8 +66,8 @@ class TournamentChange(Struct, kw_only=True):
     """What is left out stays as it is.
 
     `rounds` replaces those that have not opened, from `first_round` on. If another has opened since
-    you looked, `first_round` makes the change fail. `variant` and `drop_worst` are fixed once the
-    first round has opened.
+    you looked, `first_round` makes the change fail. `variant`, `drop_worst` and `repeat` are fixed
+    once the first round has opened.
     """
 
     name: TournamentName | UnsetType = UNSET
@@ -85,9 +85,9 @@ class Round(Struct, kw_only=True):
     """`opens_at` and `closes_at` are null until they are known, and `planned_at` is the time given.
 
     A live round's clocks start at `starts_at`, after a countdown. A round is `is_open` while a game
-    can be begun or rejoined through `attempt`, and stays `running` until its last game has ended.
-    `commitment` comes at least ten minutes before a planned opening, and always before play. `seed`
-    and `solution` are null until the round is over.
+    can be begun or joined through `attempt`, and stays `running` until its last game has ended.
+    `commitment` comes before play: once the round is next, and at most an hour before a planned
+    opening. `seed` and `solution` are null until the round is over.
     """
 
     round: int

@@ -27,7 +27,7 @@ async def test_takers_at_once_get_a_deal_each_and_leave_the_reserve(db):
         "seed-4": 1,
     }
 
-    reserved = await asyncio.gather(*(db.write(take_deal, GAME, reserve=True) for _ in range(4)))
+    reserved = await asyncio.gather(*(db.write(take_deal, GAME, keep=0) for _ in range(4)))
     assert sorted(found.seed for found in reserved if found) == ["seed-0", "seed-1"]
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from msgspec.structs import replace
 
 from rushdeck import protocol as p
+from rushdeck.app.specs.tournament_examples import TOURNAMENT_ID, tournament_examples
 
 _VARIANT = "double-gold-rush"
 _SEED = "example"
@@ -206,12 +207,16 @@ _MESSAGES = (
     p.Error(p.ErrorCode.BAD_MESSAGE, "A message is a JSON object with a type."),
 )
 
-EXAMPLES: dict[type, object] = {type(e): e for e in (*_BODIES, *_ANSWERS, *_MESSAGES)}
+EXAMPLES: dict[type, object] = {
+    type(e): e for e in (*_BODIES, *_ANSWERS, *_MESSAGES, *tournament_examples(_RACE, _DEAL, _BO))
+}
 
 PATH_PARAMETERS = {
     "race_id": ("A race's id.", _RACE_ID),
     "player_id": ("A player's id.", _ADA.id),
     "club_id": ("A club's id.", _CLUB.id),
+    "tournament_id": ("A tournament's id.", TOURNAMENT_ID),
+    "round": ("A round's number, from 1.", 1),
     "token_id": ("A token's id, from the list of tokens.", "t5gxj2bn6c4ke7va3w2s"),
     "variant": ("A game's id.", _VARIANT),
     "day": ("`today`, or a UTC day as YYYY-MM-DD.", "today"),

@@ -83,6 +83,8 @@ def create_rematch(
     """
     with editor.editing(conn, race_id, now) as played:
         played.require_seat(host.id)
+        if not played.policy.has_rematch:
+            raise Refusal(ErrorCode.FORBIDDEN, "A tournament's round has no rematch.")
         if played.status != "finished":
             raise Refusal(ErrorCode.NOT_FINISHED, "A rematch has to wait for the race to finish.")
         if played.rematch_id:

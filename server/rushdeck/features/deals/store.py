@@ -19,14 +19,14 @@ _COUNTS = select(*_GROUPS, func.count()).group_by(*_GROUPS)
 
 
 def take_deal(
-    conn: Connection, variant: str, difficulty: Difficulty | None = None, *, reserve: bool = False
+    conn: Connection, variant: str, difficulty: Difficulty | None = None, *, keep: int = RESERVE
 ) -> Deal | None:
-    """Remove the oldest deal that the pool can spare, of the nearest difficulty that it has."""
+    """Remove the oldest deal but `keep`, of the nearest difficulty that the pool has."""
     of_variant = deal_pool.c.variant == variant
     fitting = select(deal_pool).where(of_variant)
-    if not reserve:
+    if keep:
         # Exclude by id: concurrent callers that only counted the pool could empty it together.
-        reserved = select(deal_pool.c.id).where(of_variant).order_by(deal_pool.c.id).limit(RESERVE)
+        reserved = select(deal_pool.c.id).where(of_variant).order_by(deal_pool.c.id).limit(keep)
         fitting = fitting.where(deal_pool.c.id.not_in(reserved.correlate(None)))
     if difficulty:
         wanted = DIFFICULTIES.index(difficulty)
@@ -57,7 +57,7 @@ class ReserveEmpty(Exception):
 
 
 def take_reserved_deal(conn: Connection, variant: str) -> Deal:
-    deal = take_deal(conn, variant, reserve=True)
+    deal = take_deal(conn, variant, keep=0)
     if deal is None:
         raise ReserveEmpty
     return deal

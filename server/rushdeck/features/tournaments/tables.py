@@ -30,14 +30,17 @@ tournaments = Table(
     Column("created_at", BigInteger, nullable=False),
     Column("finished_at", BigInteger),
     Column("entrants", Integer, nullable=False),
+    Column("pending", Integer, nullable=False),
     Column("revision", Integer, nullable=False),
-    Column("scored_revision", Integer, nullable=False),
     # When it finished, or else when it opens. Lists are in this order.
     Column("list_at", BigInteger, nullable=False),
     # When a sweep should next look at it. Null once nothing is left to do.
     Column("due_at", BigInteger),
     # It is due only when none of its races is live.
     Column("awaits_games", Boolean, nullable=False),
+    # When its next round should get a deal. Null if it has one.
+    Column("deal_due_at", BigInteger),
+    partial_index("ix_tournaments_deal_due", "deal_due_at", where="deal_due_at IS NOT NULL"),
     partial_index("ix_tournaments_due", "due_at", where="due_at IS NOT NULL"),
     Index("ix_tournaments_listed", "listed", "status", "list_at", "id"),
     Index("ix_tournaments_club", "club_id", "status", "list_at", "id"),
@@ -59,6 +62,7 @@ rounds = Table(
     Column("starts_at", BigInteger),
     Column("closes_at", BigInteger),
     Column("ended_at", BigInteger),
+    Column("is_stale", Boolean, nullable=False),
 )
 
 entrants = Table(
@@ -89,7 +93,13 @@ games = Table(
     _tournament_id(),
     Column("round", Integer, primary_key=True, autoincrement=False),
     Column("player_id", Key, ForeignKey("players.id"), primary_key=True),
-    Column("seat_id", BigInteger, ForeignKey("seats.id"), nullable=False, unique=True),
+    Column(
+        "seat_id",
+        BigInteger,
+        ForeignKey("seats.id", ondelete="CASCADE"),
+        nullable=False,
+        unique=True,
+    ),
     # Derived, once the round is over.
     Column("points", Integer, nullable=False),
     Index("ix_round_games_player", "player_id", "tournament_id", "round"),

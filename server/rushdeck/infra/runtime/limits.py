@@ -36,6 +36,8 @@ class Limits:
     max_clubs_per_player: int = _limit(50, "Clubs that one player belongs to.")
     max_owned_clubs_per_player: int = _limit(10, "Clubs that one player owns.")
     max_members_per_club: int = _limit(10_000, "Members of one club.")
+    max_tournaments_per_player: int = _limit(20, "Unfinished tournaments that a player made.")
+    max_entries_per_player: int = _limit(100, "Unfinished tournaments that a player is in.")
     max_connections_per_address: int = _limit(1000, "TCP connections from one address.", rate=True)
     max_requests_per_address: int = _limit(16, "Requests in progress for one address.", rate=True)
     max_downloads_per_address: int = _limit(8, "Downloads in progress for one address.", rate=True)
@@ -54,6 +56,7 @@ class Limits:
     wrong_passwords_per_hour: int = _limit(20, "Wrong passwords an hour for one name.", rate=True)
     invitations_per_hour: int = _limit(120, "Invitations an hour from one player.", rate=True)
     clubs_per_hour: int = _limit(10, "New clubs an hour from one player.", rate=True)
+    tournaments_per_hour: int = _limit(30, "New tournaments an hour from one player.", rate=True)
     exports_per_hour: int = _limit(120, "Exports and CSVs an hour for one address.", rate=True)
 
     def without_rates(self) -> Self:

@@ -11,12 +11,16 @@ SEATS_PER_UNIT = 50
 SEATS_STORED_PER_UNIT = 5
 BOARDS_PER_UNIT = 12
 ROWS_PER_UNIT = 50
+ENTRANTS_RANKED_PER_UNIT = 150
+GAMES_SCORED_PER_UNIT = 40
 CLUBS_PER_UNIT = 4
 BYTES_PER_UNIT = 12_000
 
 BOT = 25
 """Planning its game in the CPU worker, and storing its moves."""
 ANALYSED_SEAT = 10
+DEAL = 25
+"""Proving one for a round, in the CPU worker."""
 
 
 def reading_events(count: int, *, cached: bool = False) -> int:
@@ -42,6 +46,14 @@ def inviting(count: int) -> int:
 
 def listing_clubs(count: int) -> int:
     return count // CLUBS_PER_UNIT
+
+
+def ranking(entrants: int) -> int:
+    return entrants // ENTRANTS_RANKED_PER_UNIT
+
+
+def scoring(games: int) -> int:
+    return games // GAMES_SCORED_PER_UNIT
 
 
 def describing(*, seats: int = 0, boards: int = 0, rows: int = 0) -> int:

@@ -15,6 +15,7 @@ from rushdeck.features.players.service.players import Caller, Players
 from rushdeck.features.players.store import account_named, require_account
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.replays.service.exports import Exports
+from rushdeck.features.tournaments.service.departures import TournamentDepartures
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
@@ -42,10 +43,11 @@ class Accounts:
         races: Races,
         exports: Exports,
         matchmaking: Matchmaking,
+        tournaments: TournamentDepartures,
     ) -> None:
         self._db, self._clock, self._players = db, clock, players
         self._races, self._exports = races, exports
-        self._matchmaking = matchmaking
+        self._matchmaking, self._tournaments = matchmaking, tournaments
         self._hasher = PasswordHasher()
         self._checks = RateLimiter.hourly(
             clock, "password checks from this address", limits.sign_ins_per_hour
@@ -112,6 +114,7 @@ class Accounts:
 
     async def delete(self, caller: Caller) -> None:
         """Leave every race first: if that fails, the token still works for another try."""
+        await self._tournaments.remove_player(caller.player.id)
         await self._races.remove_player(caller.player.id)
         await self._db.write(store.delete_account, caller.player.id, self._clock.now())
         with suppress(Unavailable):

@@ -9,22 +9,24 @@ from rushdeck.features.invitations.store.blocks import blocked_players
 from rushdeck.features.players.service.players import Caller
 from rushdeck.features.players.store import require_account
 from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
-from rushdeck.features.races.model import views
+from rushdeck.features.races.model import seal, views
 from rushdeck.features.races.service.pages import race_batches
 from rushdeck.features.races.store.departures import departures_of
 from rushdeck.features.races.store.read import load_races
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.replays.service.logs import replay_template
+from rushdeck.features.tournaments.store.own_data import parts_after
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.json_stream import encode
 from rushdeck.protocol import HistoryQuery, PageQuery
-from rushdeck.protocol.own_data import AccountLine, LostSeat, RaceLine, RatingLine
+from rushdeck.protocol.own_data import AccountLine, LostSeat, RaceLine, RatingLine, TournamentPart
 from rushdeck.rules import VARIANTS
 
 MAX_LOST_SEATS = 5000
+MAX_TOURNAMENTS = 5000
 
 
 async def export_lines(
@@ -38,7 +40,8 @@ async def export_lines(
     blocked = await db.read(blocked_players, player_id)
     lost = [LostSeat(*row) for row in await db.read(departures_of, player_id, MAX_LOST_SEATS)]
     clubs = await db.read(clubs_of, player_id)
-    yield encode(AccountLine(record.account, tokens, profile, blocked, lost, clubs)) + b"\n"
+    parts = await _tournaments(db, budget, player_id)
+    yield encode(AccountLine(record.account, tokens, profile, blocked, lost, clubs, parts)) + b"\n"
     for variant in VARIANTS:
         async for rating in _ratings(db, budget, player_id, variant):
             yield encode(rating) + b"\n"
@@ -60,6 +63,15 @@ async def _ratings(
         query.cursor = page.next
 
 
+async def _tournaments(db: Database, budget: Budget, player_id: str) -> list[TournamentPart]:
+    """In the first line, since a released client refuses a new type of line."""
+    parts, after = list[TournamentPart](), ""
+    while len(parts) < MAX_TOURNAMENTS and (more := await db.read(parts_after, player_id, after)):
+        await budget.throttle(prices.describing(rows=len(more)))
+        parts, after = parts + more, more[-1].tournament_id
+    return parts
+
+
 async def _races(
     db: Database, exports: Exports, budget: Budget, player_id: str
 ) -> AsyncIterator[bytes]:
@@ -69,7 +81,7 @@ async def _races(
         for race_ids in race_batches(seat_counts):
             load = partial(db.read, load_races, race_ids)
             for race in await budget.run((load_races, race_ids), load):
-                has_replay = race.status == "finished" and not race.is_void
+                has_replay = seal.is_replayable(race, player_id) and not race.is_void
                 replay = replay_template(race, player_id) if has_replay else None
                 line = RaceLine(views.summary(race, player_id), replay)
                 async for piece in exports.line(budget, race, line):

@@ -37,9 +37,15 @@ class PoolFiller:
 
     async def stock_reserve(self, variant: str) -> None:
         """Prove one deal now and add it to the pool, or raise a Refusal."""
+        await self._db.write(add_deal, variant, await self.prove(variant))
+
+    async def prove(self, variant: str, client: str = "") -> Deal:
+        """A new deal that the pool never sees. `client` is the address that waits for it."""
         for _ in range(MAX_RESERVE_CALLS):
-            if deal := await self._cpu_worker.call(prove_one, variant, self._seeds()):
-                return await self._db.write(add_deal, variant, deal)
+            if deal := await self._cpu_worker.call(
+                prove_one, variant, self._seeds(), client=client
+            ):
+                return deal
         raise CpuWorkerUnavailable
 
     async def _begin_filling(self) -> None:

@@ -48,6 +48,7 @@ def entry(race: Race, player_id: str, inviters: Mapping[str, Player]) -> Entry |
         ready=own.ready,
         ended=own.has_ended,
         hosting=own is host,
+        tournament_id=race.tournament_id,
     )
     return Entry(own.id, view)
 

@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 from rushdeck.features.inbox import store
 from rushdeck.features.inbox.model import views
 from rushdeck.features.inbox.service.change_log import CHANGES_PER_READ, ChangeLog
+from rushdeck.features.inbox.service.inbox_rounds import InboxRounds
 from rushdeck.features.live.service.wire import encode
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.service.pages import race_batches
@@ -49,6 +50,7 @@ class InboxFeed:
         self._db, self._clock = db, clock
         self._log = ChangeLog(db, clock, scheduler)
         self._inboxes: dict[str, _Inbox] = {}
+        self._rounds = InboxRounds(db, self._inboxes)
         self._holders: dict[str, set[str]] = {}
         """By race id, the players whose inboxes have it."""
         # Work that is still to do. It outlasts a failed read.
@@ -75,6 +77,7 @@ class InboxFeed:
                 self._drop_entry(player_id, race_id)
             del self._inboxes[player_id]
             self._players_to_load.pop(player_id, None)
+            self._rounds.forget(player_id)
 
     def _catch_up_soon(self, _: RaceEdited) -> None:
         if self._inboxes:
@@ -87,27 +90,29 @@ class InboxFeed:
         changed = await self._log.read()
         if changed is None:
             self._players_to_load |= dict.fromkeys(self._inboxes)
-        self._races_to_load |= dict.fromkeys(changed or ())
+        self._races_to_load |= dict.fromkeys(self._rounds.note_changes(changed or ()))
         loading = list(self._players_to_load)[:LOADS_PER_RUN]
         for player_id in loading:
             del self._players_to_load[player_id]
         try:
-            await self._find_races_of(loading)
+            await self._load_players(loading)
             await self._load_races()
+            await self._rounds.load(self._players_to_tell)
         except Exception:
             self._players_to_load |= dict.fromkeys(p for p in loading if p in self._inboxes)
             raise
         self._tell(loading)
-        if self._players_to_load or len(changed or ()) >= CHANGES_PER_READ:
+        is_behind = self._players_to_load or self._rounds.players_to_load
+        if is_behind or len(changed or ()) >= CHANGES_PER_READ:
             self._job.run_by(self._clock.now())
 
-    async def _find_races_of(self, player_ids: Sequence[str]) -> None:
+    async def _load_players(self, player_ids: Sequence[str]) -> None:
         for player_id in player_ids:
             if inbox := self._inboxes.get(player_id):
                 self._races_to_load |= dict.fromkeys(inbox.entries)
         for some in _chunks(player_ids):
             self._races_to_load |= dict.fromkeys(await self._db.read_quick(store.race_ids_of, some))
-            await asyncio.sleep(0)  # A quick read may not yield, so yield here to let moves run.
+            self._players_to_tell |= dict.fromkeys(await self._rounds.load_now(some))
 
     async def _load_races(self) -> None:
         for some in _chunks(list(self._races_to_load)):
@@ -135,6 +140,8 @@ class InboxFeed:
             if inbox is None or entry == inbox.entries.get(race_id):
                 continue
             self._players_to_tell[player_id] = None
+            if race and race.tournament_id:
+                self._rounds.load_soon([player_id])
             if entry:
                 inbox.entries[race_id] = entry
                 self._holders.setdefault(race_id, set()).add(player_id)
@@ -154,7 +161,8 @@ class InboxFeed:
             if inbox is None:
                 continue
             is_whole = player_id not in self._players_to_load
-            frame = encode(InboxChanged(views.newest_first(iter(inbox.entries.values())), []))
+            races = views.newest_first(iter(inbox.entries.values()))
+            frame = encode(InboxChanged(races, self._rounds.by_player.get(player_id, [])))
             for follower, was_answered in list(inbox.followers.items()):
                 if (was_answered and player_id in changed) or (not was_answered and is_whole):
                     inbox.followers[follower] = True

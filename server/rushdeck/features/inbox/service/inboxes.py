@@ -5,6 +5,7 @@ from functools import partial
 from rushdeck.features.inbox import store
 from rushdeck.features.inbox.model import views
 from rushdeck.features.races.service.pages import race_batches
+from rushdeck.features.tournaments.store.inbox import rounds_of
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
@@ -21,7 +22,8 @@ class Inboxes:
             load = partial(self._db.read, store.load_with_inviters, race_ids)
             races, inviters = await budget.run((store.load_with_inviters, race_ids), load)
             entries += [views.entry(race, player_id, inviters) for race in races]
-        return Inbox(views.newest_first(filter(None, entries)), rounds=[])
+        rounds = await self._db.read_quick(rounds_of, [player_id])
+        return Inbox(views.newest_first(filter(None, entries)), rounds[player_id])
 
     async def pay_for(self, budget: Budget, player_id: str) -> dict[str, int]:
         """Charge for reading the inbox, and return its races' numbers of seats."""

@@ -13,6 +13,7 @@ from rushdeck.features.races.model.race import Seat
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.ratings.store import sequence_of
+from rushdeck.features.tournaments.service.departures import TournamentDepartures
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.db.schema import Schema
 from rushdeck.infra.runtime.clock import Clock
@@ -24,7 +25,7 @@ class Admin:
         self, db: Database, editor: RaceEditor, clock: Clock, races: Races, schema: Schema
     ) -> None:
         self._db, self._editor, self._clock = db, editor, clock
-        self._races = races
+        self._races, self._tournaments = races, TournamentDepartures(db, clock, editor)
         self.rebuild = Rebuild(db, editor, clock)
         self.pruner = Pruner(db, schema)
 
@@ -34,6 +35,7 @@ class Admin:
     async def set_banned(self, player: Player, banned: bool) -> None:
         await self._db.write(actions.set_banned, player.id, banned, self._clock.now())
         if banned:
+            await self._tournaments.remove_player(player.id)
             await self._races.remove_player(player.id)
 
     async def rename(self, player: Player, name: str) -> Player:
@@ -52,6 +54,7 @@ class Admin:
         seat = await self._db.write(
             actions.set_struck, self._editor, race_id, number, struck, self._clock.now()
         )
+        await self.rebuild.round_of(race_id)
         sequence = await self._db.read(sequence_of, race_id)
         if sequence is None or seat.player_id is None:
             return seat, 0

@@ -11,8 +11,12 @@ from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.model import BrokenLog, Standing, standings
 from rushdeck.features.moderation.store import rebuild
+from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.ratings.store import next_rated
+from rushdeck.features.tournaments.service.scorer import Scorer
+from rushdeck.features.tournaments.store.organiser import score_again
+from rushdeck.features.tournaments.store.scores import tournament_ids_after
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
 
@@ -92,6 +96,19 @@ class Rebuild:
                 await self._write(rank_counts.adjust, missing[start : start + step])
             count.add(missing)
         return count
+
+    async def tournaments(self) -> Count:
+        count, scorer = Count(), Scorer(self.db, self.clock, self._write)
+        async for tournament_id in self._ids(tournament_ids_after):
+            count.add(await scorer.score(tournament_id, every_round=True))
+        return count
+
+    async def round_of(self, race_id: str) -> None:
+        """Score a race's round again, if it is in a tournament."""
+        race = await self.db.read(load_race, race_id)
+        if race.tournament_id and race.round:
+            await self._write(score_again, race.tournament_id, race.round, self.clock.now())
+            await Scorer(self.db, self.clock, self._write).score(race.tournament_id)
 
     async def _ids(self, page_after: Callable[..., list[str]]) -> AsyncIterator[str]:
         last = ""

@@ -9,6 +9,7 @@ from rushdeck.protocol import ErrorCode, Refusal
 ABSENT_FROM_QUEUE_MS = 30_000
 ABSENT_FROM_MATCH_MS = 120_000
 NO_BOARD_MS = 30_000
+NO_SHOW_MS = 120_000
 OUTAGE_MS = 30_000
 LATE_START_MS = 100
 """A start that is later than this is moved, so that players lose no time to the server.
@@ -40,6 +41,18 @@ def end_seat(race: Race, seat: Seat, ending: str, now: int, by: str | None = Non
         seat.status, seat.ended_by = ENDINGS[ending], by
         seat.n += 1
         seat.at_ms = max(seat.at_ms, now - race.starts_at)
+
+
+def cut_short(race: Race, now: int) -> None:
+    """End the race now. Its limit becomes the next whole second, so that its log still verifies."""
+    if race.status == "waiting":
+        cancel(race, now, "host")
+    elif race.status == "running" and race.starts_at is not None:
+        played_ms = max(now - race.starts_at, *(seat.at_ms for seat in race.seats))
+        race.time_limit_s = min(race.time_limit_s, played_ms // 1000 + 1)
+        race.ends_at = race.starts_at + race.time_limit_s * 1000
+        for seat in race.seats:
+            end_seat(race, seat, TIMEOUT, race.ends_at)
 
 
 def note_outage(race: Race) -> None:
@@ -99,7 +112,8 @@ def drop_absent(race: Race, now: int) -> None:
     """Unseat or resign players who must be present, and have been absent too long."""
     for seat in [seat for seat in race.seats if now >= _absent_at(race, seat, never=now + 1)]:
         if not race.is_lobby:
-            end_seat(race, seat, RESIGN, now, by="absence")
+            by = "forfeit" if race.policy.forfeits_no_shows else "absence"
+            end_seat(race, seat, RESIGN, now, by=by)
         elif len(race.seats) > 1:
             race.seats.remove(seat)
         else:
@@ -120,6 +134,9 @@ def due_at(race: Race) -> int | None:
 
 
 def _absent_at(race: Race, seat: Seat, never: int) -> int:
+    if race.policy.forfeits_no_shows and race.starts_at and seat.status == "playing" and not seat.n:
+        excused_until = seat.present_at if race.outage else None  # The heartbeat sets it after one.
+        return max(race.starts_at, excused_until or 0) + NO_SHOW_MS
     if seat.seen_at is None:
         return never
     if attendance.has_hung_up(race, seat):  # Requests about other things do not keep the place.

@@ -1,12 +1,12 @@
 """What differs between kinds of race. Other code asks the policy, and never compares kinds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from rushdeck.protocol import RaceKind
 
-Kind: TypeAlias = Literal["custom", "match", "daily"]
+Kind: TypeAlias = Literal["custom", "match", "daily", "live_round", "window_round"]
 """As stored. Unlike the protocol's `RaceKind`, this may grow."""
 
 
@@ -32,9 +32,30 @@ class Policy:
     """Players expect a rating from it, so a race that gives none says why."""
     ranked: bool
     """Every result goes on a leaderboard, and not only a win that sets a record."""
+    sets_records: bool
+    """A win on a deal that nobody knew can go on the leaderboard of fastest wins."""
+    has_rematch: bool
+    forfeits_no_shows: bool
+    """The race starts without asking, so a seat that makes no move in time is resigned."""
     shares_deal: bool
     """Other races play the same deal, so it may stay sealed after this one has finished."""
 
+
+_LIVE_ROUND = Policy(
+    sent_as="custom",
+    joinable=False,
+    starts_ready=True,
+    needs_presence=False,
+    tracks_first_board=False,
+    public=False,
+    watchable=False,
+    rateable=False,
+    ranked=False,
+    sets_records=False,
+    has_rematch=False,
+    forfeits_no_shows=True,
+    shares_deal=True,
+)
 
 POLICIES: dict[Kind, Policy] = {
     "custom": Policy(
@@ -47,6 +68,9 @@ POLICIES: dict[Kind, Policy] = {
         watchable=False,
         rateable=False,
         ranked=False,
+        sets_records=True,
+        has_rematch=True,
+        forfeits_no_shows=False,
         shares_deal=False,
     ),
     "match": Policy(
@@ -59,6 +83,9 @@ POLICIES: dict[Kind, Policy] = {
         watchable=True,
         rateable=True,
         ranked=False,
+        sets_records=True,
+        has_rematch=True,
+        forfeits_no_shows=False,
         shares_deal=False,
     ),
     "daily": Policy(
@@ -71,8 +98,13 @@ POLICIES: dict[Kind, Policy] = {
         watchable=False,
         rateable=False,
         ranked=True,
+        sets_records=True,
+        has_rematch=True,
+        forfeits_no_shows=False,
         shares_deal=True,
     ),
+    "live_round": _LIVE_ROUND,
+    "window_round": replace(_LIVE_ROUND, tracks_first_board=True, forfeits_no_shows=False),
 }
 
 

@@ -101,6 +101,8 @@ class Race:
     difficulty: Difficulty | None = None
     custom_seed: bool = False
     day: date | None = None
+    tournament_id: str | None = None
+    round: int | None = None
     capacity: int
     time_limit_s: int = 1800
     countdown_s: int = 3

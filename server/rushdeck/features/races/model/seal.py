@@ -1,7 +1,8 @@
 """Who may know a deal, and when. Every seed and solution that is sent comes from here.
 
 A race's own deal is unsealed when the race finishes. A deal that many races share, such as a
-daily's, is unsealed when it has closed to new races and the last of them has ended.
+daily's or a round's, is unsealed when it has closed to new races and the last of them has
+ended.
 """
 
 from typing import NamedTuple
@@ -36,12 +37,19 @@ def require_unsealed(race: Race) -> None:
     if race.status == "cancelled":
         raise Refusal(ErrorCode.SEALED, "This race was cancelled, so its deal stays sealed.")
     when = "its day has closed" if race.policy.shares_deal else "the race has finished"
+    if race.tournament_id:
+        when = "its round is over"
     raise Refusal(ErrorCode.SEALED, f"The deal is sealed until {when}.")
 
 
+def is_replayable(race: Race, viewer: str | None) -> bool:
+    """While a shared deal is sealed, only a game played alone is, and only by its player."""
+    is_own = len(race.seats) == 1 and race.seat_of(viewer) is not None and not race.is_void
+    return is_unsealed(race) or (race.status == "finished" and is_own)
+
+
 def require_replayable(race: Race, viewer: str | None) -> None:
-    """Players may replay their own finished race, even while its shared deal is sealed."""
-    if not (race.status == "finished" and race.seat_of(viewer)) or race.is_void:
+    if not is_replayable(race, viewer):
         require_unsealed(race)
 
 

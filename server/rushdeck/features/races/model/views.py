@@ -123,6 +123,8 @@ def summary(race: Race, viewer: str | None) -> protocol.Race:
         rematch_of=race.rematch_of if own else None,
         chosen_difficulty=race.chosen_difficulty,
         unrated_reason=_unrated_reason(race),
+        tournament_id=race.tournament_id,
+        round=race.round,
     )
 
 

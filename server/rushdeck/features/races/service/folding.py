@@ -13,12 +13,17 @@ EVENTS_PER_CHUNK = 50
 
 async def load_game(db: Database, budget: Budget, race: Race, seat_id: int, n: int) -> Game:
     """A seat's game after `n` events, which the caller has paid for."""
+    return await play_on(db, budget, opening(race.variant, race.seed), seat_id, n)
+
+
+async def play_on(db: Database, budget: Budget, known: Game, seat_id: int, n: int) -> Game:
+    """As `load_game`, from an earlier point of the same game."""
 
     async def load() -> Game:
-        game, events = opening(race.variant, race.seed), await db.read(read_events, seat_id, 0, n)
-        for start in range(0, n, EVENTS_PER_CHUNK):
+        game, events = known, await db.read(read_events, seat_id, known.n, n)
+        for start in range(0, len(events), EVENTS_PER_CHUNK):
             game = fold(game, events[start : start + EVENTS_PER_CHUNK])
             await asyncio.sleep(0)
         return game
 
-    return await budget.run(("game", seat_id, n), load) if n else opening(race.variant, race.seed)
+    return await budget.run(("game", seat_id, n), load) if n > known.n else known

@@ -1,10 +1,17 @@
-"""A short log of which races have changed, which any process can follow. Moves are not in it."""
+"""A short log of which races have changed, which any process can follow. Moves are not in it.
+
+In place of a race's id, a row may have a prefix and the id of a tournament whose rounds have
+changed, or of a player whose entry has.
+"""
 
 from collections.abc import Collection
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from rushdeck.features.races.tables import race_changes
+
+ROUNDS_OF = "rounds:"
+ENTRY_OF = "entry:"
 
 _INSERT = insert(race_changes)
 _CHANGES = select(race_changes.c.id, race_changes.c.race_id).order_by(race_changes.c.id)
@@ -14,6 +21,14 @@ _AMONG = _CHANGES.where(race_changes.c.id.in_(bindparam("ids")))
 
 def log_change(conn: Connection, race_id: str, now: int) -> None:
     conn.execute(_INSERT, {"race_id": race_id, "at": now})
+
+
+def log_rounds_change(conn: Connection, tournament_id: str, now: int) -> None:
+    log_change(conn, ROUNDS_OF + tournament_id, now)
+
+
+def log_entry_change(conn: Connection, player_id: str, now: int) -> None:
+    log_change(conn, ENTRY_OF + player_id, now)
 
 
 def last_change(conn: Connection) -> int:

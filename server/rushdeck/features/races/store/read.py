@@ -10,7 +10,7 @@ from rushdeck.features.players.tables import players
 from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
 from rushdeck.features.races.store.departures import load_departures
-from rushdeck.features.races.store.shared_deals import daily_deals
+from rushdeck.features.races.store.shared_deals import daily_deals, tournament_deals
 from rushdeck.features.races.tables import IS_UNFINISHED, races, seats
 from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.infra.common.identifiers import is_id
@@ -29,9 +29,10 @@ _IS_OFF_LIST = and_(
     races.c.host_left_at.is_not(None), races.c.status == "waiting", races.c.starts_at.is_(None)
 )
 _RACES = (
-    select(daily_deals.table.c.unsealed)
+    select(func.coalesce(daily_deals.table.c.unsealed, tournament_deals.table.c.unsealed))
     .add_columns(*(races.c[name] for name in RACE_COLUMNS))
     .outerjoin_from(races, daily_deals.table, daily_deals.is_played_by_race)
+    .outerjoin(tournament_deals.table, tournament_deals.is_played_by_race)
 )
 _SEATS = (
     select(seats.c.race_id, players.c.id, players.c.name, players.c.bot, players.c.hides_presence)

@@ -5,20 +5,20 @@ from typing import Any
 from sqlalchemy import Connection, Row, Table, and_, bindparam, select, update
 
 from rushdeck.features.deals.model import Deal
-from rushdeck.features.deals.tables import dailies
+from rushdeck.features.deals.tables import dailies, round_deals
 from rushdeck.features.races.model.policy import Kind
 from rushdeck.features.races.model.seal import SharedDeal
 from rushdeck.features.races.tables import races
 
 
 class SharedDeals:
-    """One table of them, played by races of one kind.
+    """One table of them, played by races of the given kinds.
 
     The table has the columns `variant`, `seed`, `solution`, `difficulty` and `unsealed`. The `key`
     columns name a deal, both there and in `races`. Each method takes their values, in that order.
     """
 
-    def __init__(self, table: Table, kind: Kind, key: tuple[str, ...]) -> None:
+    def __init__(self, table: Table, kinds: tuple[Kind, ...], key: tuple[str, ...]) -> None:
         self.table = table
         self.is_played_by_race = and_(*(table.c[name] == races.c[name] for name in key))
         """The condition on which to join the table to `races`."""
@@ -31,7 +31,7 @@ class SharedDeals:
         self._unseal = update(table).where(*its_row).values(unsealed=True)
         self._live_race = (
             select(races.c.id)
-            .where(races.c.due_at.is_not(None), races.c.kind == kind, *its_races)
+            .where(races.c.due_at.is_not(None), races.c.kind.in_(kinds), *its_races)
             .order_by(races.c.due_at)
             .limit(1)
         )
@@ -62,4 +62,7 @@ def shared_deal_of(row: Row[Any]) -> SharedDeal:
     return SharedDeal(row.variant, Deal(row.seed, row.solution, row.difficulty), row.unsealed)
 
 
-daily_deals = SharedDeals(dailies, "daily", key=("variant", "day"))
+daily_deals = SharedDeals(dailies, ("daily",), key=("variant", "day"))
+tournament_deals = SharedDeals(
+    round_deals, ("live_round", "window_round"), key=("tournament_id", "round")
+)

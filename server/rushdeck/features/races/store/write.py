@@ -126,7 +126,8 @@ def _notify(conn: Connection, race: Race, now: int) -> None:
 def _save(conn: Connection, before: Race, race: Race) -> None:
     due_at = lifecycle.due_at(race)
     changes = _changes(before, race, RACE_COLUMNS)
-    if changes or race.is_lobby or race.policy.needs_presence:  # Presence postpones deadlines.
+    # Presence and first moves postpone deadlines, and change nothing here.
+    if changes or race.is_lobby or race.policy.needs_presence or race.policy.forfeits_no_shows:
         conn.execute(_UPDATE_RACE, {**changes, "due_at": due_at, "row_id": race.id})
     if race.departures != before.departures:
         save_departures(conn, race)

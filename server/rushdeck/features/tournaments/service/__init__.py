@@ -1,0 +1,1 @@
+"""What organisers, entrants and time do."""

@@ -1,0 +1,112 @@
+"""What an organiser does to a tournament as a whole."""
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from rushdeck.features.clubs.store.membership import name_and_role, require_member
+from rushdeck.features.players.store import account_with_id, lock_account
+from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.features.tournaments.model import lifecycle, schedule
+from rushdeck.features.tournaments.model.tournament import Tournament
+from rushdeck.features.tournaments.store.entrants import status_of
+from rushdeck.features.tournaments.store.games import race_id_of
+from rushdeck.features.tournaments.store.read import IS_UNFINISHED
+from rushdeck.features.tournaments.store.write import add_tournament, editing, organising
+from rushdeck.features.tournaments.tables import announcements, commentators, tournaments
+from rushdeck.infra.common.identifiers import is_id
+from rushdeck.protocol import ErrorCode, Refusal, Strike, TournamentChange
+
+MAX_ANNOUNCEMENTS = 20
+MAX_COMMENTATORS = 20
+
+
+def create(conn: Connection, tournament: Tournament, most: int) -> None:
+    organiser_id = tournament.organiser_id
+    club_id = tournament.club_id
+    if club_id is not None and require_member(conn, club_id, organiser_id) == "member":
+        message = "Only a club's owner and admins can make its tournaments."
+        raise Refusal(ErrorCode.FORBIDDEN, message)
+    lock_account(conn, organiser_id)
+    theirs = select(func.count()).where(tournaments.c.organiser_id == organiser_id, IS_UNFINISHED)
+    if conn.execute(theirs).scalar_one() >= most:
+        message = f"You already have {most} unfinished tournaments. Finish or cancel one first."
+        raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=60)
+    add_tournament(conn, tournament)
+
+
+def change(conn: Connection, id: str, player_id: str, wanted: TournamentChange, now: int) -> None:
+    with organising(conn, id, player_id, now) as tournament:
+        schedule.change(tournament, wanted, now)
+
+
+def end_round(conn: Connection, id: str, player_id: str, number: int | None, now: int) -> None:
+    with organising(conn, id, player_id, now) as tournament:
+        lifecycle.end_round(tournament, number, now)
+
+
+def cancel(conn: Connection, id: str, player_id: str, now: int) -> None:
+    with organising(conn, id, player_id, now) as tournament:
+        lifecycle.cancel(tournament, now)
+
+
+def strike(
+    conn: Connection, editor: RaceEditor, id: str, player_id: str, wanted: Strike, now: int
+) -> None:
+    with organising(conn, id, player_id, now) as tournament:
+        round = tournament.round(wanted.round)
+        race_id = is_id(wanted.player) and race_id_of(conn, id, round.number, wanted.player)
+        if not race_id:
+            raise Refusal(ErrorCode.NOT_FOUND, f"That player has no game in round {round.number}.")
+        with editor.editing(conn, race_id, now) as race:
+            race.require_seat(wanted.player).struck = wanted.struck
+        tournament.score_again(round)
+
+
+def score_again(conn: Connection, id: str, number: int, now: int) -> None:
+    """After the operator has changed one of the round's results."""
+    with editing(conn, id, now) as tournament:
+        tournament.score_again(tournament.round(number))
+
+
+def announce(conn: Connection, id: str, player_id: str, text: str, now: int) -> None:
+    """The same text twice in a row is a second tap. The oldest make way for new ones."""
+    with organising(conn, id, player_id, now):
+        its_own = select(announcements.c.id, announcements.c.text).filter_by(tournament_id=id)
+        newest_first = conn.execute(its_own.order_by(announcements.c.id.desc())).all()
+        if newest_first and newest_first[0].text == text:
+            return
+        old = [row.id for row in newest_first[MAX_ANNOUNCEMENTS - 1 :]]
+        conn.execute(delete(announcements).where(announcements.c.id.in_(old)))
+        row = {"tournament_id": id, "author_id": player_id, "text": text, "at": now}
+        conn.execute(insert(announcements), row)
+
+
+def set_commentator(
+    conn: Connection, id: str, organiser_id: str, player_id: str, active: bool, now: int
+) -> None:
+    with organising(conn, id, organiser_id, now) as tournament:
+        if account_with_id(conn, player_id) is None:
+            raise Refusal(ErrorCode.NOT_FOUND, "There is no player with that id.")
+        if active:
+            _require_able_to_comment(conn, tournament, organiser_id, player_id)
+        whose = {"tournament_id": id, "player_id": player_id}
+        known = conn.execute(update(commentators).filter_by(**whose).values(active=active)).rowcount
+        if active and not known:
+            named = select(func.count()).where(commentators.c.tournament_id == id)
+            if conn.execute(named).scalar_one() >= MAX_COMMENTATORS:
+                message = f"A tournament can name {MAX_COMMENTATORS} commentators in all."
+                raise Refusal(ErrorCode.ENTRY_CLOSED, message)
+            conn.execute(insert(commentators), {**whose, "active": True})
+
+
+def _require_able_to_comment(
+    conn: Connection, tournament: Tournament, organiser_id: str, player_id: str
+) -> None:
+    tournament.require_unfinished()
+    if player_id in (organiser_id, tournament.organiser_id):
+        raise Refusal(ErrorCode.FORBIDDEN, "An organiser sees no card early, so cannot commentate.")
+    if status_of(conn, tournament.id, player_id) in ("pending", "entered"):
+        raise Refusal(
+            ErrorCode.FORBIDDEN, "An entrant cannot commentate. They must withdraw first."
+        )
+    if tournament.club_id and name_and_role(conn, tournament.club_id, player_id)[1] is None:
+        raise Refusal(ErrorCode.FORBIDDEN, "Only the club's members can commentate.")
