@@ -8,10 +8,23 @@ from pathlib import Path
 
 import pytest
 
+from tests.simulation.cluster import PlantedFault
 from tests.simulation.run import simulate
 from tests.simulation.weather import FAULTS
 
 QUICK_SET = range(150)
+
+
+@pytest.fixture(autouse=True)
+def planted_faults_are_expected(caplog):
+    """Any other traceback still reaches `no_traceback_is_logged`."""
+
+    def is_unplanned(record):
+        return not (record.exc_info and isinstance(record.exc_info[1], PlantedFault))
+
+    caplog.handler.addFilter(is_unplanned)
+    yield
+    caplog.handler.removeFilter(is_unplanned)
 
 
 def test_every_promise_holds_through_every_kind_of_fault():
