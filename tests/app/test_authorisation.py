@@ -28,6 +28,7 @@ NO_TOKEN = ("unauthorized", "unauthorized", "banned")
 ANYONE = (OK, "unauthorized", "banned")
 """The first three columns, where a token is optional."""
 PUBLIC = (OK,) * 6
+MEMBERS_ONLY = ("forbidden", "unauthorized", "banned", "forbidden", OK, OK)
 SEALED = ("sealed",) * 6
 SEALED_WITH_TOKEN = ("sealed", "unauthorized", "banned", "sealed", "sealed")
 
@@ -111,6 +112,12 @@ ROUTES = [
     ("get_month_leaderboard", "attempted", *PUBLIC),
     ("get_fastest_wins", "attempted", *PUBLIC),
     ("get_rating_leaderboard", "attempted", *PUBLIC),
+    ("get_daily_leaderboard", "club_board", *MEMBERS_ONLY),
+    ("download_daily_leaderboard", "club_board", *MEMBERS_ONLY),
+    ("get_week_leaderboard", "club_board", *MEMBERS_ONLY),
+    ("get_month_leaderboard", "club_board", *MEMBERS_ONLY),
+    ("get_fastest_wins", "club_board", *MEMBERS_ONLY),
+    ("get_rating_leaderboard", "club_board", *MEMBERS_ONLY),
     ("check_health", "lobby", *PUBLIC),
     ("check_readiness", "lobby", *PUBLIC),
     ("get_metrics", "lobby", *PUBLIC),
@@ -148,7 +155,11 @@ async def test_a_route_answers_each_caller_as_its_row_says(sqlite_server, name, 
     async def ask(who):
         headers = {"Authorization": f"Bearer {who.token}"} if who else {}
         response = await sqlite_server.http.request(
-            operation.method, path, headers=headers, json=scene.body(name), params=QUERIES.get(name)
+            operation.method,
+            path,
+            headers=headers,
+            json=scene.body(name),
+            params=scene.query or QUERIES.get(name),
         )
         return (
             shown(scene, response.text) if response.is_success else response.json()["error"]["code"]

@@ -8,6 +8,7 @@ from rushdeck.infra.db.migrate import migrate
 from rushdeck.infra.db.server_lock import FileLock, hold_server_lock
 from rushdeck.infra.db.url import parse_url
 from rushdeck.rules import VARIANTS, commitment
+from tests.support.clubs import found
 from tests.support.cluster import VARIANT, query, stock
 from tests.support.deals import winning_lines
 from tests.support.operating import invoke, one_line
@@ -66,6 +67,13 @@ async def test_a_copy_serves_the_same_replays_and_boards_and_plays_on(
         await old.post(f"/races/{lobby['id']}/decline", pest)
         await old.request("PUT", f"/me/blocks/{pest.id}", bob)
         paths += [f"/races/{lobby['id']}", "/me/inbox", "/me/blocks", "/me/rivals", "/results"]
+        club = await found(old, bob, ada, pest)
+        await old.request("DELETE", f"{club.path}/members/{pest.id}", bob)
+        paths += [
+            "/me/clubs",
+            f"{club.path}/members",
+            f"/leaderboards/{VARIANT}/fastest?club={club.id}",
+        ]
         served = {path: await old.get(path, bob) for path in paths}
     assert served[f"/daily/{VARIANT}/2026-03-10/leaderboard"]["total"] == 2
 
@@ -76,6 +84,8 @@ async def test_a_copy_serves_the_same_replays_and_boards_and_plays_on(
 
     new = await start_server(target, clock=old.clock)
     assert {path: await new.get(path, bob) for path in paths} == served
+    invitation = f"{club.path}?invite_code={club.code}"
+    assert await new.refused("GET", invitation, pest) == (403, "forbidden")
     await new.post("/tokens", name=ada.name, password="correct horse")
     await new.post(f"/races/{running['id']}/moves", bob, n=3, move="d")
     await stock(target)  # These two take new ids, which must follow those copied.

@@ -84,6 +84,7 @@ async def run_a_club(ada, bo):
     assert (await bo.join_club(club.id, club.invite_code)).members == 2
     assert (await ada.set_club_role(club.id, bo_id, "admin")).role == "admin"
     assert await bo.rename_club(club.id, "Larks") == (await bo.clubs())[0]
+    assert (await bo.daily_leaderboard(VARIANT, club=club.id)).total == 0
     await ada.remove_club_member(club.id, bo_id)
     assert [member.role for member in (await ada.club_members(club.id)).members] == ["owner"]
     await ada.leave_club(club.id)

@@ -43,7 +43,7 @@ class Scene:
         self.owner, self.rival, self.stranger = [
             await server.sign_up(name) for name in ("Owner", "Rival", "Stranger")
         ]
-        self.club, self.named = {"id": "none"}, self.owner
+        self.club, self.named, self.query = {"id": "none"}, self.owner, None
         await stock_pool(server.db, VARIANT)
         self.owners_secret = await getattr(self, f"_{setting}")()
         return self
@@ -115,6 +115,11 @@ class Scene:
         """The path names the third member."""
         secret, self.named = await self._club(), await self.server.sign_up()
         await self._join_club(self.named)
+        return secret
+
+    async def _club_board(self):
+        secret = await self._club()
+        self.query = {"club": self.club["id"]}
         return secret
 
     async def _join_club(self, player):

@@ -90,6 +90,8 @@ class Endpoint:
         return {name: given[name] for name in wanted}
 
     async def _caller(self, request: Request, operation: Operation) -> Caller | None:
+        if operation.token_only_with and not request.query_params.get(operation.token_only_with):
+            return None
         header = request.headers.get("Authorization", "")
         scheme, _, token = header.strip().partition(" ")
         if scheme.lower() == "bearer":

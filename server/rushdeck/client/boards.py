@@ -24,6 +24,7 @@ class BoardOptions(TypedDict, total=False):
     around: str | None
     bots: bool | None
     flagged: bool | None
+    club: str | None
 
 
 class BoardRoutes(Transport):
@@ -47,10 +48,17 @@ class BoardRoutes(Transport):
         return await self._get(Leaderboard, "daily", variant, day, "leaderboard", **options)
 
     async def daily_leaderboard_csv(
-        self, variant: str, day: date | str = "today", *, bots: bool = False, flagged: bool = True
+        self,
+        variant: str,
+        day: date | str = "today",
+        *,
+        bots: bool = False,
+        flagged: bool = True,
+        club: str | None = None,
     ) -> bytes:
         """The whole leaderboard, as a CSV file."""
-        path, query = ("daily", variant, day, "leaderboard.csv"), {"bots": bots, "flagged": flagged}
+        path = ("daily", variant, day, "leaderboard.csv")
+        query = {"bots": bots, "flagged": flagged, "club": club}
         return await self._fetch("GET", path, query=query, repeatable=True)
 
     def export_day(self, variant: str, day: date | str) -> AsyncIterator[Replay]:

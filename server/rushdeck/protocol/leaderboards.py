@@ -12,18 +12,24 @@ class BoardQuery(PageQuery, kw_only=True):
     """`around` is a player's id, and centres the page on them.
 
     `bots=true` gives the declared bots' own board; `flagged=false` leaves flagged results out.
+    `club` is a club's id, and ranks its members among themselves. It needs a member's token.
     """
 
     around: str | None = None
     bots: bool = False
     flagged: bool = True
+    club: str | None = None
 
 
 class BoardChoice(Struct, kw_only=True):
-    """`bots=true` gives the declared bots' board; `flagged=false` leaves flagged results out."""
+    """`bots=true` gives the declared bots' board; `flagged=false` leaves flagged results out.
+
+    `club` is a club's id, and ranks its members among themselves. It needs a member's token.
+    """
 
     bots: bool = False
     flagged: bool = True
+    club: str | None = None
 
 
 class Entry(Struct, kw_only=True):

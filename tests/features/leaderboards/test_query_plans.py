@@ -8,10 +8,12 @@ import pytest
 from sqlalchemy import Engine, event
 
 from rushdeck.features.races.tables import IS_UNFINISHED
+from tests.support.clubs import found
 from tests.support.competition import BOARDS, DAILY, DAY_S, attempt, duel, seek, stock
 
 STAY_SMALL = {"alembic_version", "dailies", "deal_pool", "leases", "pulse", "queue", "race_changes"}
 STAY_SMALL.add("latest_races")  # A subquery with a limit.
+STAY_SMALL |= {"club_scores", "club_places"}  # Subqueries with a row for each member of one club.
 ONLY_PENDING_ROWS = re.compile(r"SCAN races USING (COVERING )?INDEX ix_races_unnumbered")
 
 
@@ -58,9 +60,16 @@ async def test_nothing_in_a_day_of_competition_reads_a_whole_table_or_board(
     await server.post(f"/races/{(await seek(server, ada))['id']}/leave", ada)
     await duel(server, ada, bob)
     await server.pass_time(DAY_S)
+    club = await found(server, ada, bob)
     for board in (f"{DAILY}/2026-03-10/leaderboard", f"{BOARDS}/week/current"):
         for flagged in (True, False):
             await server.get(board, around=ada.id, flagged=flagged)
+            await server.get(board, ada, around=ada.id, flagged=flagged, club=club.id)
+            await server.get(board, ada, bots=True, flagged=flagged, club=club.id)
+    await server.get(f"{club.path}/members", ada)
+    await server.get("/me/clubs", ada)
+    await server.request("DELETE", f"{club.path}/members/{(await server.sign_up()).id}", ada)
+    await server.post(f"{club.path}/invite-code", ada)
     for path in (DAILY, f"/players/{ada.id}", f"/players/{ada.id}/races"):
         await server.get(path, ada)
     await invite_and_look_around(server, ada, bob)

@@ -5,6 +5,7 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
+from rushdeck.features.clubs.store.membership import load_club
 from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.leaderboards.model import csv_rows
 from rushdeck.features.leaderboards.model.scores import LeaderboardKey
@@ -35,56 +36,76 @@ class Leaderboards:
         self._db, self._clock = db, clock
 
     async def of_day(
-        self, budget: Budget, variant: str, day: date, query: BoardQuery
+        self, budget: Budget, viewer_id: str | None, variant: str, day: date, query: BoardQuery
     ) -> Leaderboard:
         """`variant` and `day` are as `Dailies.find` gives them."""
-        budget.charge(prices.describing(rows=query.limit))
+        budget.charge(await self._price(viewer_id, query.club, query.limit))
         key = LeaderboardKey.of_period(variant, one_day(day), query.bots)
         return await self._read(budget, game_page, key, query)
 
     async def day_as_csv(
-        self, budget: Budget, variant: str, day: date, choice: BoardChoice
+        self, budget: Budget, viewer_id: str | None, variant: str, day: date, choice: BoardChoice
     ) -> AsyncIterator[str]:
         """Each piece is a read of its own, so a slow download holds no connection."""
-        yield csv_rows.HEADER
         key = LeaderboardKey.of_period(variant, one_day(day), choice.bots)
-        query = BoardQuery(limit=CSV_ROWS_PER_READ, bots=choice.bots, flagged=choice.flagged)
-        while True:
-            await budget.throttle(prices.describing(rows=query.limit))
-            page = await self._read(budget, game_page, key, query)
-            yield csv_rows.csv_lines(page.entries)
-            if page.next is None:
-                return
-            query.cursor = page.next
+        query = BoardQuery(
+            limit=CSV_ROWS_PER_READ, bots=choice.bots, flagged=choice.flagged, club=choice.club
+        )
+        price = await self._price(viewer_id, query.club, query.limit)
+
+        async def pieces() -> AsyncIterator[str]:
+            yield csv_rows.HEADER
+            while True:
+                await budget.throttle(price)
+                page = await self._read(budget, game_page, key, query)
+                yield csv_rows.csv_lines(page.entries)
+                if page.next is None:
+                    return
+                query.cursor = page.next
+
+        return pieces()
 
     async def of_week(
-        self, budget: Budget, variant: str, week: str, query: BoardQuery
+        self, budget: Budget, viewer_id: str | None, variant: str, week: str, query: BoardQuery
     ) -> PeriodLeaderboard:
         variant, period = variant_id(variant), parse_week(week, day_of(self._clock.now()))
-        return await self._of_period(budget, variant, period, query)
+        return await self._of_period(budget, viewer_id, variant, period, query)
 
     async def of_month(
-        self, budget: Budget, variant: str, month: str, query: BoardQuery
+        self, budget: Budget, viewer_id: str | None, variant: str, month: str, query: BoardQuery
     ) -> PeriodLeaderboard:
         variant, period = variant_id(variant), parse_month(month, day_of(self._clock.now()))
-        return await self._of_period(budget, variant, period, query)
+        return await self._of_period(budget, viewer_id, variant, period, query)
 
-    async def fastest(self, budget: Budget, variant: str, query: BoardQuery) -> Leaderboard:
-        budget.charge(prices.describing(rows=query.limit))
+    async def fastest(
+        self, budget: Budget, viewer_id: str | None, variant: str, query: BoardQuery
+    ) -> Leaderboard:
+        budget.charge(await self._price(viewer_id, query.club, query.limit))
         key = LeaderboardKey(variant_id(variant), "fastest", bots=query.bots)
         return await self._read(budget, game_page, key, query)
 
-    async def ratings(self, budget: Budget, variant: str, query: BoardQuery) -> RatingLeaderboard:
-        budget.charge(prices.describing(rows=query.limit))
+    async def ratings(
+        self, budget: Budget, viewer_id: str | None, variant: str, query: BoardQuery
+    ) -> RatingLeaderboard:
+        budget.charge(await self._price(viewer_id, query.club, query.limit))
         key = LeaderboardKey(variant_id(variant), "ratings", bots=query.bots)
         return await self._read(budget, rating_page, key, query)
 
     async def _of_period(
-        self, budget: Budget, variant: str, period: Period, query: BoardQuery
+        self, budget: Budget, viewer_id: str | None, variant: str, period: Period, query: BoardQuery
     ) -> PeriodLeaderboard:
         days = (period.last - period.first).days + 1
-        budget.charge(prices.describing(rows=query.limit * (1 + days // DAYS_PER_ROW)))
+        rows = query.limit * (1 + days // DAYS_PER_ROW)
+        budget.charge(await self._price(viewer_id, query.club, rows))
         return await self._read(budget, period_page, variant, period, query)
+
+    async def _price(self, viewer_id: str | None, club_id: str | None, rows: int) -> int:
+        """What a page costs. A club's page is refused here to anybody but its members."""
+        if club_id is None:
+            return prices.describing(rows=rows)
+        club = await self._db.read_quick(load_club, club_id, viewer_id)
+        club.require_member()
+        return prices.describing(rows=rows) + prices.ranking_members(club.member_count)
 
     async def _read(self, budget: Budget, read_page: Callable[..., T], *arguments: object) -> T:
         read = partial(self._db.read, read_page, *arguments)

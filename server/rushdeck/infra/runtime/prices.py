@@ -14,6 +14,7 @@ ROWS_PER_UNIT = 50
 ENTRANTS_RANKED_PER_UNIT = 150
 GAMES_SCORED_PER_UNIT = 40
 CLUBS_PER_UNIT = 4
+MEMBERS_RANKED_PER_UNIT = 200
 BYTES_PER_UNIT = 12_000
 
 BOT = 25
@@ -54,6 +55,10 @@ def ranking(entrants: int) -> int:
 
 def scoring(games: int) -> int:
     return games // GAMES_SCORED_PER_UNIT
+
+
+def ranking_members(count: int) -> int:
+    return count // MEMBERS_RANKED_PER_UNIT
 
 
 def describing(*, seats: int = 0, boards: int = 0, rows: int = 0) -> int:

@@ -64,6 +64,8 @@ class Operation:
     """Whether running games need it, so that it is served even under overload."""
     is_sign_of_life: bool
     """Whether a call keeps the caller's place in a match."""
+    token_only_with: str | None
+    """A query parameter without which the token is not read, so a stale one does no harm."""
     parameters: Mapping[str, Any] = field(repr=False)
     answer: Any
     """The struct that it answers with, if any."""
@@ -109,6 +111,7 @@ class Routes:
         media_type: str = "application/json",
         in_play: bool = False,
         is_sign_of_life: bool = True,
+        token_only_with: str | None = None,
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             parameters = get_type_hints(handler)
@@ -129,6 +132,7 @@ class Routes:
                     cost=cost,
                     in_play=in_play,
                     is_sign_of_life=is_sign_of_life,
+                    token_only_with=token_only_with,
                     parameters=parameters,
                     answer=None if answer is type(None) else answer,
                 )

@@ -12,6 +12,7 @@ from rushdeck.features.leaderboards.model.scores import (
     cards_and_time,
 )
 from rushdeck.features.leaderboards.store import rank_counts
+from rushdeck.features.leaderboards.store.club_places import Place, club_places
 from rushdeck.features.leaderboards.store.results import daily_results
 from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.players.tables import players
@@ -80,7 +81,7 @@ class _Ranked(NamedTuple):
 
 def game_page(conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery) -> Leaderboard:
     """A page of a leaderboard whose rows are single games: a day's, or the fastest wins."""
-    page, cursor = _page(conn, leaderboard, query)
+    page, cursor, total = _page(conn, leaderboard, query)
     outages = set(conn.scalars(_OUTAGES, {"ids": [ranked.row.race_id for ranked in page]}))
     entries = []
     for rank, player, row in page:
@@ -97,14 +98,14 @@ def game_page(conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery) 
                 outage=row.race_id in outages,
             )
         )
-    return Leaderboard(entries, cursor, rank_counts.total(conn, leaderboard, query.flagged))
+    return Leaderboard(entries, cursor, total)
 
 
 def period_page(
     conn: Connection, variant: str, period: Period, query: BoardQuery
 ) -> PeriodLeaderboard:
     leaderboard = LeaderboardKey.of_period(variant, period, query.bots)
-    page, cursor = _page(conn, leaderboard, query)
+    page, cursor, total = _page(conn, leaderboard, query)
     days: dict[str, list[DayResult]] = defaultdict(list)
     player_ids = [ranked.player.id for ranked in page]
     for game in daily_results(conn, player_ids, variant, period.first, period.last):
@@ -124,14 +125,13 @@ def period_page(
                 days=days[player.id],
             )
         )
-    total = rank_counts.total(conn, leaderboard, query.flagged)
     return PeriodLeaderboard(period.name, entries, cursor, total)
 
 
 def rating_page(
     conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery
 ) -> RatingLeaderboard:
-    page, cursor = _page(conn, leaderboard, query)
+    page, cursor, total = _page(conn, leaderboard, query)
     entries = [
         RatingEntry(
             rank=rank,
@@ -142,47 +142,61 @@ def rating_page(
         )
         for rank, player, row in page
     ]
-    return RatingLeaderboard(entries, cursor, rank_counts.total(conn, leaderboard, query.flagged))
+    return RatingLeaderboard(entries, cursor, total)
 
 
 def _page(
     conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery
-) -> tuple[list[_Ranked], str | None]:
-    statements = _STATEMENTS[query.flagged]
+) -> tuple[list[_Ranked], str | None, int]:
+    """The page, the cursor of the next, and the total."""
     if query.around is not None and query.cursor is not None:
         raise Refusal(ErrorCode.BAD_REQUEST, "Give only one of around and cursor.")
-    if query.around is not None:
-        rows, start = statements.rows_from, _start_around(conn, leaderboard, query, query.around)
-    elif query.cursor is not None:
-        rows, start = statements.rows_after, decode_cursor(query.cursor, tuple[Int64, Word])
+    if query.around is not None and not is_id(query.around):
+        raise Refusal(ErrorCode.NOT_FOUND, "around: Give a player's id, not their name.")
+    after = _TOP if query.cursor is None else decode_cursor(query.cursor, tuple[Int64, Word])
+    find_places = _places if query.club is None else club_places
+    found, total = find_places(conn, leaderboard, query, after)
+    if query.around is not None and not found:
+        raise Refusal(ErrorCode.NOT_FOUND, "That player is not on this leaderboard.")
+    page = found[: query.limit]
+    named = conn.execute(_PLAYERS, {"ids": [place.player_id for place in page]}).all()
+    by_id = {row.id: Player(*row) for row in named}
+    ranked = [_Ranked(rank, by_id[player_id], row) for rank, player_id, row in page]
+    more = len(found) > query.limit
+    return ranked, encode_cursor(page[-1].row.score, page[-1].player_id) if more else None, total
+
+
+def _places(
+    conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery, after: tuple[int, str]
+) -> tuple[list[Place], int]:
+    """As `club_places`, among all players."""
+    statements, total = (
+        _STATEMENTS[query.flagged],
+        rank_counts.total(conn, leaderboard, query.flagged),
+    )
+    if query.around is None:
+        rows, start = statements.rows_after, after
+    elif first := _start_around(conn, leaderboard, query):
+        rows, start = statements.rows_from, first
     else:
-        rows, start = statements.rows_from, _TOP
+        return [], total
     wanted = {"score": start[0], "player_id": start[1], "limit": query.limit + 1}
     found = conn.execute(rows, {"board": leaderboard.text, **wanted}).all()
-    page = found[: query.limit]
-    named = conn.execute(_PLAYERS, {"ids": [row.player_id for row in page]}).all()
-    by_id = {row.id: Player(*row) for row in named}
-    ranks = _ranks(conn, leaderboard, query.flagged, [row.score for row in page])
-    ranked = [
-        _Ranked(ranks[row.score], by_id[row.player_id], LeaderboardRow(*row[1:])) for row in page
-    ]
-    more = len(found) > query.limit
-    return ranked, encode_cursor(page[-1].score, page[-1].player_id) if more else None
+    ranks = _ranks(conn, leaderboard, query.flagged, [row.score for row in found])
+    return [
+        Place(ranks[row.score], row.player_id, LeaderboardRow(*row[1:])) for row in found
+    ], total
 
 
 def _start_around(
-    conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery, player_id: str
-) -> tuple[int, str]:
+    conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery
+) -> tuple[int, str] | None:
     """Where the page begins that has the player in its middle."""
-    if not is_id(player_id):
-        raise Refusal(ErrorCode.NOT_FOUND, "around: Give a player's id, not their name.")
-    statements, whose = (
-        _STATEMENTS[query.flagged],
-        {"board": leaderboard.text, "player_id": player_id},
-    )
+    statements = _STATEMENTS[query.flagged]
+    whose = {"board": leaderboard.text, "player_id": query.around}
     own = conn.execute(statements.row_of, whose).first()
     if own is None:
-        raise Refusal(ErrorCode.NOT_FOUND, "That player is not on this leaderboard.")
+        return None
     wanted = {**whose, "score": own.score, "limit": query.limit // 2}
     first = [own, *conn.execute(statements.places_above, wanted).all()][-1]
     return first.score, first.player_id
