@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from msgspec.structs import replace
 
@@ -41,3 +43,20 @@ def test_unknown_messages_and_fields_are_ignored_but_a_broken_known_one_is_not()
     assert read_message('{"type": "error", "code": "x", "message": "y", "z": 1}') == Error("x", "y")
     with pytest.raises(BadAnswer):
         read_message('{"type": "ack"}')
+
+
+@pytest.mark.parametrize(("is_away", "wait_s"), [(True, 120), (False, 600)])
+def test_a_rivals_move_postpones_the_claim_and_their_end_removes_it(is_away, wait_s):
+    def times(moved_s):
+        moved_at = RACE.starts_at + timedelta(seconds=moved_s)
+        return {
+            "away_since": moved_at if is_away else None,
+            "claimable_at": moved_at + timedelta(seconds=wait_s),
+        }
+
+    stale = RaceChanged(replace(RACE, seats=[replace(seat, **times(0)) for seat in RACE.seats]))
+    moved = Moved([Progress(1, 1, 50_000, 0, "playing")])
+    for view in (view_after(stale, moved), view_after(moved, stale)):
+        assert view.race.seats[1] == replace(RACE.seats[1], n=1, **times(50))
+    ended = view_after(stale, Moved([Progress(1, 1, 0, 0, "lost")])).race.seats[1]
+    assert (ended.away_since, ended.claimable_at) == (None, None)

@@ -1,6 +1,7 @@
 """What one socket knows of a race, kept up to date from its messages. No I/O."""
 
 import time
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
@@ -17,6 +18,9 @@ from rushdeck.protocol import (
     ServerMessage,
     State,
 )
+
+_IDLE_WAIT = timedelta(minutes=10)
+"""How long the server lets a connected player go without a move."""
 
 
 class RaceView:
@@ -68,6 +72,7 @@ class RaceView:
     def _reset(self, state: State) -> None:
         self.race, self.seat, self.n, self.board = state.race, state.seat, state.n, state.board
         self.boards = {b.seat: b.board for b in state.boards or () if b.seat != state.seat}
+        self._moved_at_ms: dict[int, int] = {}
         self._server_time, self._server_time_received_at = state.now, time.monotonic()
 
     def _update_board(self, n: int, board: Board | None) -> None:
@@ -78,7 +83,7 @@ class RaceView:
         if race.id != self.race.id or race.version < self.race.version:
             return
         known = {seat.seat: seat for seat in self.race.seats}
-        self.race = replace(race, seats=[_newer(s, known.get(s.seat, s)) for s in race.seats])
+        self._set_seats(race, (_newer(s, known.get(s.seat, s)) for s in race.seats))
 
     def _advance(self, events: list[Progress]) -> None:
         seats = {seat.seat: seat for seat in self.race.seats}
@@ -86,7 +91,26 @@ class RaceView:
             seat = seats.get(event.seat)
             if seat is not None and event.n > seat.n:
                 seats[event.seat] = _after(seat, event)
-        self.race = replace(self.race, seats=list(seats.values()))
+                self._moved_at_ms[event.seat] = event.at_ms
+        self._set_seats(self.race, seats.values())
+
+    def _set_seats(self, race: Race, seats: Iterable[Seat]) -> None:
+        moved = self._moved_at_ms
+        self.race = replace(race, seats=[_postponed(race, s, moved.get(s.seat)) for s in seats])
+
+
+def _postponed(race: Race, seat: Seat, moved_at_ms: int | None) -> Seat:
+    """A move postpones a claim, and the server sends no `race` to say so."""
+    if seat.claimable_at is None or race.starts_at is None or moved_at_ms is None:
+        return seat
+    if seat.status != "playing":
+        return replace(seat, away_since=None, claimable_at=None)
+    moved_at = race.starts_at + timedelta(milliseconds=moved_at_ms)
+    last_seen = seat.away_since or seat.claimable_at - _IDLE_WAIT
+    if moved_at <= last_seen:
+        return seat
+    claimable_at = seat.claimable_at + (moved_at - last_seen)
+    return replace(seat, away_since=seat.away_since and moved_at, claimable_at=claimable_at)
 
 
 def _newer(incoming: Seat, known: Seat) -> Seat:

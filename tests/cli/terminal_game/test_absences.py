@@ -6,7 +6,7 @@ from rushdeck.cli.terminal_game.absences import Absences
 from rushdeck.client import Client
 
 
-async def test_a_move_postpones_a_claim_and_a_thinking_player_is_not_called_away(sqlite_server):
+async def test_a_player_who_is_moving_or_thinking_is_not_called_away(sqlite_server):
     made = await sqlite_server.race(await sqlite_server.guests(1))
     async with Client(sqlite_server.url) as client:
         race = await client.race(made["id"])
@@ -19,11 +19,11 @@ async def test_a_move_postpones_a_claim_and_a_thinking_player_is_not_called_away
     absences.note_moves(race, at(0))
     assert absences.first(race, at(0)) == (seat.player, at(120))
 
-    moved = replace(race, seats=[replace(seat, n=1)])
+    moved = replace(race, seats=[replace(seat, n=1, away_since=at(100), claimable_at=at(220))])
     absences.note_moves(moved, at(100))
     assert absences.first(moved, at(110)) is None
     assert absences.first(moved, at(130)).claimable_at == at(220)
 
-    connected = replace(race, seats=[replace(seat, n=1, away_since=None, claimable_at=at(600))])
+    connected = replace(race, seats=[replace(seat, n=1, away_since=None, claimable_at=at(700))])
     assert absences.first(connected, at(699)) is None
     assert absences.first(connected, at(700)).claimable_at == at(700)

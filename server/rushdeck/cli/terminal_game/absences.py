@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from rushdeck.protocol import Player, Race, Seat
 
-IDLE_WAIT = timedelta(minutes=10)
-"""How long the server lets a connected player go without a move."""
 STILL_THERE = timedelta(seconds=20)
 """A player with no socket may be playing over HTTP. A move this recent shows that."""
 
@@ -17,7 +15,7 @@ class Absence(NamedTuple):
 
 
 class Absences:
-    """A move postpones a seat's `claimable_at` without a new `race`, so moves are noted here."""
+    """Notes when each seat last moved, so that nobody who is playing is called away."""
 
     def __init__(self) -> None:
         self._n: dict[int, int] = {}
@@ -37,12 +35,9 @@ class Absences:
     def _absence(self, seat: Seat, now: datetime) -> Absence | None:
         if seat.status != "playing" or seat.claimable_at is None:
             return None
-        claimable_at = seat.claimable_at
-        if moved_at := self._moved_at.get(seat.seat):
-            if now - moved_at < STILL_THERE:
-                return None
-            wait = claimable_at - seat.away_since if seat.away_since else IDLE_WAIT
-            claimable_at = max(claimable_at, moved_at + wait)
-        if seat.away_since is None and now < claimable_at:
+        moved_at = self._moved_at.get(seat.seat)
+        if moved_at and now - moved_at < STILL_THERE:
             return None
-        return Absence(seat.player, claimable_at)
+        if seat.away_since is None and now < seat.claimable_at:
+            return None
+        return Absence(seat.player, seat.claimable_at)
