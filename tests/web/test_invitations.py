@@ -241,6 +241,8 @@ async def test_invitations_are_accessible_and_cover_no_card(site, visit, axe, de
         assert width <= device["viewport"]["width"]
 
     await visitor.open()
+    await expect(visitor.own_races).to_have_count(3)
+    await visitor.page.evaluate("scrollTo(0, document.body.scrollHeight)")
     await inspect("Recent rivals")
     await visitor.button("Challenge by name").click()
     await visitor.page.get_by_role("checkbox", name=rival.name).check()
@@ -252,3 +254,22 @@ async def test_invitations_are_accessible_and_cover_no_card(site, visit, axe, de
     notice = await visitor.notice.bounding_box()
     for part in (".stage", ".actions"):
         assert not overlap(notice, await visitor.page.locator(part).bounding_box())
+
+
+async def test_the_front_page_shows_an_invitation_once_and_accepting_shows_a_chosen_seed(
+    site, visit
+):
+    guest, host = await site.guests(2)
+    race = await invite(site, host, guest, seed="mine")
+    await site.post(f"/races/{race['id']}/ready", host)
+    visitor = await visit(site, guest, PHONE)
+    await visitor.open()
+    await expect(visitor.own_races).to_contain_text(["challenges you"])
+    await visitor.is_told("challenges you")
+    await expect(visitor.notice).to_have_count(0)
+    await visitor.link("Set up a custom race").scroll_into_view_if_needed()
+    await visitor.notice.get_by_role("button", name="Accept").tap()
+    await visitor.sees("chose this deal's seed")
+    await expect(visitor.page.locator("#announcer")).not_to_contain_text("challenges you")
+    await visitor.button("I'm ready").tap()
+    await visitor.is_dealt()

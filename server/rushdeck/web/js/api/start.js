@@ -2,7 +2,7 @@
 
 import { go } from "../router.js";
 import { messageOf, toast } from "../ui/messages.js";
-import { hasCode, post } from "./http.js";
+import { get, hasCode, post } from "./http.js";
 
 /** @param {Race} race */
 const enter = (race) => go(`#/race/${race.id}`);
@@ -30,8 +30,12 @@ export const raceBot = (variant, strength, settings) =>
 export const challenge = (variant, players) =>
   startNow({ variant, seats: players.length + 1, invite: players.map(({ id }) => id) });
 
-/** Accepts an invitation or a rematch. @param {string} id */
-export const accept = async (id) => enter(await post(`races/${id}/ready`));
+/** Accepts an invitation or a rematch, and gets ready unless the lobby has a warning to show first.
+ * @param {string} id @param {boolean} [warned] The player has seen that the host chose the deal. */
+export async function accept(id, warned) {
+  const needsWarning = !warned && (await get(`races/${id}`)).custom_seed;
+  enter(await post(`races/${id}/${needsWarning ? "join" : "ready"}`));
+}
 
 /** @param {string} variant @param {string} race_id @param {number} seat */
 export const raceGhost = (variant, race_id, seat) =>

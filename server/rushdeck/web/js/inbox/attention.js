@@ -12,13 +12,20 @@ import { notComing } from "./stages.js";
 export function callAttention() {
   /** @type {string[]} */
   let known = [];
+  /** @type {Map<string, HTMLElement>} */
+  const announced = new Map();
   notices.subscribe(() => {
     const all = notices.value;
     const fresh = all.find(({ key }) => !known.includes(key));
     known = all.map(({ key }) => key);
     urgentTitle.set(tabHidden.value && all.length ? `(${all.length}) ${all[0].text}` : "");
+    for (const [key, line] of announced) {
+      if (known.includes(key)) continue;
+      line.remove();
+      announced.delete(key);
+    }
     if (!fresh) return;
-    announce(`${fresh.text}.`);
+    announced.set(fresh.key, announce(`${fresh.text}.`));
     if (tabHidden.value && preferences.value.sound) chime();
   });
 }

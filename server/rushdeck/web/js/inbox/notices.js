@@ -11,6 +11,8 @@ const dismissed = savedStore("dismissed", /** @type {string[]} */ ([]));
 export const notices = new Store(/** @type {import("./stages.js").Notice[]} */ ([]));
 /** The ids of the races that the page itself is showing. */
 export const onScreen = new Store(/** @type {string[]} */ ([]));
+/** Whether the front page's list of the player's races is in the viewport. */
+export const listInView = new Store(false);
 
 /** @param {string} key */
 export const dismiss = (key) => dismissed.set([...dismissed.value, key]);

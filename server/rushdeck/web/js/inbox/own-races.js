@@ -8,13 +8,16 @@ import { Confirm } from "../ui/dialog.js";
 import { timeOf } from "../ui/format.js";
 import { useAction, useStore } from "../ui/hooks.js";
 import { Names } from "../ui/player.js";
-import { html, useState } from "../view.js";
+import { html, useLayoutEffect, useRef, useState } from "../view.js";
 import { Answer } from "./answer.js";
 import { inbox } from "./inbox.js";
+import { listInView } from "./notices.js";
 import { byUrgency, invitationText, stageOf } from "./stages.js";
 
 /** Few enough to leave the daily challenges in view. */
 const SHOWN_AT_FIRST = 3;
+/** The share of the list that must be in the viewport to stand in for a notice. */
+const IN_VIEW = 0.5;
 
 /** @type {Record<import("./stages.js").Stage, (race: InboxRace) => import("../view.js").Children>} */
 const STATES = {
@@ -32,8 +35,26 @@ const STATES = {
 
 export function OwnRaces() {
   const races = byUrgency(useStore(inbox) ?? []);
+  return races.length ? html`<${List} races=${races} />` : null;
+}
+
+/** @param {{races: InboxRace[]}} props */
+function List({ races }) {
   const [all, showAll] = useState(false);
-  if (!races.length) return null;
+  const list = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver(
+      (changes) => listInView.set((changes.at(-1)?.intersectionRatio ?? 0) >= IN_VIEW),
+      { threshold: IN_VIEW },
+    );
+    // Assumed until the first report, or the notice would flash.
+    listInView.set(true);
+    if (list.current) observer.observe(list.current);
+    return () => {
+      observer.disconnect();
+      listInView.set(false);
+    };
+  }, []);
   const shown = all ? races : races.slice(0, SHOWN_AT_FIRST);
   return html`<section class="panel flush own-races" aria-label="Your races">
     <div class="section-head panel-head">
@@ -45,7 +66,7 @@ export function OwnRaces() {
         </button>`
       }
     </div>
-    <ul>${shown.map((race) => html`<${Row} key=${race.race_id} race=${race} />`)}</ul>
+    <ul ref=${list}>${shown.map((race) => html`<${Row} key=${race.race_id} race=${race} />`)}</ul>
   </section>`;
 }
 

@@ -7,11 +7,15 @@ import { useStore } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { html } from "../view.js";
 import { Answer } from "./answer.js";
-import { dismiss, notices, onScreen } from "./notices.js";
+import { dismiss, listInView, notices, onScreen } from "./notices.js";
 
-export function Tray() {
+/** @param {{overDialog?: boolean}} props */
+export function Tray({ overDialog }) {
   const shown = useStore(onScreen);
-  const [first, ...rest] = useStore(notices).filter(({ race }) => !shown.includes(race.race_id));
+  const listed = useStore(listInView) && !overDialog;
+  const [first, ...rest] = useStore(notices).filter(
+    ({ race, stage }) => !shown.includes(race.race_id) && !(listed && stage === "invited"),
+  );
   if (!first) return null;
   const { key, stage, text, race } = first;
   const href = `#/race/${race.race_id}`;

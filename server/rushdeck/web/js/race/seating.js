@@ -36,7 +36,7 @@ export function Seating({ live, race }) {
     ${news && html`<p class="callout" role="status">${news}</p>`}
     <div class="buttons fill">
       ${!seat && free > 0 && !kicked && html`<${ActionButton} look="button primary" action=${ask(race, "join")}>Join the race<//>`}
-      ${seat?.invited && html`<${Answer} id=${race.id} />`}
+      ${seat?.invited && html`<${Answer} id=${race.id} warned />`}
       ${seated && !seat.ready && html`<${ActionButton} look="button primary" action=${ask(race, "ready")}>I'm ready<//>`}
       ${hosting && accepted.length > 1 && html`<${ActionButton} action=${ask(race, "start")}>Start now<//>`}
     </div>

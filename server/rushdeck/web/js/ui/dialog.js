@@ -39,7 +39,7 @@ export function Dialog({ title, look, onClose, children }) {
         </button>
         ${children}
       </div>
-      ${topmost && html`<${Tray} />`}
+      ${topmost && html`<${Tray} overDialog />`}
     </dialog>`;
 }
 

@@ -15,12 +15,14 @@ export function toast(text) {
   hiding = setTimeout(() => currentToast.set(""), TOAST_MS);
 }
 
-/** @param {string} text */
+/** @param {string} text @returns {HTMLElement} To remove once it is no longer true. */
 export function announce(text) {
   const region = document.getElementById("announcer");
   // A new element is read out even if it repeats the last one's words.
-  region?.append(Object.assign(document.createElement("p"), { textContent: text }));
+  const line = Object.assign(document.createElement("p"), { textContent: text });
+  region?.append(line);
   if (region && region.childElementCount > ANNOUNCEMENTS_KEPT) region.firstElementChild?.remove();
+  return line;
 }
 
 /** @param {unknown} error */
