@@ -20,3 +20,7 @@ async def test_a_search_needs_a_name_and_gives_at_most_twenty(sqlite_server):
         assert await sqlite_server.refused("GET", f"/players{query}") == (400, "bad_request")
     await sqlite_server.guests(21)
     assert len(await found(sqlite_server, "player")) == 20
+
+
+async def test_an_empty_name_is_not_called_missing(sqlite_server):
+    assert "first letter" in (await sqlite_server.request("GET", "/players?name=")).text

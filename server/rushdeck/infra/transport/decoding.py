@@ -36,10 +36,11 @@ def decode_body(data: bytes, decoder: msgspec.json.Decoder[T], max_nesting: int)
     return decode_json(data, decoder, max_nesting, ErrorCode.BAD_REQUEST)
 
 
-def decode_query(params: Mapping[str, str], shape: type[Any]) -> Any:
-    """A parameter left empty, as in `?status=&cursor=`, counts as not given."""
+def decode_query(params: Mapping[str, str], shape: Any) -> Any:
+    """A parameter left empty, as in `?status=&cursor=`, counts as not given, if it may be."""
+    given = {name: value for name, value in params.items() if value or name in _required(shape)}
     try:
-        return msgspec.convert({k: v for k, v in params.items() if v}, shape, strict=False)
+        return msgspec.convert(given, shape, strict=False)
     except msgspec.ValidationError as error:
         raise Refusal(ErrorCode.BAD_REQUEST, _sentence(error, shape)) from None
 
@@ -63,6 +64,11 @@ def _sentence(error: Exception, shape: Any) -> str:
     if choices := _choices(shape).get(field):
         return f"{sentence} Choose from {', '.join(map(str, choices))}."
     return sentence
+
+
+@cache
+def _required(shape: Any) -> set[str]:
+    return {field.encode_name for field in msgspec.structs.fields(shape) if field.required}
 
 
 @cache
