@@ -28,6 +28,11 @@ def upgrade() -> None:
     _add_partial_index(
         "ix_seats_unfinished", "seats", "player_id kind id", "rank IS NULL AND NOT cancelled"
     )
+    _add_partial_index("ix_races_titled", "races", "titled_by", "titled_by IS NOT NULL")
+    _add_partial_index("ix_seats_reserved", "seats", "invited_by", "invited AND NOT cancelled")
+    _add_partial_index(
+        "ix_seats_missed", "seats", "player_id missed_board_at", "missed_board_at IS NOT NULL"
+    )
 
 
 def _add_columns() -> None:
@@ -42,6 +47,7 @@ def _add_columns() -> None:
         )
     op.add_column("races", sa.Column("rematch_of", Key))
     op.add_column("races", sa.Column("title", sa.Text()))
+    op.add_column("races", sa.Column("titled_by", Key))
     op.add_column("races", sa.Column("chosen_difficulty", sa.Text()))
     op.add_column("races", sa.Column("host", sa.Integer()))
     op.add_column("races", sa.Column("host_left_at", sa.BigInteger()))
@@ -52,6 +58,7 @@ def _add_columns() -> None:
     op.add_column("seats", sa.Column("connected", sa.Boolean()))
     op.add_column("seats", sa.Column("present_at", sa.BigInteger()))
     op.add_column("seats", sa.Column("ended_by", sa.Text()))
+    op.add_column("seats", sa.Column("missed_board_at", sa.BigInteger()))
 
 
 def _add_tables() -> None:

@@ -130,3 +130,16 @@ class Postgresql:
             command, user=self._user, cwd=self.folder, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+@contextlib.asynccontextmanager
+async def frozen_holding(url, race):
+    """The locks of a server that was stopped while it edited the race."""
+    conn = await asyncpg.connect(url, ssl=False)
+    try:
+        async with conn.transaction():
+            await conn.execute("SELECT 1 FROM races WHERE id = $1 FOR UPDATE", race["id"])
+            await conn.execute("SELECT 1 FROM seats WHERE race_id = $1 FOR UPDATE", race["id"])
+            yield lambda: conn.fetchval("SELECT count(*) FROM pg_locks WHERE NOT granted")
+    finally:
+        await conn.close()

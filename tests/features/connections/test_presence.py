@@ -4,7 +4,16 @@ from rushdeck.features.connections.service.lease_expiry import LEASE_MS
 from rushdeck.features.connections.store import read_leases
 from rushdeck.features.connections.tables import leases
 from tests.support.competition import COUNTDOWN_S, VARIANT, paired, stock
-from tests.support.presence import MOMENT_S, act, arrive, hang_up, look, told
+from tests.support.presence import (
+    MOMENT_S,
+    act,
+    arrive,
+    finished_race,
+    hang_up,
+    inbox_of,
+    look,
+    told,
+)
 from tests.support.server import running_server
 
 
@@ -74,10 +83,22 @@ async def test_a_player_who_hides_their_presence_shows_it_nowhere(sqlite_server)
     assert [seat["connected"] for seat in seats] == [True, None, None]
     assert [bool(seat["claimable_at"]) for seat in seats] == [True, True, False]
     assert await presence(server, ada) == (False, None)
+    assert await presence(server, bo) == (True, None)
     assert not (await server.get("/players", name=ada.name))["players"][0]["online"]
     assert (await server.get("/matches"))["races"] == []
     await server.request("PATCH", "/me", ada, json={"show_presence": True})
     assert await presence(server, ada) == (True, race["id"])
+
+
+async def test_the_time_that_a_lobby_closes_does_not_tell_when_a_hidden_host_left(sqlite_server):
+    server = sqlite_server
+    ada, bo = players = await server.guests(2)
+    await server.request("PATCH", "/me", ada, json={"show_presence": False})
+    offer = await act(server, await finished_race(server, players), ada, "rematch")
+    await server.pass_time(60)
+    views = [await look(server, offer), await look(server, offer, bo), *await inbox_of(server, bo)]
+    assert [view["closes_at"] for view in views] == [None] * 3
+    assert (await inbox_of(server, ada))[0]["closes_at"] == "2026-03-10T12:10:00Z"
 
 
 async def test_the_sockets_of_a_process_that_has_stopped_expire(database_url, start_server):

@@ -119,3 +119,14 @@ async def test_a_rematch_and_a_new_deal_keep_the_settings(sqlite_server, seats):
     again = await act(server, race, players[-1], "rematch")
     assert again.items() >= (settings | {"chosen_difficulty": "hard", "countdown_s": 0}).items()
     assert again["commitment"] != race["commitment"]
+
+
+async def test_a_title_goes_from_every_rematch_with_its_authors_account_alone(server):
+    ada, bo, cy = players = await server.guests(3)
+    played = await finished_race(server, players, title="Ada's birthday")
+    withdrawn = await act(server, await act(server, played, cy, "rematch"), cy, "cancel")
+    again = await act(server, played, bo, "rematch")
+    for who, title in ((bo, "Ada's birthday"), (ada, None)):
+        await server.request("DELETE", "/me", who)
+        titles = [(await look(server, race))["title"] for race in (played, withdrawn, again)]
+        assert titles == [title] * 3

@@ -1,5 +1,4 @@
 from rushdeck.features.inbox.model.change_cursor import (
-    LOOK_BACK,
     MAX_MISSING,
     MISSING_FOR_MS,
     ChangeCursor,
@@ -16,8 +15,10 @@ def test_a_number_that_is_passed_over_is_waited_for_until_it_comes_or_cannot():
     assert not cursor.missing
 
 
-def test_a_new_reader_looks_back_for_transactions_that_are_under_way():
-    assert ChangeCursor(LOOK_BACK + 7, now=0).after == 7
+def test_a_new_reader_waits_for_transactions_that_are_under_way():
+    cursor = ChangeCursor(9, now=0, missing=[7, 3])
+    assert cursor.advance([3], now=0)
+    assert (cursor.after, list(cursor.missing)) == (9, [7])
 
 
 def test_a_reader_gives_up_on_a_gap_that_is_too_wide():

@@ -1,5 +1,5 @@
 import asyncpg
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine, event, text
 
 from rushdeck.features.races.store.changes import last_change, read_changes
 from rushdeck.infra.runtime.limits import Limits
@@ -190,3 +190,34 @@ async def test_the_log_of_changes_is_kept_short_and_inboxes_go_on(sqlite_server)
     assert len(await server.db.read(read_changes, 0, [], 100)) == 1
     await server.lobby([ada])
     assert len(await told(socket, bool)) == 4
+
+
+async def test_an_open_inbox_forgets_the_name_and_title_of_an_inviter_who_has_left(server):
+    ada, bo, cy = await server.guests(3)
+    race = await server.lobby([ada, bo], seats=3, invite=[cy.id], title="Ada's birthday")
+    await act(server, race, ada, "leave")
+    socket = await server.inbox(cy)
+    await server.request("PATCH", "/me", ada, json={"name": "Ada L"})
+    await told(socket, lambda races: races[0]["invited_by"]["name"] == "Ada L")
+    await server.request("DELETE", "/me", ada)
+    (entry,) = await told(socket, lambda races: races[0]["invited_by"]["name"] == "Deleted player")
+    assert entry["title"] is None
+
+
+async def test_a_first_inbox_waits_for_a_change_that_thousands_have_overtaken(
+    postgresql_url, start_server
+):
+    server = await start_server(postgresql_url)
+    ada = await server.sign_up()
+    slow = await server.lobby([ada], seats=2)
+    conn = await asyncpg.connect(postgresql_url, ssl=False)
+    many = text(
+        "INSERT INTO race_changes (race_id, at) SELECT '', 1e15 FROM generate_series(1, 5000)"
+    )
+    async with conn.transaction():
+        await conn.execute("UPDATE races SET title = 'Late' WHERE id = $1", slow["id"])
+        await conn.execute("INSERT INTO race_changes (race_id, at) VALUES ($1, 0)", slow["id"])
+        await server.db.write(lambda other: other.execute(many).close())
+        socket = await server.inbox(ada)
+    await conn.close()
+    assert [entry["title"] for entry in await told(socket, bool)] == ["Late"]

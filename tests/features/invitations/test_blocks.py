@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from rushdeck.features.invitations.tables import blocks
 from rushdeck.infra.runtime.limits import Limits
-from tests.support.presence import act, departed, finished_race, look, refusal
+from tests.support.presence import act, departed, finished_race, inbox_of, look, refusal
 
 
 async def block(server, who, whom, method="PUT"):
@@ -61,3 +61,16 @@ async def test_deleting_an_account_erases_its_blocks_titles_and_name(server):
     assert (await look(server, played))["title"] is None
     (gone,) = (await look(server, lobby, bo))["departed"]
     assert (gone["player"]["name"], gone["reason"]) == ("Deleted player", "removed")
+
+
+async def test_a_block_withdraws_the_blockers_own_invitations(server):
+    ada, bo, pest = await server.guests(3)
+    rematch = await act(server, await finished_race(server, [ada, pest]), ada, "rematch")
+    made = await server.lobby([ada], seats=2, invite=[pest.id])
+    inherited, others = [await server.lobby([bo, ada], seats=3, invite=[pest.id]) for _ in range(2)]
+    await act(server, inherited, bo, "leave")
+    await block(server, ada, pest)
+    assert [entry["race_id"] for entry in await inbox_of(server, pest)] == [others["id"]]
+    for race in (rematch, made, inherited):
+        for action in ("join", "ready"):
+            assert (await refusal(server, f"/races/{race['id']}/{action}", pest))[0] == 403

@@ -1,5 +1,8 @@
 import asyncio
 
+from sqlalchemy import insert
+
+from rushdeck.features.races.tables import departures
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.operating import invoke
 from tests.support.presence import MOMENT_S, act, departed, finished_race, inbox_of, look, refusal
@@ -66,7 +69,7 @@ async def test_a_bad_invitation_names_its_cause_and_invites_nobody(server, datab
     lobby = await server.lobby([ada], seats=3)
     for bad, status, cause in [
         ("a" * 20, 404, "no player with the id"),
-        ("Bo\0", 404, "not an id"),
+        ("Bo\0", 404, r"'Bo\x00' is not an id"),
         (ada.id, 400, "yourself"),
         (gone.id, 404, "deleted their account"),
         (banned.id, 403, "banned"),
@@ -161,3 +164,59 @@ async def test_recent_rivals_come_once_each_latest_first(server):
         (bo.id, races[2]["id"], False),
         (cy.id, races[1]["id"], True),
     ]
+
+
+async def test_one_inviter_cannot_use_up_a_players_unanswered_invitations(sqlite_server):
+    server = sqlite_server
+    star, pest, friend = await server.guests(3)
+    races = [await server.post("/races", pest, **NEW, invite=[star.id]) for _ in range(3)]
+    status, _, message = await refusal(server, "/races", pest, **NEW, invite=[star.id])
+    assert (status, "3 invitations from you" in message) == (429, True)
+    await server.post("/races", friend, **NEW, invite=[star.id])
+    await act(server, races[0], star, "decline")
+    await server.post("/races", pest, **NEW, invite=[star.id])
+
+
+async def test_an_invitee_in_the_lowest_seat_has_no_say_before_accepting(sqlite_server):
+    server = sqlite_server
+    ada, bo, invitee = await server.guests(3)
+    race = await server.lobby([ada, bo], seats=4, invite=[invitee.id])
+    await act(server, race, ada, "leave")
+    for action in ("bots", "start"):
+        assert (await refusal(server, f"/races/{race['id']}/{action}", invitee))[0] == 403
+    await act(server, race, invitee, "join")
+    assert (await act(server, race, invitee, "start"))["status"] == "running"
+
+
+async def test_a_player_whom_an_older_server_seated_again_can_lose_the_seat_again(server):
+    ada, bo = await server.guests(2)
+    race = await server.lobby([ada], seats=2, invite=[bo.id])
+    await act(server, race, bo, "decline")
+    await act(server, race, bo, "join")
+    left_behind = {"race_id": race["id"], "player_id": bo.id, "position": 0, "reason": "declined"}
+    await server.db.write(lambda conn: conn.execute(insert(departures), left_behind).close())
+    shown = await look(server, race, ada)
+    assert departed(await act(server, race, ada, "kick", seat=1)) == [(bo.id, "kicked")]
+    assert departed(shown) == []
+
+
+async def test_games_without_another_player_push_out_no_rival(server, monkeypatch):
+    monkeypatch.setattr("rushdeck.features.invitations.store.rivals.RACES_REMEMBERED", 1)
+    ada, bo = players = await server.guests(2)
+    await server.request("PATCH", "/me", bo, json={"invitations_from": "rivals"})
+    played = await finished_race(server, players)
+    await finished_race(server, [ada])
+    await finished_race(server, [ada], seats=2, ghost={"race_id": played["id"], "seat": 1})
+    await server.pass_time(1)
+    assert [r["race_id"] for r in (await server.get("/me/rivals", ada))["rivals"]] == [played["id"]]
+    await server.post("/races", ada, **NEW, invite=[bo.id])
+
+
+async def test_joining_a_cancelled_lobby_says_why_it_was(sqlite_server):
+    server = sqlite_server
+    ada, bo = await server.guests(2)
+    cancelled, orphaned = [await server.lobby([ada], seats=2) for _ in range(2)]
+    await act(server, cancelled, ada, "cancel")
+    await server.request("DELETE", "/me", ada)
+    for race, cause in ((cancelled, "by its host"), (orphaned, "account was deleted or banned")):
+        assert cause in (await refusal(server, f"/races/{race['id']}/join", bo))[2]

@@ -12,8 +12,8 @@ from tests.support.clubs import found
 from tests.support.competition import BOARDS, DAILY, DAY_S, attempt, duel, seek, stock
 
 STAY_SMALL = {"alembic_version", "dailies", "deal_pool", "leases", "pulse", "queue", "race_changes"}
-STAY_SMALL.add("latest_races")  # A subquery with a limit.
 STAY_SMALL |= {"club_scores", "club_places"}  # Subqueries with a row for each member of one club.
+STAY_SMALL |= {"latest_games", "latest_races"}  # Subqueries with a limit.
 ONLY_PENDING_ROWS = re.compile(r"SCAN races USING (COVERING )?INDEX ix_races_unnumbered")
 
 

@@ -1,17 +1,16 @@
 """One race's lock, ending or exception leaves the others alone."""
 
 import asyncio
-import contextlib
 import logging
 from dataclasses import replace
 
-import asyncpg
 import pytest
 from sqlalchemy import text
 
 from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.infra.db import database
 from tests.support.api import eventually
+from tests.support.postgresql import frozen_holding
 from tests.support.vectors import line_ending_in
 
 SEED, LINE = line_ending_in("won")
@@ -84,19 +83,6 @@ async def test_a_race_that_cannot_expire_is_put_aside_and_the_rest_do(buggy, cap
     bugs.clear()
     await server.pass_time(30)
     assert (await server.get(f"/races/{broken['id']}"))["status"] == "finished"
-
-
-@contextlib.asynccontextmanager
-async def frozen_holding(url, race):
-    """The locks of a server that was stopped while it edited the race."""
-    conn = await asyncpg.connect(url, ssl=False)
-    try:
-        async with conn.transaction():
-            await conn.execute("SELECT 1 FROM races WHERE id = $1 FOR UPDATE", race["id"])
-            await conn.execute("SELECT 1 FROM seats WHERE race_id = $1 FOR UPDATE", race["id"])
-            yield lambda: conn.fetchval("SELECT count(*) FROM pg_locks WHERE NOT granted")
-    finally:
-        await conn.close()
 
 
 @pytest.mark.parametrize("ends_game", [False, True])

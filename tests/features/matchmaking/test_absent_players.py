@@ -4,7 +4,7 @@ import pytest
 
 from rushdeck.features.accounts.store import change_account
 from rushdeck.protocol import AccountChange
-from tests.support.competition import COUNTDOWN_S, duel, paired, rating, seek, stock
+from tests.support.competition import COUNTDOWN_S, DAY_S, VARIANT, duel, paired, rating, seek, stock
 from tests.support.presence import act, hang_up, inbox_of, look, refusal
 
 
@@ -149,3 +149,33 @@ async def test_a_quick_match_can_ask_to_be_told_of_a_match_that_it_already_has(s
     await seek(server, bo)
     assert "already in a match" in (await refusal(server, "/matchmaking", ada, **other_game))[2]
     assert (await seek(server, ada, variant="thieves-rush"))["id"] == search["id"]
+
+
+async def test_a_player_who_keeps_dodging_matches_waits_longer_each_time(server):
+    await stock(server, copies=4)
+    dodger, rival = await server.guests(2)
+
+    async def dodge(*, looks_late=False):
+        await seek(server, dodger)
+        race = await seek(server, rival)
+        await server.pass_time(COUNTDOWN_S)
+        await server.get(f"/races/{race['id']}/board", rival)
+        if looks_late:
+            await server.pass_time(30)
+            await server.get(f"/races/{race['id']}/board", dodger)
+        for who in (dodger, rival):
+            race = await act(server, race, who, "resign")
+        assert race["unrated_reason"] == "no_board"
+
+    await dodge()
+    await dodge(looks_late=True)
+    for wait_s in (300, 600):
+        await dodge()
+        answer = await server.request("POST", "/matchmaking", dodger, json={"variant": VARIANT})
+        assert (answer.status_code, answer.headers.get("Retry-After")) == (429, str(wait_s))
+        assert f"search again in {wait_s // 60} min" in answer.text
+        await act(server, await seek(server, rival), rival, "leave")
+        await server.pass_time(wait_s)
+    await server.pass_time(DAY_S)
+    await dodge()
+    assert seated(await seek(server, dodger)) == [dodger.id]

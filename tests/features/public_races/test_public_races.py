@@ -1,6 +1,8 @@
 import asyncio
 
 from rushdeck.features.public_races import store
+from rushdeck.infra.common.cursors import encode_cursor
+from rushdeck.infra.runtime import prices
 from tests.support.competition import attempt, duel, paired, seek, stock
 from tests.support.presence import act, finished_race, look
 
@@ -77,3 +79,23 @@ async def test_readers_on_two_processes_number_each_result_once(postgresql_url, 
     made = [await finished_race(first, [who], listed=True) for who in await first.guests(4)]
     pages = await asyncio.gather(*(server.get("/results") for server in servers))
     assert ids(pages[0]) == ids(pages[1]) == sorted(race["id"] for race in made)
+
+
+async def test_a_cursor_passes_over_only_so_many_results_and_pays_for_them(
+    sqlite_url, start_server, monkeypatch
+):
+    monkeypatch.setattr(store, "MAX_PASSED_OVER", 2)
+    monkeypatch.setattr(prices, "ROWS_PER_UNIT", 0.001)
+    server = await start_server(sqlite_url)
+    ada = await server.sign_up()
+    for _ in range(3):
+        await finished_race(server, [ada], listed=True)
+    never = 2**62
+    page = await server.get("/results", cursor=encode_cursor(0, never))
+    assert page == {"races": [], "next": encode_cursor(2, never)}
+    assert await server.refused("GET", f"/results?cursor={encode_cursor(0, never)}") == (
+        429,
+        "rate_limited",
+    )
+    last = await server.get("/results", cursor=encode_cursor(never, never))
+    assert last["next"] == encode_cursor(3, never)

@@ -15,7 +15,7 @@ from rushdeck.features.players.store import (
     require_account,
 )
 from rushdeck.features.players.tables import players, tokens
-from rushdeck.features.races.tables import races
+from rushdeck.features.races.store.mentions import erase_titles
 from rushdeck.features.tournaments.store.own_data import erase_words
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.times import to_datetime
@@ -86,8 +86,7 @@ def revoke_tokens(conn: Connection, player_id: str, now: int, *which: ColumnElem
 
 def delete_account(conn: Connection, player_id: str, now: int) -> None:
     """The row stays, with nothing personal in it, since the seats of others' races refer to it."""
-    titled = races.c.creator_id == player_id, races.c.title.is_not(None)
-    conn.execute(update(races).where(*titled).values(title=None, version=races.c.version + 1))
+    erase_titles(conn, player_id, now)
     gone = {"name": DELETED_NAME, "name_key": None, "password_hash": None}
     set_columns(conn, player_id, deleted_at=now, **gone)
     revoke_tokens(conn, player_id, now)

@@ -10,6 +10,7 @@ from rushdeck.features.players.tables import players
 from rushdeck.features.races.model import attendance
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import races
+from rushdeck.infra.db.database import Locked
 from rushdeck.infra.db.dialects import upsert
 
 _IS_LIVE = leases.c.renewed_at.is_not(None)
@@ -25,6 +26,10 @@ _AT_RACE = (
 _DELETE = delete(connections).where(*_AT_RACE, connections.c.lease_id == bindparam("lease_id"))
 _CONNECTED = select(connections.c.player_id).where(*_AT_RACE)
 _STATUS = select(races.c.status).where(races.c.id == bindparam("race_id"))
+_LIVE = ("waiting", "running")
+_LOCK_IF_FREE = _STATUS.where(races.c.status.in_(_LIVE)).with_for_update(
+    key_share=True, skip_locked=True
+)
 _ONLINE = select(players.c.id).where(
     players.c.id.in_(bindparam("player_ids")),
     ~players.c.hides_presence,
@@ -43,9 +48,14 @@ def store_sightings(
     lease_id: int,
     race_id: str,
     sightings: Sequence[Sighting],
+    *,
+    wait: bool,
 ) -> None:
-    """`race_id` may be `INBOX`. Storing them again changes nothing."""
-    if race_id == INBOX or conn.scalar(_STATUS, {"race_id": race_id}) not in ("waiting", "running"):
+    """`race_id` may be `INBOX`. Storing them again changes nothing.
+
+    Without `wait`, a race that is locked raises `Locked` at once.
+    """
+    if race_id == INBOX or not _is_live(conn, race_id, wait):
         _store_sockets(conn, lease_id, race_id, sightings)
         return
     # As of the first sighting, so that nobody is taken for absent while it waited to be stored.
@@ -59,6 +69,15 @@ def store_sightings(
                 attendance.note_socket(seat, player_id in connected, at)
             if made_request:
                 attendance.note_request(race, player_id, at)
+
+
+def _is_live(conn: Connection, race_id: str, wait: bool) -> bool:
+    if not wait and conn.scalar(_LOCK_IF_FREE, {"race_id": race_id}):
+        return True
+    is_live = conn.scalar(_STATUS, {"race_id": race_id}) in _LIVE
+    if is_live and not wait:
+        raise Locked
+    return is_live
 
 
 def _store_sockets(
@@ -96,14 +115,17 @@ def expire_lease(conn: Connection, lease_id: int, renewed_at: int) -> bool:
     return conn.execute(update(leases).where(*unchanged).values(renewed_at=None)).rowcount > 0
 
 
-def places_of(conn: Connection, lease_id: int, limit: int) -> list[Place]:
+def places_of(
+    conn: Connection, lease_id: int, limit: int, but_races: Collection[str] = ()
+) -> list[Place]:
     held = select(connections.c.player_id, connections.c.race_id)
+    held = held.where(connections.c.race_id.not_in(list(but_races)))
     rows = conn.execute(held.where(connections.c.lease_id == lease_id).limit(limit))
     return [Place(*row) for row in rows]
 
 
 def delete_lease(conn: Connection, lease_id: int) -> None:
-    """Unless its process has added a row meanwhile."""
+    """Unless it still has a row."""
     conn.execute(select(leases.c.id).where(leases.c.id == lease_id).with_for_update())
     if not places_of(conn, lease_id, 1):
         conn.execute(delete(leases).where(leases.c.id == lease_id))

@@ -53,7 +53,7 @@ class CustomRaces:
             earlier = await self._db.read_quick(load_race, wanted.ghost.race_id)
             seat = earlier.seat(wanted.ghost.seat)
             budget.charge(prices.storing_moves(seat.n if seat else 0))
-        now = self._clock.now()
+        now, title = self._clock.now(), one_line("title", wanted.title or "") or None
         draft = Race(
             id=new_id(self._random),
             variant=variant_id(wanted.variant),
@@ -65,7 +65,8 @@ class CustomRaces:
             countdown_s=wanted.countdown_s,
             open=wanted.open,
             listed=wanted.listed,
-            title=one_line("title", wanted.title or "") or None,
+            title=title,
+            titled_by=host.id if title else None,
             chosen_difficulty=wanted.difficulty,
             creator_id=host.id,
             created_at=now,

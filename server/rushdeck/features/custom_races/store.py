@@ -126,6 +126,7 @@ def _rematch_of(
         open=played.open,
         listed=played.listed,
         title=played.title,
+        titled_by=played.titled_by,
         chosen_difficulty=played.chosen_difficulty,
         rematch_of=played.id,
         creator_id=host.id,

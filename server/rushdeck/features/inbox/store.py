@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, select
 
-from rushdeck.features.inbox.model.views import MAX_RACES, inviter_id
+from rushdeck.features.inbox.model.views import MAX_RACES
 from rushdeck.features.players.store import players_with_ids
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.read import count_seats, load_races, unfinished_seats
@@ -41,5 +41,5 @@ def load_with_inviters(
     conn: Connection, race_ids: Sequence[str]
 ) -> tuple[list[Race], dict[str, Player]]:
     races = load_races(conn, race_ids)
-    ids = {inviter_id(race, seat) for race in races for seat in race.seats if seat.invited}
+    ids = {race.inviter_of(seat) for race in races for seat in race.seats if seat.invited}
     return races, players_with_ids(conn, ids) if ids else {}

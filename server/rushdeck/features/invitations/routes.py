@@ -51,7 +51,7 @@ async def list_blocks(invitations: Invitations, caller: Caller, budget: Budget) 
     "PUT", "/me/blocks/{player_id}", E.NOT_FOUND, E.BAD_REQUEST, cost=Cost.FLAT, statuses=(204,)
 )
 async def block_player(invitations: Invitations, caller: Caller, player_id: str) -> None:
-    """Decline a player's invitations, now and later, and keep them out of the caller's lobbies.
+    """End invitations between the two, now and later, and keep them out of the caller's lobbies.
 
     Matchmaking may still pair the two.
     """

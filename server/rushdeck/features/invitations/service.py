@@ -62,13 +62,12 @@ class Invitations:
         return await self._races.act(race_id, player_id, unseating.decline)
 
     async def block(self, player_id: str, blocked_id: str) -> None:
-        def decline_if_unanswered(race: Race, now: int) -> None:
-            if (seat := race.seat_of(player_id)) and seat.invited:
-                unseating.decline(race, player_id, now)
+        def end_invitations(race: Race, now: int) -> None:
+            unseating.block(race, player_id, blocked_id, now)
 
         most, now = self._limits.max_blocks_per_player, self._clock.now()
         for race_id in await self._db.write(blocks.add_block, player_id, blocked_id, most, now):
-            await self._races.edit(race_id, decline_if_unanswered)
+            await self._races.edit(race_id, end_invitations)
 
     async def unblock(self, player_id: str, blocked_id: str) -> None:
         await self._db.write(blocks.remove_block, player_id, blocked_id)

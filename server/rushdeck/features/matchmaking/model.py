@@ -1,4 +1,4 @@
-"""Pairing: the nearest rating first, within a window that widens with waiting."""
+"""Pairing: the nearest rating first, within a window that widens with waiting. And cooldowns."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -6,6 +6,12 @@ from typing import NamedTuple
 
 FIRST_WINDOW = 200
 WINDOW_GROWTH_PER_S = 25
+
+MISSES_REMEMBERED_MS = 86_400_000
+FREE_MISSES = 2
+"""A bad connection costs a board now and then."""
+FIRST_COOLDOWN_MS = 300_000
+LONGEST_COOLDOWN_MS = 7_200_000
 
 
 class Queue(NamedTuple):
@@ -46,3 +52,14 @@ def next_merger(lobbies: Sequence[Waiting], now: int) -> tuple[Waiting, Waiting]
     by_arrival = [(min(pair), max(pair)) for pair in neighbours]
     in_reach = [(early, late) for early, late in by_arrival if early.accepts(late.rating, now)]
     return min(in_reach, key=lambda pair: abs(pair[0].rating - pair[1].rating), default=None)
+
+
+def cooldown_ms(missed_at: Sequence[int], now: int) -> int:
+    """How long a player who has lately missed these boards must still wait to search.
+
+    A missed board makes the match unrated, so without this it would dodge any rival for free.
+    """
+    if len(missed_at) <= FREE_MISSES:
+        return 0
+    length_ms = min(FIRST_COOLDOWN_MS << (len(missed_at) - FREE_MISSES - 1), LONGEST_COOLDOWN_MS)
+    return max(0, max(missed_at) + length_ms - now)

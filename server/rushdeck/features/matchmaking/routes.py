@@ -17,5 +17,6 @@ async def find_race(matchmaking: Matchmaking, caller: Caller, body: MatchRequest
     The answer is the same race until the caller's seat ends or they leave, whatever they ask
     for. If the lobby is cancelled with `moved_to` set, their seat is in that race. A player
     who closes the lobby's socket is not paired until they open another, or ask again.
+    One who keeps missing the start of their matches is `rate_limited` for a while.
     """
     return await matchmaking.find(caller.player, body)

@@ -8,7 +8,12 @@ from rushdeck.features.deals.service.pool_filler import PoolFiller
 from rushdeck.features.deals.service.proven_deal_retry import ProvenDealRetry
 from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.matchmaking.model import Queue, next_merger
-from rushdeck.features.matchmaking.store import find_race, merge_nearest, search_of, split_queues
+from rushdeck.features.matchmaking.store.lobbies import (
+    find_race,
+    merge_nearest,
+    search_of,
+    split_queues,
+)
 from rushdeck.features.races.model import views
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.common.identifiers import new_id
@@ -42,11 +47,18 @@ class Matchmaking:
     async def find(self, player: Player, wanted: MatchRequest) -> protocol.Race:
         queue = Queue(variant_id(wanted.variant), wanted.seats, player.bot)
         race_id = new_id(self._random)
-        await self._connections.store_hang_ups()
+        avoided = await self._connections.store_hang_ups()
         race = await self._deal_retry.run(
             queue.variant,
             lambda: self._db.write(
-                find_race, self._editor, queue, player, race_id, self._clock.now, wanted.only_new
+                find_race,
+                self._editor,
+                queue,
+                player,
+                race_id,
+                self._clock.now,
+                wanted.only_new,
+                avoided,
             ),
         )
         if race.is_lobby:
@@ -64,6 +76,6 @@ class Matchmaking:
         for queue, lobbies in (await db.read_quick(split_queues)).items():
             self._merging.run_by(clock.now() + POLL_WHILE_WAITING_MS)
             if next_merger(lobbies, clock.now()):
-                await self._connections.store_hang_ups()
-                while await db.write(merge_nearest, self._editor, queue, clock.now):
+                avoided = await self._connections.store_hang_ups()
+                while await db.write(merge_nearest, self._editor, queue, clock.now, avoided):
                     pass

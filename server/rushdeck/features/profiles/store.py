@@ -8,7 +8,7 @@ from rushdeck.features.leaderboards.store.results import fastest_wins
 from rushdeck.features.players.store import require_account
 from rushdeck.features.players.tables import players
 from rushdeck.features.profiles.model import streak
-from rushdeck.features.races.model.policy import kinds_where
+from rushdeck.features.races.store.mentions import IS_WATCHABLE
 from rushdeck.features.races.store.read import (
     IS_PUBLIC,
     RaceIds,
@@ -115,7 +115,7 @@ def read_rating_history(
 
 
 def _current_race(conn: Connection, player_id: str) -> str | None:
-    is_public = races.c.listed | races.c.kind.in_(kinds_where(lambda policy: policy.watchable))
+    is_public = races.c.listed | IS_WATCHABLE
     playing = unfinished_seats([player_id]).where(seats.c.status == "playing", is_public)
     row = conn.execute(playing.order_by(seats.c.id.desc()).limit(1)).first()
     return row.race_id if row else None

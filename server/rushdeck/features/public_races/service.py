@@ -8,6 +8,7 @@ from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.public_races import store
 from rushdeck.features.races.service.pages import race_page
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.json_stream import JsonStream
@@ -39,7 +40,9 @@ class PublicRaces:
             # The backlog has yet to get its numbers, so it is told apart by its times.
             not_before = self._clock.now() if self._has_backlog else 0
             cursor = await db.read_quick(store.latest_cursor, not_before)
-        page = await db.read(store.results_after, cursor, query.limit)
+        search = await db.read_quick(store.plan_search, cursor)
+        budget.charge(prices.describing(rows=search.most_passed_over))
+        page = await db.read(store.find_results, search, query.limit)
         return cast(JsonStream[ResultPage], race_page(db, budget, page, None))
 
     async def _number(self) -> None:

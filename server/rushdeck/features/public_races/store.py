@@ -4,18 +4,21 @@ Races do not commit in the order of `finished_at`, so a cursor on that would ski
 numbered afterwards instead, by one transaction at a time.
 """
 
-from sqlalchemy import Connection, bindparam, exists, func, select, text, tuple_, update
+from typing import NamedTuple
 
-from rushdeck.features.players.tables import players
-from rushdeck.features.races.model.policy import kinds_where
+from sqlalchemy import Connection, bindparam, func, select, text, tuple_, update
+
+from rushdeck.features.races.store.mentions import IS_WATCHABLE
 from rushdeck.features.races.store.read import IS_PUBLIC, RaceIds, count_seats
-from rushdeck.features.races.tables import IS_RUNNING, IS_UNNUMBERED, races, seats
+from rushdeck.features.races.tables import IS_RUNNING, IS_UNNUMBERED, races
 from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.infra.db.advisory_locks import lock_name
 from rushdeck.protocol import MatchQuery
 
 RACES_PER_WRITE = 200
 NOT_PUBLIC = 0
+MAX_PASSED_OVER = 2000
+"""Results that one page may go through and leave out for their time."""
 
 _UNNUMBERED = (
     select(races.c.id, IS_PUBLIC)
@@ -24,16 +27,24 @@ _UNNUMBERED = (
 )
 _LAST_NUMBER = select(func.max(races.c.result_number)).where(races.c.result_number > NOT_PUBLIC)
 _NUMBER = update(races).where(races.c.id == bindparam("row_id"))
-_HAS_HIDDEN_PLAYER = exists().where(
-    seats.c.race_id == races.c.id, players.c.id == seats.c.player_id, players.c.hides_presence
-)
+
+
+class Search(NamedTuple):
+    """A range of results' numbers."""
+
+    after: int
+    up_to: int
+    not_before: int
+
+    @property
+    def most_passed_over(self) -> int:
+        return self.up_to - self.after if self.not_before else 0
 
 
 def running_matches(conn: Connection, query: MatchQuery) -> RaceIds:
     """A page, newest first."""
-    watchable = races.c.kind.in_(kinds_where(lambda policy: policy.watchable))
     page = select(races.c.starts_at, races.c.id)
-    page = page.where(text(IS_RUNNING), watchable, ~_HAS_HIDDEN_PLAYER)
+    page = page.where(text(IS_RUNNING), IS_WATCHABLE)
     if query.variant is not None:
         page = page.where(races.c.variant == query.variant)
     if query.cursor is not None:
@@ -67,12 +78,19 @@ def latest_cursor(conn: Connection, not_before: int) -> str:
     return encode_cursor(conn.scalar(_LAST_NUMBER) or 0, not_before)
 
 
-def results_after(conn: Connection, cursor: str | None, limit: int) -> RaceIds:
+def plan_search(conn: Connection, cursor: str | None) -> Search:
     """A cursor is the last number given out, and a time before which results are left out."""
     after, not_before = (0, 0) if cursor is None else decode_cursor(cursor, tuple[Int64, Int64])
-    page = select(races.c.result_number, races.c.id)
-    page = page.where(races.c.result_number > max(after, NOT_PUBLIC))
-    page = page.where(races.c.finished_at >= not_before).order_by(races.c.result_number)
+    last = conn.scalar(_LAST_NUMBER) or 0
+    after = min(max(after, NOT_PUBLIC), last)
+    return Search(after, min(last, after + MAX_PASSED_OVER) if not_before else last, not_before)
+
+
+def find_results(conn: Connection, search: Search, limit: int) -> RaceIds:
+    number = races.c.result_number
+    page = select(number, races.c.id).where(number > search.after, number <= search.up_to)
+    page = page.where(races.c.finished_at >= search.not_before).order_by(number)
     rows = conn.execute(page.limit(limit)).all()
-    last = rows[-1].result_number if len(rows) == limit else conn.scalar(_LAST_NUMBER) or 0
-    return RaceIds(count_seats(conn, [row.id for row in rows]), encode_cursor(last, not_before))
+    last = rows[-1].result_number if len(rows) == limit else search.up_to
+    cursor = encode_cursor(last, search.not_before)
+    return RaceIds(count_seats(conn, [row.id for row in rows]), cursor)

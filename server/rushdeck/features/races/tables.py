@@ -22,6 +22,7 @@ IS_RUNNING = "status = 'running'"
 IS_UNNUMBERED = "status = 'finished' AND result_number IS NULL"
 IS_UNFINISHED = "rank IS NULL AND NOT cancelled"
 """Of a seat. Moves write neither column, so they cost its index nothing."""
+IS_RESERVED = "invited AND NOT cancelled"
 
 
 races = Table(
@@ -56,6 +57,7 @@ races = Table(
     Column("clock_shift_ms", BigInteger, nullable=False, server_default="0"),
     Column("rematch_of", Key),
     Column("title", Text),
+    Column("titled_by", Key),
     Column("chosen_difficulty", Text),
     Column("host", Integer),
     Column("host_left_at", BigInteger),
@@ -78,6 +80,7 @@ races = Table(
         "round",
         where="tournament_id IS NOT NULL AND due_at IS NOT NULL",
     ),
+    partial_index("ix_races_titled", "titled_by", where="titled_by IS NOT NULL"),
     Index("ix_races_listed", "listed", "created_at", "id"),
     Index("ix_races_listed_status", "listed", "status", "created_at", "id"),
     Index("ix_races_creator", "creator_id", "status"),
@@ -114,12 +117,17 @@ seats = Table(
     Column("connected", Boolean),
     Column("present_at", BigInteger),
     Column("ended_by", Text),
+    Column("missed_board_at", BigInteger),
     Column("cancelled", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("race_id", "number"),
     partial_index("ix_seats_unfinished", "player_id", "kind", "id", where=IS_UNFINISHED),
     Index("ix_seats_player", "player_id", "id"),
     partial_index("ix_seats_seen", "player_id", where="seen_at IS NOT NULL"),
     partial_index("ix_seats_acting", "acts_at", where="acts_at IS NOT NULL"),
+    partial_index("ix_seats_reserved", "invited_by", where=IS_RESERVED),
+    partial_index(
+        "ix_seats_missed", "player_id", "missed_board_at", where="missed_board_at IS NOT NULL"
+    ),
     # Processes cache seats by id, so the id of one that was left must not come round again.
     sqlite_autoincrement=True,
 )

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 MISSING_FOR_MS = 60_000
 """Longer than any transaction. A number that is still missing then was rolled back."""
-LOOK_BACK = 200
-"""More than the transactions that can be under way at once."""
+LOOK_BACK = 100_000
+"""More than the changes that can be committed while one transaction is under way."""
 MAX_MISSING = 2000
 
 
 class ChangeCursor:
-    def __init__(self, last_number: int, now: int) -> None:
-        self.after = max(0, last_number - LOOK_BACK)
-        self.missing: dict[int, int] = {}
+    def __init__(self, last_number: int, now: int, missing: Iterable[int] = ()) -> None:
+        self.after = last_number
+        self.missing = dict.fromkeys(missing, now)
         """Numbers that were passed over and may yet be committed, and when each was."""
         self.read_at = now
 

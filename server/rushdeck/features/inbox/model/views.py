@@ -33,7 +33,7 @@ def entry(race: Race, player_id: str, inviters: Mapping[str, Player]) -> Entry |
         role="invited" if own.invited else "seated",
         host=host.player if host else None,
         title=race.title,
-        invited_by=inviters.get(inviter_id(race, own)) if own.invited else None,
+        invited_by=inviters.get(race.inviter_of(own)) if own.invited else None,
         rematch_of=race.rematch_of,
         players=_names(seat for seat in race.seats if seat is not own and not seat.invited),
         invited=_names(seat for seat in race.seats if seat is not own and seat.invited),
@@ -42,7 +42,7 @@ def entry(race: Race, player_id: str, inviters: Mapping[str, Player]) -> Entry |
         time_limit_s=race.time_limit_s,
         listed=race.listed,
         off_list=hosting.is_off_list(race),
-        closes_at=views.moment(hosting.closes_at(race) if race.is_lobby else None),
+        closes_at=views.closes_at(race, own),
         ends_at=views.moment(race.ends_at),
         seat=own.number,
         ready=own.ready,
@@ -51,11 +51,6 @@ def entry(race: Race, player_id: str, inviters: Mapping[str, Player]) -> Entry |
         tournament_id=race.tournament_id,
     )
     return Entry(own.id, view)
-
-
-def inviter_id(race: Race, seat: Seat) -> str:
-    """Older releases invite only to rematches, and do not store who did."""
-    return seat.invited_by or race.creator_id
 
 
 def newest_first(entries: Iterator[Entry]) -> list[InboxRace]:

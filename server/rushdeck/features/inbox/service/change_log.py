@@ -3,7 +3,7 @@
 It is in the database, so it needs no broker and misses nothing that was committed.
 """
 
-from rushdeck.features.inbox.model.change_cursor import ChangeCursor
+from rushdeck.features.inbox.model.change_cursor import LOOK_BACK, MAX_MISSING, ChangeCursor
 from rushdeck.features.races.store import changes
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
@@ -30,7 +30,9 @@ class ChangeLog:
             if cursor.advance(found, now):
                 return list(found.values())
         self._cursor = None
-        self._cursor = ChangeCursor(await self._db.read_quick(changes.last_change), now)
+        last = await self._db.read_quick(changes.last_change)
+        missing = await self._db.read_quick(changes.gaps_before, last, LOOK_BACK, MAX_MISSING // 2)
+        self._cursor = ChangeCursor(last, now, missing)
         return None
 
     def stop_following(self) -> None:

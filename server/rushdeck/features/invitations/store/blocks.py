@@ -15,7 +15,7 @@ from rushdeck.protocol import ErrorCode, Player, Refusal
 
 
 def add_block(conn: Connection, player_id: str, blocked_id: str, most: int, now: int) -> list[str]:
-    """Return the ids of the races that the blocked player has invited the other to."""
+    """Return the ids of the races with an invitation that the block ends."""
     if blocked_id == player_id:
         raise Refusal(ErrorCode.BAD_REQUEST, "You cannot block yourself.")
     require_account(conn, blocked_id)
@@ -26,9 +26,16 @@ def add_block(conn: Connection, player_id: str, blocked_id: str, most: int, now:
         raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=3600)
     row = {"player_id": player_id, "blocked_id": blocked_id, "created_at": now}
     conn.execute(upsert(conn, blocks).on_conflict_do_nothing(), row)
-    by_them = func.coalesce(seats.c.invited_by, races.c.creator_id) == blocked_id
-    invitations = unfinished_seats([player_id]).where(seats.c.invited, by_them)
-    return [row.race_id for row in conn.execute(invitations)]
+    inviter = func.coalesce(seats.c.invited_by, races.c.creator_id)
+    hosted = unfinished_seats([player_id]).where(seats.c.number == races.c.host)
+    hosted_ids = [row.race_id for row in conn.execute(hosted)]
+    received = unfinished_seats([player_id]).where(inviter == blocked_id)
+    sent = unfinished_seats([blocked_id]).where((inviter == player_id) | races.c.id.in_(hosted_ids))
+    return [
+        row.race_id
+        for found in (received, sent)
+        for row in conn.execute(found.where(seats.c.invited))
+    ]
 
 
 def remove_block(conn: Connection, player_id: str, blocked_id: str) -> None:

@@ -12,6 +12,8 @@ from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Player, Rival
 
 RACES_REMEMBERED = 200
+GAMES_SEARCHED = 2000
+"""Practice included, so that the search has a bound."""
 MAX_RIVALS = 20
 
 
@@ -51,6 +53,15 @@ def recent_rivals(conn: Connection, player_id: str) -> list[Rival]:
 
 
 def _latest_races(player_id: str) -> Subquery:
+    """Those that had another player."""
     theirs = seats.c.player_id == player_id, seats.c.kind == "player", seats.c.rank.is_not(None)
     latest = select(seats.c.id, seats.c.race_id).where(*theirs).order_by(seats.c.id.desc())
-    return latest.limit(RACES_REMEMBERED).correlate(None).subquery("latest_races")
+    games = latest.limit(GAMES_SEARCHED).correlate(None).subquery("latest_games")
+    other = seats.alias("other")
+    a_rival = select(other.c.id).where(
+        other.c.race_id == games.c.race_id, other.c.id != games.c.id, other.c.kind == "player"
+    )
+    # Not EXISTS, which a planner may answer by going through every seat.
+    shared = select(games).where(a_rival.limit(1).scalar_subquery().is_not(None))
+    shared = shared.order_by(games.c.id.desc()).limit(RACES_REMEMBERED)
+    return shared.correlate(None).subquery("latest_races")

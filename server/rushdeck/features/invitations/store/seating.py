@@ -20,6 +20,9 @@ from rushdeck.protocol import ErrorCode, Player, Refusal
 
 Action: TypeAlias = Callable[[Connection, Race, int], None]
 
+MAX_UNANSWERED_PER_INVITER = 3
+"""So that one pest cannot use up all that a player may have."""
+
 
 def act(
     conn: Connection,
@@ -66,17 +69,19 @@ def invite(
 
 
 def _invitable(conn: Connection, host_id: str, ids: list[str], max_unanswered: int) -> list[Player]:
-    if not all(map(is_id, ids)):
-        raise Refusal(
-            ErrorCode.NOT_FOUND, "Invite players by their ids. One of these is not an id."
-        )
+    for id_ in ids:
+        if not is_id(id_):
+            message = f"{id_[:40]!r} is not an id. Invite players by their ids."
+            raise Refusal(ErrorCode.NOT_FOUND, message)
     lock_players(conn, ids)
     rows = {row.id: row for row in conn.execute(select(players).where(players.c.id.in_(ids)))}
     blocked, blockers = blocked_by(conn, host_id, ids), blockers_of(conn, host_id, ids)
     wary = {row.id for row in rows.values() if row.refuses_strangers}
     strangers = wary - rivals_among(conn, host_id, wary) if wary else wary
     invitations = unfinished_seats(ids).where(seats.c.invited)
-    unanswered = Counter(conn.scalars(invitations.with_only_columns(seats.c.player_id)))
+    pairs = conn.execute(invitations.with_only_columns(seats.c.player_id, seats.c.invited_by)).all()
+    unanswered = Counter(invitee for invitee, _ in pairs)
+    from_host = Counter(invitee for invitee, inviter in pairs if inviter == host_id)
     for id_ in ids:
         row = rows.get(id_)
         if row is None:
@@ -92,6 +97,9 @@ def _invitable(conn: Connection, host_id: str, ids: list[str], max_unanswered: i
         if id_ in strangers:
             message = f"{row.name} takes no invitations from strangers. Send them the link instead."
             raise Refusal(ErrorCode.FORBIDDEN, message)
+        if from_host[id_] >= MAX_UNANSWERED_PER_INVITER:
+            message = f"{row.name} already has {from_host[id_]} invitations from you to answer."
+            raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=600)
         if unanswered[id_] >= max_unanswered:
             message = f"{row.name} already has {max_unanswered} invitations to answer."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=600)

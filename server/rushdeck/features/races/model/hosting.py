@@ -33,7 +33,7 @@ def catch_up(race: Race, now: int) -> None:
             there[0] if there else max(host, *race.accepted, key=lambda s: _present_until(race, s))
         )
     race.host = host.number
-    race.host_left_at = _present_until(race, host) if _needs_host(race) and is_gone(host) else None
+    race.host_left_at = _present_until(race, host) if needs_host(race) and is_gone(host) else None
     for seat in race.accepted:
         seat.ready = seat.ready and now < _ready_until(race, seat)
 
@@ -56,13 +56,13 @@ def due_at(race: Race) -> int:
     if host := host_of(race):
         until = _present_until(race, host)
         has_successor = any(_present_until(race, seat) > until for seat in race.accepted)
-        if has_successor or (_needs_host(race) and race.host_left_at is None):
+        if has_successor or (needs_host(race) and race.host_left_at is None):
             moments.append(until + HOST_AWAY_MS)
         moments += [_ready_until(race, seat) for seat in race.accepted if seat.ready]
     return min(moments)
 
 
-def _needs_host(race: Race) -> bool:
+def needs_host(race: Race) -> bool:
     """An offer to the public, or of a rematch, is good only while somebody stands behind it."""
     return race.listed or race.rematch_of is not None
 

@@ -97,7 +97,9 @@ def catch_up(race: Race, now: int) -> None:
         if seat.has_ended:
             seat.seen_at = seat.acts_at = None
         if _lacks_board(race, seat) and (seat.has_ended or now >= race.starts_at + NO_BOARD_MS):
-            race.rated, race.unrated_reason = False, "no_board"
+            seat.missed_board_at, race.unrated_reason = now, "no_board"
+    if race.unrated_reason:  # After the loop, since both players may have missed their boards.
+        race.rated = False
     if all(seat.has_ended for seat in race.players):  # Bots and ghosts may now play on at once.
         for seat in race.seats:
             seat.acts_at = seat.acts_at and min(seat.acts_at, now)

@@ -6,6 +6,15 @@ from rushdeck.protocol import ErrorCode, Player, Refusal, Strength
 
 MAX_DEPARTURES = 200
 
+_WHY_CANCELLED = {
+    "host": " by its host",
+    "empty": ", since everybody left it",
+    "removed": ", since a player's account was deleted or banned",
+    "expired": ", since it did not start in time",
+    "absent": ", since its player was away",
+    "moved": ", and its player was moved to another",
+}
+
 
 def join(race: Race, player: Player, now: int) -> None:
     """Take a free seat, or accept a reserved one."""
@@ -81,7 +90,8 @@ def start(race: Race, player_id: str, now: int) -> None:
     _refuse_if_cancelled(race)
     if not race.is_lobby:
         return
-    _require_host_or_lowest(race, player_id, "start the race")
+    # Released programs accept a rematch by starting it.
+    _require_host_or_lowest(race, player_id, "start the race", or_invited=_is_rematch(race, seat))
     absent = [
         other
         for other in race.seats
@@ -142,14 +152,21 @@ def _require_free_seat(race: Race) -> int:
     return min(free)
 
 
-def _require_host_or_lowest(race: Race, player_id: str, action: str) -> None:
+def _require_host_or_lowest(
+    race: Race, player_id: str, action: str, *, or_invited: bool = False
+) -> None:
     """Released programs know no host, and count on the lowest seat. A match has only that."""
     seat, host = race.require_seat(player_id), hosting.host_of(race)
-    if seat is host or seat is race.players[0]:
+    if seat is host or (seat is race.players[0] and (or_invited or not seat.invited)):
         return
     if host:
         raise _not_host(action)
     raise Refusal(ErrorCode.FORBIDDEN, f"Only the player in the lowest seat can {action}.")
+
+
+def _is_rematch(race: Race, seat: Seat) -> bool:
+    """An older release marks one only by a reserved seat with no inviter."""
+    return race.rematch_of is not None or seat.invited_by is None
 
 
 def _not_host(action: str) -> Refusal:
@@ -158,4 +175,5 @@ def _not_host(action: str) -> Refusal:
 
 def _refuse_if_cancelled(race: Race) -> None:
     if race.status == "cancelled":
-        raise Refusal(ErrorCode.RACE_CANCELLED, "This race was cancelled.")
+        why = _WHY_CANCELLED.get(race.cancel_reason or "", "")
+        raise Refusal(ErrorCode.RACE_CANCELLED, f"This race was cancelled{why}.")

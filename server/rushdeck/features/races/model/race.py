@@ -79,6 +79,8 @@ class Seat:
     provisional: bool = False
     awaits_board: bool = False
     """The player has never been sent their board. Kept only where the policy tracks that."""
+    missed_board_at: int | None = None
+    """When the race became unrated because this player had no board."""
 
     @property
     def player_id(self) -> str | None:
@@ -123,6 +125,8 @@ class Race:
     rematch_id: str | None = None
     rematch_of: str | None = None
     title: str | None = None
+    titled_by: str | None = None
+    """The id of the title's author, who in a rematch may not be its creator."""
     chosen_difficulty: Difficulty | None = None
     host: int | None = None
     """A seat's number. Read it through `hosting.host_of`."""
@@ -182,6 +186,10 @@ class Race:
     def accepted(self) -> list[Seat]:
         """The players' seats, without those that are only reserved."""
         return [seat for seat in self.players if not seat.invited]
+
+    def inviter_of(self, seat: Seat) -> str:
+        """A player's id. Older releases invite only to rematches, and do not store who did."""
+        return seat.invited_by or self.creator_id
 
     def departure_of(self, player_id: str | None) -> Departure | None:
         return next((gone for gone in self.departures if gone.player.id == player_id), None)

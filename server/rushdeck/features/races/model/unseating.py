@@ -1,6 +1,6 @@
 """The ways to lose a seat. Repeating an action changes nothing."""
 
-from rushdeck.features.races.model import lifecycle, lobby, views
+from rushdeck.features.races.model import hosting, lifecycle, lobby, views
 from rushdeck.features.races.model.game import RESIGN
 from rushdeck.features.races.model.race import Race, Seat, not_seated
 from rushdeck.protocol import ErrorCode, Kick, Refusal
@@ -38,6 +38,18 @@ def kick(race: Race, host_id: str, wanted: Kick, now: int) -> None:
     if seat is host:
         raise Refusal(ErrorCode.BAD_REQUEST, "That is your own seat. Leave or cancel instead.")
     lobby.unseat(race, seat, "kicked", now)
+
+
+def block(race: Race, player_id: str, blocked_id: str, now: int) -> None:
+    """Free a seat that either reserved for the other, or that the blocker as host would grant."""
+    if not race.is_lobby:
+        return
+    own, theirs = race.seat_of(player_id), race.seat_of(blocked_id)
+    is_host = own is not None and own is hosting.host_of(race)
+    if own and own.invited and race.inviter_of(own) == blocked_id:
+        lobby.unseat(race, own, "declined", now)
+    if theirs and theirs.invited and (is_host or race.inviter_of(theirs) == player_id):
+        lobby.unseat(race, theirs, "kicked", now)
 
 
 def cancel(race: Race, host_id: str, now: int) -> None:

@@ -114,7 +114,7 @@ def summary(race: Race, viewer: str | None) -> protocol.Race:
         seats=[_seat(race, seat, rank, own) for seat, rank in zip(race.seats, places, strict=True)],
         title=race.title,
         host=host.number if host else None,
-        closes_at=moment(hosting.closes_at(race) if race.is_lobby else None),
+        closes_at=closes_at(race, own),
         off_list=hosting.is_off_list(race),
         cancel_reason=race.cancel_reason,
         departed=[
@@ -126,6 +126,13 @@ def summary(race: Race, viewer: str | None) -> protocol.Race:
         tournament_id=race.tournament_id,
         round=race.round,
     )
+
+
+def closes_at(race: Race, own: Seat | None) -> datetime | None:
+    """`own` is the viewer's seat. Left out where it would tell when a hidden host went."""
+    host = hosting.host_of(race)
+    is_hidden = host and host.hides_presence and host is not own and hosting.needs_host(race)
+    return to_datetime(hosting.closes_at(race)) if race.is_lobby and not is_hidden else None
 
 
 def audience(race: Race, viewer: str | None) -> str | bool | None:

@@ -6,6 +6,7 @@ from rushdeck import protocol
 from rushdeck.features.races.model import attendance, claims, lifecycle, lobby, unseating, views
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.service.pages import race_page
+from rushdeck.features.races.store.mentions import live_races_naming
 from rushdeck.features.races.store.read import listed_races, live_race_ids, load_race
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.common.topic import Topic
@@ -75,12 +76,12 @@ class Races:
             await self.edit(race_id, lambda race, now: unseating.remove(race, player_id, now))
 
     async def announce_player(self, player_id: str) -> None:
-        """Tell the watchers and inboxes of a player's races that what they show has changed."""
+        """Tell the watchers and inboxes of the races that name a player to look again."""
 
         def new_version(race: Race, now: int) -> None:
             race.version += 1
 
-        for race_id in await self._db.read(live_race_ids, player_id):
+        for race_id in await self._db.read(live_races_naming, player_id):
             await self.edit(race_id, new_version)
 
     async def edit(self, race_id: str, change: Callable[[Race, int], object]) -> Race:

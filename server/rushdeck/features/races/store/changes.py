@@ -5,8 +5,9 @@ changed, or of a player whose entry has.
 """
 
 from collections.abc import Collection
+from itertools import islice
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, literal, select
 
 from rushdeck.features.races.tables import race_changes
 
@@ -33,6 +34,20 @@ def log_entry_change(conn: Connection, player_id: str, now: int) -> None:
 
 def last_change(conn: Connection) -> int:
     return conn.scalar(select(func.max(race_changes.c.id))) or 0
+
+
+def gaps_before(conn: Connection, last: int, look_back: int, limit: int) -> list[int]:
+    """The numbers under `last` that have no row, highest first. Each may yet be committed."""
+    if conn.dialect.name == "sqlite":  # Its one writer commits them in order.
+        return []
+    floor, number = max(0, last - look_back), race_changes.c.id
+    previous = (
+        func.lag(number, 1, literal(floor, BigInteger)).over(order_by=number).label("previous")
+    )
+    steps = select(number, previous).where(number > floor, number <= last).subquery()
+    gaps = select(steps).where(steps.c.id - steps.c.previous > 1).order_by(steps.c.id.desc())
+    rows = conn.execute(gaps.limit(limit)).all()
+    return list(islice((n for row in rows for n in range(row.id - 1, row.previous, -1)), limit))
 
 
 def read_changes(

@@ -17,11 +17,14 @@ _DEPARTURES = (
 
 
 def load_departures(conn: Connection, races: Mapping[str, Race]) -> None:
-    """Fill them in. Few races have any, so most reads need no query."""
+    """Fill them in, after the seats. Few races have any, so most reads need no query."""
     if race_ids := [race.id for race in races.values() if race.has_departures]:
         rows = conn.execute(_DEPARTURES.where(departures.c.race_id.in_(race_ids)))
         for race_id, reason, *player in rows:
-            races[race_id].departures += (Departure(Player(*player), reason),)
+            race, gone = races[race_id], Departure(Player(*player), reason)
+            # An older release seats a player again without deleting their row.
+            if race.seat_of(gone.player.id) is None:
+                race.departures += (gone,)
 
 
 def save_departures(conn: Connection, race: Race) -> None:

@@ -4,7 +4,7 @@ A queue's lock is taken before its lobbies' own.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from sqlalchemy import (
@@ -22,6 +22,7 @@ from sqlalchemy import (
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.store import take_reserved_deal
 from rushdeck.features.matchmaking.model import Queue, Waiting, choices, next_merger
+from rushdeck.features.matchmaking.store.cooldowns import require_no_cooldown
 from rushdeck.features.matchmaking.tables import queue as queued
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.model import attendance, lifecycle, lobby
@@ -79,12 +80,17 @@ def find_race(
     race_id: str,
     clock: Callable[[], int],
     only_new: bool = False,
+    avoided: Collection[str] = (),
 ) -> Race:
-    """Seat the player, if they are not. `race_id` is for a new lobby, should none suit."""
+    """Seat the player, if they are not, in a lobby whose id is not in `avoided`.
+
+    `race_id` is for a new lobby, should none suit.
+    """
     lock_name(conn, f"match {player.id}")
     seated = _live_match(conn, editor, player.id, clock())
     if seated is None:
-        return _place(conn, editor, queue, player, race_id, clock)
+        require_no_cooldown(conn, player.id, clock())
+        return _place(conn, editor, queue, player, race_id, clock, avoided)
     is_same_search = seated.is_lobby and (seated.variant, seated.capacity) == queue[:2]
     if only_new and not is_same_search:
         doing = "searching for" if seated.is_lobby else "in"
@@ -98,7 +104,8 @@ def find_race(
         seat = race.seat_of(player.id)
         if not (race.is_lobby and seat and seat.player and seat.player.bot != own.bots):
             return race
-        new = _place(conn, editor, own._replace(bots=seat.player.bot), seat.player, race_id, clock)
+        fitting = own._replace(bots=seat.player.bot)
+        new = _place(conn, editor, fitting, seat.player, race_id, clock, avoided)
         if len(race.seats) > 1:
             lobby.unseat(race, seat, None, clock())
         else:
@@ -121,11 +128,12 @@ def _place(
     player: Player,
     race_id: str,
     clock: Callable[[], int],
+    avoided: Collection[str],
 ) -> Race:
     rating = skill_of(conn, player.id, queue.variant).rating
     _lock(conn, queue)
     now = clock()
-    for waiting in choices(queue, _lobbies_of(conn, queue), rating, now):
+    for waiting in choices(queue, _lobbies_of(conn, queue, avoided), rating, now):
         with editor.editing(conn, waiting.race_id, now) as race:
             if _is_open(race, queue):
                 _seat(conn, race, queue, player, now)
@@ -147,12 +155,16 @@ def split_queues(conn: Connection) -> dict[Queue, list[Waiting]]:
 
 
 def merge_nearest(
-    conn: Connection, editor: RaceEditor, queue: Queue, clock: Callable[[], int]
+    conn: Connection,
+    editor: RaceEditor,
+    queue: Queue,
+    clock: Callable[[], int],
+    avoided: Collection[str],
 ) -> bool:
     """Move one lone player into another's lobby. Return whether there may be more to do."""
     _lock(conn, queue)
     now = clock()
-    merger = next_merger(_lobbies_of(conn, queue), now)
+    merger = next_merger(_lobbies_of(conn, queue, avoided), now)
     if merger is None:
         return False
     for race_id in sorted(waiting.race_id for waiting in merger):
@@ -246,8 +258,9 @@ def _abandoned_deal(conn: Connection, variant: str) -> Deal | None:
     return Deal(cancelled.seed, cancelled.solution, cancelled.difficulty)
 
 
-def _lobbies_of(conn: Connection, queue: Queue) -> list[Waiting]:
-    return _pairable(queue, conn.execute(_ITS_LOBBIES, queue._asdict()))
+def _lobbies_of(conn: Connection, queue: Queue, avoided: Collection[str]) -> list[Waiting]:
+    rows = conn.execute(_ITS_LOBBIES, queue._asdict())
+    return _pairable(queue, (row for row in rows if row.race_id not in avoided))
 
 
 def _pairable(queue: Queue, rows: Iterable[Row[Any]]) -> list[Waiting]:
