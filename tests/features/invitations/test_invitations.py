@@ -124,7 +124,7 @@ async def test_invitations_have_a_rate_that_refused_ones_do_not_use(sqlite_url, 
     for guest in (bo, cy):
         await server.post("/races", ada, **NEW, invite=[guest.id])
     status, _, message = await refusal(server, "/races", ada, **NEW, invite=[bo.id])
-    assert (status, "Too many invitations" in message) == (429, True)
+    assert (status, message) == (429, "Too many invitations. Try again in 30 min.")
     await server.post("/races", ada, **NEW)
     await server.pass_time(1800)
     await server.post("/races", ada, **NEW, invite=[bo.id])

@@ -73,7 +73,8 @@ class RateLimiter:
         bucket, needed = self.bucket(key), min(cost, max(1, self._burst / 2))
         if not bucket.has(self._clock.steady(), needed):
             wait_s = max(1, math.ceil(bucket.seconds_until(needed)))
-            message = f"Too many {self._what}. Try again in {wait_s} s."
+            wait = f"{wait_s} s" if wait_s < 120 else f"{math.ceil(wait_s / 60)} min"
+            message = f"Too many {self._what}. Try again in {wait}."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=wait_s)
 
     def charge(self, key: str, cost: int) -> None:
