@@ -152,3 +152,20 @@ async def test_a_running_match_is_watched_from_the_front_page(site, visit):
     await spectator.sees("You are watching")
     await site.post(f"/races/{race['id']}/moves", players[1], n=1, move="d")
     await expect(spectator.page.locator(".track[data-seat='1']")).to_contain_text("1 move")
+
+
+async def test_a_player_on_another_page_is_told_of_a_lost_seat_or_game(site, visit):
+    host, guest = players = await site.guests(2)
+    kicking, cancelled = [await site.lobby(players, seats=3) for _ in range(2)]
+    claimed = await site.race(players)
+    visitor = await visit(site, guest)
+    await visitor.open()
+    await expect(visitor.own_races).to_have_count(3)
+    await site.post(f"/races/{kicking['id']}/kick", host, seat=1)
+    await visitor.is_told("The host removed you from a race.")
+    await site.post(f"/races/{cancelled['id']}/cancel", host)
+    await visitor.is_told("has closed. The host cancelled it.")
+    await site.post(f"/races/{claimed['id']}/resign", host)
+    await site.pass_time(120)
+    await site.post(f"/races/{claimed['id']}/claim", host)
+    await visitor.is_told("You were away, so your game was ended.")

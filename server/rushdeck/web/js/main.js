@@ -2,7 +2,7 @@
 
 import { loadVariants } from "./api/variants.js";
 import { CardArt } from "./cards/art.js";
-import { callAttention, reportRefusals } from "./inbox/attention.js";
+import { callAttention, reportLosses, reportRefusals } from "./inbox/attention.js";
 import { followInbox } from "./inbox/inbox.js";
 import { Tray } from "./inbox/tray.js";
 import { AccountPage } from "./pages/account.js";
@@ -74,6 +74,7 @@ function Notifications() {
   useLayoutEffect(() => {
     callAttention();
     reportRefusals();
+    reportLosses();
     followInbox();
   }, []);
   return useStore(openDialogs).length ? null : html`<${Tray} />`;

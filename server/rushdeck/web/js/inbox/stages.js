@@ -71,3 +71,14 @@ export function notComing(before, after) {
   if (after.starts_at || listed.length < after.taken - 1) return [];
   return before.invited.filter(({ id }) => !listed.some((player) => player.id === id));
 }
+
+/** The races against others in which the player had a lobby seat or a game, and now has neither.
+ * @param {InboxRace[]} before @param {InboxRace[]} after */
+export const lostSeats = (before, after) =>
+  before.filter(
+    ({ race_id, role, ended, taken }) =>
+      role === "seated" &&
+      !ended &&
+      taken > 1 &&
+      !after.some((race) => race.race_id === race_id && !race.ended),
+  );
