@@ -43,7 +43,7 @@ async def standing_challenge(
     """
     for entry in (await client.inbox()).races:
         others = {player.id for player in (*entry.players, *entry.invited)}
-        is_lobby = entry.kind != "match" and entry.status == "waiting" and not entry.starts_at
+        is_lobby = entry.host is not None and entry.status == "waiting" and not entry.starts_at
         is_same = (entry.variant, entry.capacity) == (variant, seats)
         if is_lobby and is_same and others == {rival.id for rival in rivals}:
             return entry.race_id

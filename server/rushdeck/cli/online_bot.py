@@ -215,7 +215,7 @@ class OnlineBot:
 
 
 def _is_resumable(entry: InboxRace) -> bool:
-    is_challenge = entry.kind == "custom" and entry.capacity > 1
+    is_challenge = entry.host is not None and entry.capacity > 1
     return is_challenge and entry.role == "seated" and not entry.ended
 
 
