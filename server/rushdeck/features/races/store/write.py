@@ -135,11 +135,11 @@ def _save(conn: Connection, before: Race, race: Race) -> None:
     if left := old_seats.keys() - {seat.id for seat in race.seats}:
         conn.execute(delete(seats).where(seats.c.id.in_(left)))
     for seat in race.seats:
-        if seat.id not in old_seats:
+        if (old := old_seats.get(seat.id)) is None:
             _add_seat(conn, race, seat)
-        elif seat != old_seats[seat.id] and (
-            changes := _changes(old_seats[seat.id], seat, SEAT_COLUMNS)
-        ):
+            continue
+        may_differ = seat != old or seat.present_at != old.present_at  # `==` leaves that out.
+        if may_differ and (changes := _changes(old, seat, SEAT_COLUMNS)):
             conn.execute(_UPDATE_SEAT, {**changes, "row_id": seat.id})
 
 
