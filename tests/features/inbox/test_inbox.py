@@ -40,6 +40,7 @@ async def test_an_invitation_is_in_the_inbox_with_all_that_a_notice_needs(server
                 "ends_at": None,
                 "seat": 1,
                 "ready": False,
+                "tournament_id": None,
                 "ended": False,
                 "hosting": False,
             }
