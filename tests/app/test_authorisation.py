@@ -31,6 +31,8 @@ PUBLIC = (OK,) * 6
 MEMBERS_ONLY = ("forbidden", "unauthorized", "banned", "forbidden", OK, OK)
 SEALED = ("sealed",) * 6
 SEALED_WITH_TOKEN = ("sealed", "unauthorized", "banned", "sealed", "sealed")
+MEMBERS_ONLY = ("forbidden", "unauthorized", "banned", "forbidden")
+ORGANISER_ONLY = (*NO_TOKEN, "forbidden", "forbidden", SEES)
 
 # fmt: off
 ROUTES = [
@@ -96,6 +98,42 @@ ROUTES = [
     ("set_role", "club_of_three", *NO_TOKEN, "forbidden", "forbidden", OK),
     ("remove_member", "club_of_three", *NO_TOKEN, "forbidden", "forbidden", OK),
     ("export_account", "club", *NO_TOKEN, OK, OK, SEES),
+    ("create_tournament", "empty", *NO_TOKEN, OK, OK, SEES),
+    ("list_tournaments", "tournament", *ANYONE, OK, OK, OK),
+    ("get_tournament", "tournament", *ANYONE, OK, OK, SEES),
+    ("get_tournament", "round_open", *ANYONE, OK, OK, OK),
+    ("get_tournament", "club_tournament", *MEMBERS_ONLY, OK, SEES),
+    ("list_entrants", "tournament", *ANYONE, OK, OK, OK),
+    ("list_entrants", "club_tournament", *MEMBERS_ONLY, OK, OK),
+    ("join_tournament", "tournament", *NO_TOKEN, OK, OK, SEES),
+    ("join_tournament", "club_tournament", *NO_TOKEN, "forbidden", OK, SEES),
+    ("withdraw_from_tournament", "tournament", *NO_TOKEN, OK, OK, SEES),
+    ("withdraw_from_tournament", "club_tournament", *NO_TOKEN, "forbidden", OK, SEES),
+    ("attempt_round", "tournament", *NO_TOKEN, "forbidden", "round_not_open", "forbidden"),
+    ("attempt_round", "round_open", *NO_TOKEN, "forbidden", OK, OK),
+    ("change_tournament", "tournament", *ORGANISER_ONLY),
+    ("change_tournament", "club_tournament", *ORGANISER_ONLY),
+    ("start_round", "tournament", *ORGANISER_ONLY),
+    ("end_round", "round_unplayed", *NO_TOKEN, "forbidden", "forbidden", OK),
+    ("cancel_tournament", "tournament", *ORGANISER_ONLY),
+    ("admit_entrant", "tournament", *ORGANISER_ONLY),
+    ("kick_entrant", "tournament", *ORGANISER_ONLY),
+    ("strike_result", "round_over", *NO_TOKEN, "forbidden", "forbidden", OK),
+    ("announce", "tournament", *ORGANISER_ONLY),
+    ("name_commentator", "tournament", *ORGANISER_ONLY),
+    ("remove_commentator", "tournament", *ORGANISER_ONLY),
+    ("get_commentary", "round_open", *NO_TOKEN, "forbidden", "forbidden", "forbidden"),
+    ("get_commentary", "commentated", *NO_TOKEN, SEES, "forbidden", "forbidden"),
+    ("get_standings", "round_open", *ANYONE, OK, OK, OK),
+    ("get_standings", "club_tournament", *MEMBERS_ONLY, OK, OK),
+    ("download_standings", "round_open", *ANYONE, OK, OK, OK),
+    ("download_standings", "club_tournament", *MEMBERS_ONLY, OK, OK),
+    ("export_tournament", "round_open", *SEALED_WITH_TOKEN, "sealed"),
+    ("export_tournament", "round_over", SEES, "unauthorized", "banned", SEES, SEES, SEES),
+    ("export_tournament", "club_tournament", *MEMBERS_ONLY, "sealed", "sealed"),
+    ("get_replay", "round_open", *SEALED_WITH_TOKEN, SEES),
+    ("get_analysis", "round_open", *SEALED),
+    ("get_league_table", "club_tournament", *NO_TOKEN, "forbidden", OK, OK),
     ("get_profile", "finished", *PUBLIC),
     ("get_history", "finished", *ANYONE, OK, OK, SEES),
     ("get_rating_history", "finished", *PUBLIC),

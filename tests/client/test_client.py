@@ -12,7 +12,7 @@ from rushdeck.app.route_table import OPERATIONS
 from rushdeck.client import ApiError, Client, races
 from rushdeck.client.boards import BoardOptions
 from rushdeck.infra.transport.routing import PREFIX
-from rushdeck.protocol import GhostSource
+from rushdeck.protocol import GhostSource, NewRound
 from tests.support.competition import DAY_S, VARIANT, stock
 from tests.support.vectors import line_ending_in
 
@@ -63,6 +63,7 @@ async def test_the_client_covers_every_route_and_each_of_its_fields(
     await challenge(sqlite_server, ada, bo)
     await play_the_daily(sqlite_server, ada)
     await run_a_club(ada, bo)
+    await hold_a_tournament(sqlite_server, ada, bo, await player(sqlite_server.url, "Cy"))
     await look_after_the_account(sqlite_server, ada)
     routes = {(o.method, o.path): o for o in OPERATIONS if o.path.startswith(PREFIX)}
     assert set(served) == set(routes)
@@ -89,6 +90,46 @@ async def run_a_club(ada, bo):
     assert [member.role for member in (await ada.club_members(club.id)).members] == ["owner"]
     await ada.leave_club(club.id)
     assert await ada.clubs() == []
+
+
+async def hold_a_tournament(server, ada, bo, cy):
+    await stock(server)
+    club = await ada.create_club("Owls")
+    for client in (bo, cy):
+        await client.join_club(club.id, club.invite_code)
+    bo_id, cy_id = [(await client.account()).player.id for client in (bo, cy)]
+    rounds = [NewRound(window_s=600), NewRound()]
+    made = await ada.create_tournament("Cup", VARIANT, rounds, approval=True, club=club.id)
+    assert [found.id for found in (await bo.tournaments(club=club.id)).tournaments] == [made.id]
+    changed = await ada.change_tournament(made.id, rounds=rounds[:1], first_round=1, break_s=5)
+    assert (changed.name, changed.round_count, changed.break_s) == ("Cup", 1, 5)
+    assert (await ada.change_tournament(made.id, break_s=None)).break_s is None
+    assert (await ada.announce(made.id, "Welcome")).announcements[0].text == "Welcome"
+    assert (await bo.join_tournament(made.id)).entry.status == "pending"
+    assert (await ada.entrants(made.id, status="pending")).entrants[0].player.id == bo_id
+    assert (await ada.admit_entrant(made.id, bo_id)).entrants == 1
+    await cy.join_tournament(made.id)
+    assert (await cy.withdraw(made.id)).entry is None
+    assert (await ada.name_commentator(made.id, cy_id)).commentators[0].active
+
+    assert (await ada.start_round(made.id)).rounds[0].is_open
+    race = await bo.attempt_round(made.id, 1)
+    await server.pass_time(race.countdown_s + 1)
+    ack = await bo.move(race.id, 1, "d")
+    (shown,) = (await cy.commentary(made.id, players=[bo_id, cy_id])).boards
+    assert (shown.pinned, shown.board) == (True, ack.board)
+    assert not (await ada.remove_commentator(made.id, cy_id)).commentators[0].active
+    assert (await ada.end_round(made.id, 1)).status == "finished"
+
+    assert (await bo.tournament(made.id)).games[0].ended
+    assert [replay.race.id async for replay in cy.export_tournament(made.id)] == [race.id]
+    assert b"Bo" in await cy.standings_csv(made.id)
+    assert (await cy.league_table(club.id, "month")).entries[0].points == 1000
+    await ada.strike_result(made.id, bo_id, 1)
+    assert (await cy.standings(made.id, around=bo_id)).entries[0].rounds[0].struck
+    assert (await ada.kick_entrant(made.id, bo_id)).entrants == 0
+    unwanted = await ada.create_tournament("Plate", VARIANT, rounds)
+    assert (await ada.cancel_tournament(unwanted.id)).status == "cancelled"
 
 
 async def race_and_look_back(ada, bo):

@@ -17,6 +17,9 @@ BODIES = {
     "rename_club": {"name": "Early Birds"},
     "join_club": {"invite_code": "wrong"},
     "set_role": {"role": "admin"},
+    "create_tournament": {"name": "Cup", "variant": VARIANT, "rounds": [{"window_s": 3600}]},
+    "change_tournament": {"name": "Plate"},
+    "announce": {"text": "Good luck."},
     "make_move": {"n": 2, "move": "d"},
     "find_race": {"variant": VARIANT},
     "create_player": {"name": "Newcomer"},
@@ -44,6 +47,7 @@ class Scene:
             await server.sign_up(name) for name in ("Owner", "Rival", "Stranger")
         ]
         self.club, self.named, self.query = {"id": "none"}, self.owner, None
+        self.tournament = {"id": "none"}
         await stock_pool(server.db, VARIANT)
         self.owners_secret = await getattr(self, f"_{setting}")()
         return self
@@ -54,6 +58,8 @@ class Scene:
             "race_id": self.race["id"],
             "player_id": self.named.id,
             "club_id": self.club["id"],
+            "tournament_id": self.tournament["id"],
+            "round": "1",
             "token_id": self.token_id,
             "variant": VARIANT,
             "seat": "0",
@@ -64,7 +70,13 @@ class Scene:
         }
 
     def body(self, name):
-        return {"players": [self.stranger.id]} if name == "invite" else BODIES.get(name)
+        naming_players = {
+            "invite": {"players": [self.stranger.id]},
+            "admit_entrant": {"player": self.rival.id},
+            "kick_entrant": {"player": self.rival.id},
+            "strike_result": {"player": self.owner.id, "round": 1},
+        }
+        return (BODIES | naming_players).get(name)
 
     async def new_device(self):
         """The owner with another token, and its id."""
@@ -125,6 +137,52 @@ class Scene:
     async def _join_club(self, player):
         path = f"/clubs/{self.club['id']}/join"
         await self.server.post(path, player, invite_code=self.club["invite_code"])
+
+    async def _tournament(self, **settings):
+        """The owner organises it and the rival has entered. The path names somebody else."""
+        await stock_pool(self.server.db, VARIANT, copies=3)
+        wanted = BODIES["create_tournament"] | settings
+        self.tournament = await self.server.post("/tournaments", self.owner, **wanted)
+        self.named = await self.server.sign_up()
+        await self._in_tournament(self.rival, "join")
+        return '"can_organise":true'
+
+    async def _club_tournament(self):
+        await self._club()
+        return await self._tournament(club=self.club["id"])
+
+    async def _round_unplayed(self):
+        await self._tournament()
+        await self._in_tournament(self.owner, "start")
+        return A_DRAW
+
+    async def _round_open(self):
+        """The owner has played it too, and the rival has yet to."""
+        await self._tournament()
+        await self._in_tournament(self.owner, "join")
+        await self._in_tournament(self.owner, "start")
+        self.race = await self._in_tournament(self.owner, "rounds/1/attempt")
+        self.server.clock.advance(self.race["countdown_s"])
+        await self._act(self.owner, "moves", n=1, move="d")
+        await self._act(self.owner, "resign")
+        await self._note_seed()
+        return A_DRAW
+
+    async def _commentated(self):
+        """The stranger is the commentator."""
+        await self._round_open()
+        path = f"/tournaments/{self.tournament['id']}/commentators/{self.stranger.id}"
+        assert (await self.server.request("PUT", path, self.owner)).is_success
+        return A_DRAW
+
+    async def _round_over(self):
+        await self._round_open()
+        await self._in_tournament(self.owner, "end-round")
+        self.seed = None
+        return A_DRAW
+
+    async def _in_tournament(self, player, action):
+        return await self.server.post(f"/tournaments/{self.tournament['id']}/{action}", player)
 
     async def _deserted(self):
         """The owner has ended, and the others have been away for long enough."""

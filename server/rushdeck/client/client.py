@@ -8,12 +8,14 @@ from rushdeck.client.boards import BoardRoutes
 from rushdeck.client.clubs import ClubRoutes
 from rushdeck.client.connection import Connection
 from rushdeck.client.inbox import InboxStream
+from rushdeck.client.organising import OrganiserRoutes
 from rushdeck.client.players import PlayerRoutes
 from rushdeck.client.races import RaceRoutes
+from rushdeck.client.tournaments import TournamentRoutes
 from rushdeck.protocol import Inbox
 
 
-class Client(RaceRoutes, PlayerRoutes, BoardRoutes, ClubRoutes):
+class Client(RaceRoutes, PlayerRoutes, BoardRoutes, ClubRoutes, TournamentRoutes, OrganiserRoutes):
     """A client of one server, as one player or anonymous. The address may have a path prefix.
 
     `timeout_s` bounds each wait for the network. `patience_s` bounds how long a request or a

@@ -19,6 +19,7 @@ from tests.support.competition import DAY_S, VARIANT, attempt, stock
 from tests.support.deals import stock_pool
 from tests.support.schemas import validator_of
 from tests.support.server import START
+from tests.support.tournaments import WINDOW, Event
 
 EXAMPLES_PER_ROUTE = 15
 CHECKS = [
@@ -35,6 +36,10 @@ SPOILERS = (
     "start_race",
     "leave_race",
     "resign",
+    "end_round",
+    "withdraw_from_tournament",
+    "kick_entrant",
+    "cancel_tournament",
     "set_role",
     "remove_member",
     "leave_club",
@@ -83,11 +88,14 @@ async def set_the_scene(server):
     await server.post("/tokens", name=ada.name, password=PASSWORD)
     club = await server.post("/clubs", ada, name="Night Owls")
     await server.post(f"/clubs/{club['id']}/join", bo, invite_code=club["invite_code"])
+    tournaments = await hold_tournaments(server, ada, bo)
     tokens = (await server.get("/me/tokens", ada))["tokens"]
     return ada.token, {
         "race_id": [race["id"] for race in races],
         "player_id": [ada.id, bo.id],
         "club_id": [club["id"]],
+        "tournament_id": tournaments,
+        "round": [1],
         "token_id": [token["id"] for token in tokens if not token["current"]],
         "variant": [VARIANT],
         "day": ["today", str(START.date())],
@@ -96,6 +104,21 @@ async def set_the_scene(server):
         "seat": [0],
         "n": [1],
     }
+
+
+async def hold_tournaments(server, ada, bo):
+    """Ada's, after a round that Bo played; hers with nobody in it; and Bo's, which she comments."""
+    played = await Event.make(server, [WINDOW] * 2, organiser=ada)
+    for name, player in (("Ada", ada), ("Bo", bo)):
+        played.players[name] = player
+        await played.join(name)
+    await played.play_round(1, {"Ada": 1, "Bo": 2})
+    empty = await Event.make(server, [WINDOW], organiser=ada)
+    commented = await Event.make(server, [WINDOW], ["Cy"], organiser=bo)
+    await server.request("PUT", f"{commented.path}/commentators/{ada.id}", bo)
+    await commented.do("start")
+    await commented.attempt("Cy", 1)
+    return [played.id, empty.id, commented.id]
 
 
 class Prober:
@@ -126,6 +149,8 @@ class Prober:
             body = described["requestBody"]["content"]["application/json"]["example"]
             fitting = {"sign_in": {"name": "Bo"}, "set_password": {"current_password": PASSWORD}}
             fitting["invite"] = {"players": self._real_values["player_id"][1:]}
+            for name in ("admit_entrant", "kick_entrant", "strike_result"):
+                fitting[name] = {"player": self._real_values["player_id"][1]}
             body = body | fitting.get(described["operationId"], {})
             options = {"body": body, "media_type": "application/json"}
         for path in self._real_paths(operation):
