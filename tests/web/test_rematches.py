@@ -34,6 +34,17 @@ async def test_a_rival_who_closed_the_result_hears_of_the_rematch(site, visit):
     await count_down(site, asker, rival)
 
 
+async def test_an_asker_who_went_back_to_the_result_is_told_that_the_rematch_starts(site, visit):
+    ada, grace = players = await site.guests(2)
+    race = await played_race(site, players)
+    rematch = await site.post(f"/races/{race['id']}/rematch", ada)
+    visitor = await at_the_result(site, visit, ada, race)
+    await expect(visitor.link("Go to the rematch")).to_be_visible()
+    await site.post(f"/races/{rematch['id']}/ready", grace)
+    await visitor.link("Go to the table").click()
+    await visitor.is_dealt()
+
+
 async def test_two_of_three_start_a_rematch_whose_asker_has_gone(site, visit):
     gone, grace, alan = players = await site.guests(3)
     race = await played_race(site, players)

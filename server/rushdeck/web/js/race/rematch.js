@@ -22,7 +22,8 @@ const note = (text) => text && html`<p class="rematch-note" role="status">${text
 /** @param {{race: Race}} props */
 export function Rematch({ race }) {
   const offer = useStore(inbox)?.find(({ rematch_of }) => rematch_of === race.id);
-  useOnScreen(offer?.race_id);
+  // The result shows an offer, but not the countdown or the game that follows it.
+  useOnScreen(offer?.role === "invited" ? offer.race_id : undefined);
   const pastId = offer ? null : race.rematch;
   /** @type {import("../ui/hooks.js").Resource<Race | null>} */
   const { data: past } = useResource(async () => pastId && get(`races/${pastId}`), [pastId]);
