@@ -164,6 +164,21 @@ async def test_an_invitation_made_during_a_cut_arrives_and_is_answered_over_a_di
     visitor.forgive("WebSocket connection")
 
 
+async def test_accepting_in_the_middle_of_a_race_asks_before_leaving_it(site, visit):
+    guest, rival, host = await site.guests(3)
+    visitor = await visit(site, guest, PHONE)
+    await visitor.sit(await site.race([guest, rival]))
+    race = await invite(site, host, guest)
+    await visitor.button("Accept").tap()
+    await expect(visitor.notice).to_contain_text("Leave this game?")
+    await visitor.button("Stay").click()
+    await visitor.play(["d"], visitor.tap)
+    assert (await site.get(f"/races/{race['id']}"))["seats"][1]["invited"]
+    await visitor.button("Accept").click()
+    await visitor.button("Leave").click()
+    await expect(visitor.seat_of(guest)).to_contain_text("Ready")
+
+
 async def test_a_recent_rival_is_challenged_blocked_and_unblocked(site, visit):
     guest, rival = await site.guests(2)
     await played_race(site, [guest, rival])

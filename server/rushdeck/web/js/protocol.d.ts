@@ -111,6 +111,7 @@ interface InboxRace {
   time_limit_s: number;
   ready: boolean;
   ended: boolean;
+  tournament_id: string | null;
 }
 
 interface Progress {

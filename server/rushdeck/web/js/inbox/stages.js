@@ -28,6 +28,12 @@ export function stageOf(race) {
   return full && !race.ready ? "awaited" : "lobby";
 }
 
+/** Whether walking away from the race now would cost the player a result. Practice costs nothing.
+ * @param {InboxRace} race */
+export const isAtStake = (race) =>
+  ["starting", "playing"].includes(stageOf(race)) &&
+  (race.capacity > 1 || policyOf(race).oneAttemptPerDay || Boolean(race.tournament_id));
+
 /** @param {InboxRace} race */
 const hasCompany = (race) => Number(race.taken > 1);
 

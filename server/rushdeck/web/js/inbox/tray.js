@@ -1,13 +1,16 @@
 /** The most urgent notice, floating over whatever page is open. */
 
+import { accept } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";
 import { ActionButton } from "../ui/action-button.js";
 import { duration } from "../ui/format.js";
 import { useStore } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
-import { html } from "../view.js";
+import { html, useState } from "../view.js";
 import { Answer } from "./answer.js";
+import { inbox } from "./inbox.js";
 import { dismiss, listInView, notices, onScreen } from "./notices.js";
+import { isAtStake } from "./stages.js";
 
 /** @param {{overDialog?: boolean}} props */
 export function Tray({ overDialog }) {
@@ -16,8 +19,20 @@ export function Tray({ overDialog }) {
   const [first, ...rest] = useStore(notices).filter(
     ({ race, stage }) => !shown.includes(race.race_id) && !(listed && stage === "invited"),
   );
+  const midGame = useStore(inbox)?.some((race) => shown.includes(race.race_id) && isAtStake(race));
+  const [askedKey, ask] = useState("");
   if (!first) return null;
   const { key, stage, text, race } = first;
+  if (midGame && askedKey === key) {
+    // Stay takes the place of Accept, so that a second tap leaves nothing.
+    return html`<aside key=${key} class="tray" aria-label="Notice">
+      <p class="row-main" role="alert"><b>Leave this game? Its clock runs on.</b></p>
+      <div class="buttons fill">
+        <${ActionButton} look="button small primary" action=${() => ask("")}>Stay<//>
+        <${ActionButton} look="button small" action=${() => accept(race.race_id)}>Leave<//>
+      </div>
+    </aside>`;
+  }
   const href = `#/race/${race.race_id}`;
   const facts = [
     rulesOf(race.variant).name,
@@ -38,7 +53,7 @@ export function Tray({ overDialog }) {
     <div class="buttons fill">
       ${
         stage === "invited"
-          ? html`<${Answer} id=${race.race_id} look="button small" />`
+          ? html`<${Answer} id=${race.race_id} look="button small" onAccept=${midGame ? () => ask(key) : undefined} />`
           : html`<a class="button small primary" href=${href}>Go to the table</a>`
       }
     </div>
