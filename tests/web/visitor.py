@@ -128,6 +128,9 @@ class Visitor:
     def link(self, name):
         return self.page.get_by_role("link", name=name).last
 
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
     @property
     def notice(self):
         return self.page.get_by_role("complementary", name="Notice")
@@ -216,6 +219,11 @@ class Visitor:
     async def resign(self):
         await self.button("Resign").click()
         await self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+
+    async def confirm(self, button, answer):
+        await self.button(button).click()
+        question = self.page.get_by_role("dialog").last
+        await question.get_by_role("button", name=answer, exact=True).click()
 
     async def accessibility_faults(self):
         """What axe-core finds serious or critical on the page as it stands."""

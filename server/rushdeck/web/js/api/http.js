@@ -76,3 +76,6 @@ export async function getWithRetry(path, signal, onWait) {
 
 /** @param {string} path @param {object} [body] */
 export const post = async (path, body) => (await send("POST", path, body)).json();
+
+/** @param {string} path @param {object} body */
+export const patch = async (path, body) => (await send("PATCH", path, body)).json();

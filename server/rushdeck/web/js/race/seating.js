@@ -4,11 +4,11 @@ import { post } from "../api/http.js";
 import { isMe } from "../api/session.js";
 import { Answer } from "../inbox/answer.js";
 import { PlayerPicker } from "../players/picker.js";
-import { go, shareable } from "../router.js";
+import { go } from "../router.js";
 import { ActionButton } from "../ui/action-button.js";
-import { copy } from "../ui/clipboard.js";
 import { Confirm, Dialog } from "../ui/dialog.js";
 import { capitalise, roughly } from "../ui/format.js";
+import { InviteLink } from "../ui/forms.js";
 import { useAction, useTicks } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { asPlayer } from "../ui/identity.js";
@@ -41,7 +41,7 @@ export function Seating({ live, race }) {
       ${hosting && accepted.length > 1 && html`<${ActionButton} action=${ask(race, "start")}>Start now<//>`}
     </div>
     <${SeatList} race=${race} own=${seat} />
-    ${seated && free > 0 && html`<${InviteLink} race=${race} />`}
+    ${seated && free > 0 && html`<${InviteLink} hash="#/race/${race.id}" />`}
     ${hosting && free > 0 && html`<${FillSeats} race=${race} />`}
     <div class="buttons fill">
       ${seated && (!hosting || accepted.length > 1) && html`<${ActionButton} action=${leave}>Leave<//>`}
@@ -105,22 +105,4 @@ function FillSeats({ race }) {
           except=${race.seats.filter(({ kind }) => kind === "player").map(({ player }) => player.id)} />
       <//>`
     }`;
-}
-
-/** @param {{race: Race}} props */
-function InviteLink({ race }) {
-  const link = shareable(`#/race/${race.id}`);
-  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  /** @param {FocusEvent & {currentTarget: HTMLInputElement}} event */
-  const selectAll = (event) => event.currentTarget.select();
-  return html`<div class="field">
-    <label for="invitation">Invite link</label>
-    <div class="invitation">
-      <input id="invitation" readonly value=${link} onFocus=${selectAll} />
-      <button class="button" onClick=${() => copy(link, "Link copied. Send it to a friend.")}>
-        <${Icon} name="link" />Copy link
-      </button>
-    </div>
-    ${local && html`<small>This address works only on this computer. For others, open the game by its network address.</small>`}
-  </div>`;
 }

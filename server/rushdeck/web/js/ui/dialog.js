@@ -2,8 +2,9 @@
 
 import { Tray } from "../inbox/tray.js";
 import { Store } from "../store.js";
-import { html, useId, useLayoutEffect, useRef } from "../view.js";
-import { useStore } from "./hooks.js";
+import { html, useId, useLayoutEffect, useRef, useState } from "../view.js";
+import { ActionButton } from "./action-button.js";
+import { useAction, useStore } from "./hooks.js";
 import { Icon } from "./icons.js";
 
 /** @import { Children } from "../view.js" */
@@ -11,6 +12,9 @@ import { Icon } from "./icons.js";
 /** The open dialogs' ids, with the topmost last. All outside that one is inert, so it has to hold
  * the inbox's notices. */
 export const openDialogs = new Store(/** @type {string[]} */ ([]));
+
+/** The first click of a double-click may have opened the dialog. @param {MouseEvent} event */
+const isSecondClick = (event) => event.detail > 1;
 
 /** @param {{title: string, look?: "wide" | "triumph", onClose: () => void,
  *   children: Children}} props */
@@ -28,7 +32,8 @@ export function Dialog({ title, look, onClose, children }) {
     };
   }, []);
   /** @param {MouseEvent} event */
-  const closeOnBackdrop = (event) => event.target === dialog.current && onClose();
+  const closeOnBackdrop = (event) =>
+    event.target === dialog.current && !isSecondClick(event) && onClose();
   return html`
     <dialog ref=${dialog} class=${look} aria-labelledby=${id}
       onClose=${onClose} onMouseDown=${closeOnBackdrop}>
@@ -43,16 +48,56 @@ export function Dialog({ title, look, onClose, children }) {
     </dialog>`;
 }
 
-/** @param {{title: string, text: string, confirm: string, cancel: string,
+/** @param {{title: string, text: string, confirm: string, cancel: string, tone?: string,
  *   onConfirm: () => void, onClose: () => void}} props */
-export const Confirm = ({ title, text, confirm, cancel, onConfirm, onClose }) => html`
+export const Confirm = ({
+  title,
+  text,
+  confirm,
+  cancel,
+  tone = "danger",
+  onConfirm,
+  onClose,
+}) => html`
   <${Dialog} title=${title} onClose=${onClose}>
     <p>${text}</p>
     <div class="buttons">
       <button class="button" autofocus onClick=${onClose}>${cancel}</button>
-      <button class="button danger" onClick=${() => {
+      <button class="button ${tone}" onClick=${(/** @type {MouseEvent} */ event) => {
+        if (isSecondClick(event)) return;
         onClose();
         onConfirm();
       }}>${confirm}</button>
     </div>
   <//>`;
+
+/** A button that asks before it acts.
+ * @param {{title: string, text: string, confirm: string, cancel?: string, tone?: string,
+ *   action: () => unknown} & Record<string, unknown>} props */
+export function ConfirmButton({
+  title,
+  text,
+  confirm,
+  cancel = "Not now",
+  tone,
+  action,
+  ...button
+}) {
+  const [asking, ask] = useState(false);
+  const [run, busy] = useAction();
+  return html`<${ActionButton} aria-busy=${busy} action=${() => ask(!busy)} ...${button} />
+    ${
+      asking &&
+      html`<${Confirm} title=${title} text=${text} confirm=${confirm} cancel=${cancel} tone=${tone}
+        onConfirm=${() => run(action)} onClose=${() => ask(false)} />`
+    }`;
+}
+
+/** A button that opens a dialog. `draw` gets the function that closes it.
+ * @param {{title: string, draw: (close: () => void) => Children} & Record<string, unknown>} props */
+export function DialogButton({ title, draw, ...button }) {
+  const [open, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  return html`<${ActionButton} action=${() => setOpen(true)} ...${button} />
+    ${open && html`<${Dialog} title=${title} onClose=${close}>${draw(close)}<//>`}`;
+}

@@ -54,6 +54,26 @@ export const timeOf = (instant) =>
     minute: "2-digit",
   });
 
+/** A date and a time, in the browser's time zone. @param {string | number} instant */
+export function momentOf(instant) {
+  const date = new Date(instant);
+  return date.toLocaleString("en-GB", {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year: date.getFullYear() === new Date().getFullYear() ? undefined : "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+}
+
+/** Like `duration`, but in days and hours once it is a day or more. @param {number} seconds */
+export function span(seconds) {
+  if (seconds < 86_400) return duration(seconds);
+  const hours = Math.floor(seconds / 3600) % 24;
+  return plural(Math.floor(seconds / 86_400), "day") + (hours ? ` ${hours} h` : "");
+}
+
 /** A span to the nearest minute, or to the nearest hour once it is long. @param {number} ms */
 export function roughly(ms) {
   const minutes = Math.max(Math.ceil(ms / 60_000), 1);
@@ -74,11 +94,17 @@ const STATUS_WORDS = {
 };
 
 /** @type {Record<string, string>} */
-const ENDED_BY = { claim: "Ended while away", absence: "Went away", removal: "Removed" };
+const ENDED_BY = {
+  claim: "Ended while away",
+  absence: "Went away",
+  forfeit: "Forfeited",
+  removal: "Removed",
+};
 
-/** @param {Seat} seat */
+/** @param {{status: SeatStatus, ended_by?: string | null}} seat */
 export const statusOf = ({ status, ended_by }) => ENDED_BY[ended_by ?? ""] ?? STATUS_WORDS[status];
 
-/** A seat's number of moves. Its `n` also counts a resignation or a timeout. @param {Seat} seat */
+/** A seat's number of moves. Its `n` also counts a resignation or a timeout.
+ * @param {Pick<Seat, "n" | "status">} seat */
 export const movesOf = ({ n, status }) =>
   plural(status === "resigned" || status === "timed_out" ? n - 1 : n, "move");

@@ -1,8 +1,11 @@
 /** Form controls. */
 
 import { variants } from "../api/variants.js";
+import { shareable } from "../router.js";
 import { html, useId, useState } from "../view.js";
+import { copy } from "./clipboard.js";
 import { useAction } from "./hooks.js";
+import { Icon } from "./icons.js";
 
 /** @import { Children } from "../view.js" */
 
@@ -44,6 +47,40 @@ export function Field({ label, hint, ...input }) {
     <label for=${id}>${label}</label>
     <input id=${id} aria-describedby=${hint && `${id}-hint`} ...${input} />
     ${hint && html`<small id="${id}-hint">${hint}</small>`}
+  </div>`;
+}
+
+/** A choice among many options.
+ * @param {{label: string, hint?: string, options: string[][], value: string,
+ *   onChange: (value: string) => void}} props */
+export function Select({ label, hint, options, value, onChange }) {
+  const id = useId();
+  return html`<div class="field">
+    <label for=${id}>${label}</label>
+    <select id=${id} value=${value} aria-describedby=${hint && `${id}-hint`}
+      onChange=${(/** @type {{currentTarget: HTMLSelectElement}} */ event) => onChange(event.currentTarget.value)}>
+      ${options.map(([option, text]) => html`<option key=${option} value=${option}>${text}</option>`)}
+    </select>
+    ${hint && html`<small id="${id}-hint">${hint}</small>`}
+  </div>`;
+}
+
+/** A link to send to others. @param {{hash: string, label?: string}} props */
+export function InviteLink({ hash, label = "Invite link" }) {
+  const id = useId();
+  const link = shareable(hash);
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  /** @param {FocusEvent & {currentTarget: HTMLInputElement}} event */
+  const selectAll = (event) => event.currentTarget.select();
+  return html`<div class="field">
+    <label for=${id}>${label}</label>
+    <div class="invitation">
+      <input id=${id} readonly value=${link} onFocus=${selectAll} />
+      <button class="button" onClick=${() => copy(link, "Link copied. Send it to a friend.")}>
+        <${Icon} name="link" />Copy link
+      </button>
+    </div>
+    ${local && html`<small>This address works only on this computer. For others, open the game by its network address.</small>`}
   </div>`;
 }
 

@@ -30,11 +30,13 @@ export const HomeLink = () => html`<a class="button" href="#/">Back to the games
 export function Failure({ error, retry, whole }) {
   const missing = hasCode(error, "not_found");
   const sealed = hasCode(error, "sealed");
-  const title = missing ? "Nothing here" : sealed ? "Still sealed" : "That did not load";
+  const barred = hasCode(error, "forbidden") || hasCode(error, "unauthorized");
+  const refusal = missing ? "Nothing here" : sealed ? "Still sealed" : barred && "Not open to you";
   return html`<div role="alert">
-    <${Empty} icon=${sealed ? "lock" : "warning"} title=${title} text=${messageOf(error)} whole=${whole}>
+    <${Empty} icon=${sealed || barred ? "lock" : "warning"} title=${refusal || "That did not load"}
+      text=${messageOf(error)} whole=${whole}>
       ${
-        missing || sealed
+        refusal
           ? whole && html`<${HomeLink} />`
           : html`<button type="button" class="button" onClick=${retry}>Try again</button>`
       }
