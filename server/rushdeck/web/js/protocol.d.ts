@@ -1,4 +1,5 @@
 // The parts of the public API that this client reads. /openapi.json and /asyncapi.json have all.
+// Those of tournaments and clubs are in protocol-tournaments.d.ts.
 
 type SeatStatus = "waiting" | "playing" | "won" | "lost" | "resigned" | "timed_out";
 type Level = "easy" | "medium" | "hard";
@@ -87,6 +88,8 @@ interface Race {
   cancel_reason: string | null;
   unrated_reason: string | null;
   chosen_difficulty: Level | null;
+  tournament_id: string | null;
+  round: number | null;
   departed: { player: Player; reason: string }[];
   seats: Seat[];
 }
@@ -112,6 +115,20 @@ interface InboxRace {
   ready: boolean;
   ended: boolean;
   tournament_id: string | null;
+  /** Not sent: `inbox.js` finds it among the `rounds`. */
+  inRound?: InboxRound;
+}
+
+/** A tournament's round that is next or open, and that the player has not played. */
+interface InboxRound {
+  tournament_id: string;
+  name: string;
+  round: number;
+  opens_at: string | null;
+  closes_at: string | null;
+  race_id: string | null;
+  is_open: boolean;
+  is_live: boolean;
 }
 
 interface Progress {
@@ -156,7 +173,7 @@ type ServerMessage =
   | Ack
   | Rejected
   | { type: "race"; race: Race }
-  | { type: "inbox"; races: InboxRace[] }
+  | { type: "inbox"; races: InboxRace[]; rounds: InboxRound[] }
   | { type: "moved"; events: Progress[] }
   | { type: "error"; code: string; message: string };
 

@@ -115,12 +115,11 @@ function Buttons({ race }) {
 function Resign({ race }) {
   const [asking, ask] = useState(false);
   const [run] = useAction();
-  const warning = policyOf(race).oneAttemptPerDay ? " There is no second try today." : "";
   return html`<${ActionButton} look="button small" action=${() => ask(true)}>Resign<//>
     ${
       asking &&
       html`<${Confirm} title="Resign this game?" confirm="Resign" cancel="Keep it"
-        text="Your result will stand at the cards that are home.${warning}"
+        text="Your result will stand at the cards that are home. ${policyOf(race).resignWarning}"
         onConfirm=${() => run(() => post(`races/${race.race_id}/resign`))} onClose=${() => ask(false)} />`
     }`;
 }

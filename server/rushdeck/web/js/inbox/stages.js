@@ -32,7 +32,7 @@ export function stageOf(race) {
  * @param {InboxRace} race */
 export const isAtStake = (race) =>
   ["starting", "playing"].includes(stageOf(race)) &&
-  (race.capacity > 1 || policyOf(race).oneAttemptPerDay || Boolean(race.tournament_id));
+  (race.capacity > 1 || Boolean(policyOf(race).resignWarning));
 
 /** @param {InboxRace} race */
 const hasCompany = (race) => Number(race.taken > 1);
@@ -50,10 +50,14 @@ export function invitationText({ invited_by, rematch_of }) {
   return `${name} ${rematch_of ? "wants a rematch" : "challenges you"}`;
 }
 
+/** @param {InboxRace} race */
+const subjectOf = ({ tournament_id, inRound }) =>
+  inRound ? `Round ${inRound.round}` : `Your ${tournament_id ? "round" : "race"}`;
+
 /** @type {Partial<Record<Stage, (race: InboxRace) => string>>} */
 const NEWS = {
-  starting: () => "Your race is starting",
-  playing: () => "Your race has started",
+  starting: (race) => `${subjectOf(race)} is starting`,
+  playing: (race) => `${subjectOf(race)} has started`,
   invited: invitationText,
   awaited: () => "Your table is full",
 };
@@ -62,8 +66,8 @@ const NEWS = {
 export const noticesOf = (races) =>
   byUrgency(races).flatMap((race) => {
     const stage = stageOf(race);
-    // A game for one starts only when its player asks.
-    const text = race.capacity > 1 && NEWS[stage]?.(race);
+    // A game for one starts only when its player asks, unless it is a live round.
+    const text = (race.capacity > 1 || race.inRound?.is_live) && NEWS[stage]?.(race);
     // The countdown and the start are one piece of news.
     const key = `${race.race_id}:${stage === "playing" ? "starting" : stage}`;
     return text ? [{ key, stage, text, race }] : [];

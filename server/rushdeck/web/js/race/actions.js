@@ -37,7 +37,6 @@ export function Actions({ live, race, position, inControl, onResults }) {
   /** @param {string} icon @param {string} text @param {() => void} action @param {boolean} enabled */
   const button = (icon, text, action, enabled = true) => html`
     <button class="action" disabled=${!enabled} onClick=${action}><${Icon} name=${icon} /><span>${text}</span></button>`;
-  const warning = policyOf(race).oneAttemptPerDay ? " There is no second try today." : "";
   /** @type {Record<string, () => import("../view.js").Children>} */
   const dialogs = {
     help: () =>
@@ -46,7 +45,7 @@ export function Actions({ live, race, position, inControl, onResults }) {
     waste: () =>
       html`<${Dialog} look="wide" title="The waste" onClose=${onClose}><${Waste} cards=${position.waste} /><//>`,
     resign: () => html`<${Confirm} title="Resign this game?" confirm="Resign" cancel="Keep playing"
-      text="Your result will stand at ${plural(placed(position), "card")} home.${warning}"
+      text="Your result will stand at ${plural(placed(position), "card")} home. ${policyOf(race).resignWarning}"
       onConfirm=${() => run(() => live.resign())} onClose=${onClose} />`,
   };
   return html`<div class="actions">

@@ -7,7 +7,7 @@
  * @property {(race: InboxRace) => string} inboxLabel What the player's own list calls it.
  * @property {boolean} searchesForRival Whether its lobby is a matchmaking search, which ends when
  *   the player leaves the page. The results then offer another search.
- * @property {boolean} oneAttemptPerDay Whether resigning warns that there is no second try.
+ * @property {string} resignWarning Added to the question, if there is no second try.
  * @property {(race: Race) => string | null} leaderboardLink The leaderboard that the results lead
  *   to and share. With null, they offer another game and share the race's own page.
  */
@@ -33,7 +33,7 @@ const POLICIES = {
     inboxLabel: ({ capacity, rematch_of }) =>
       capacity === 1 ? "Practice" : rematch_of ? "Rematch" : "Race",
     searchesForRival: false,
-    oneAttemptPerDay: false,
+    resignWarning: "",
     leaderboardLink: () => null,
   },
   match: {
@@ -41,7 +41,7 @@ const POLICIES = {
     shareLabel: matchLabel,
     inboxLabel: () => "Quick match",
     searchesForRival: true,
-    oneAttemptPerDay: false,
+    resignWarning: "",
     leaderboardLink: () => null,
   },
   daily: {
@@ -49,15 +49,26 @@ const POLICIES = {
     shareLabel: ({ day }) => `Daily ${day}`,
     inboxLabel: () => "Daily challenge",
     searchesForRival: false,
-    oneAttemptPerDay: true,
+    resignWarning: "There is no second try today.",
     leaderboardLink: ({ variant, day }) => `#/daily/${variant}/${day}`,
   },
+};
+
+/** A tournament's race is sent as a custom one. @type {KindPolicy} */
+const ROUND_POLICY = {
+  label: ({ round }) => `Round ${round}`,
+  shareLabel: ({ round }) => `Tournament round ${round}`,
+  inboxLabel: () => "Tournament round",
+  searchesForRival: false,
+  resignWarning: "There is no second try in this round.",
+  leaderboardLink: ({ tournament_id }) => `#/tournament/${tournament_id}`,
 };
 
 /** The policy of a race's kind. A page left open through an upgrade may meet a kind that it does
  * not know, and shows it as a custom race.
  * @param {Race | InboxRace} race */
-export const policyOf = (race) => POLICIES[race.kind] ?? POLICIES.custom;
+export const policyOf = (race) =>
+  race.tournament_id ? ROUND_POLICY : (POLICIES[race.kind] ?? POLICIES.custom);
 
 /** @param {Race} race */
 export const raceLabel = (race) => policyOf(race).label(race);

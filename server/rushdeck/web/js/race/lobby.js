@@ -16,6 +16,7 @@ import { Shell } from "../ui/shell.js";
 import { Loading } from "../ui/states.js";
 import { html } from "../view.js";
 import { policyOf, raceLabel } from "./kinds.js";
+import { TournamentName } from "./round.js";
 import { Seating } from "./seating.js";
 import { ConnectionState } from "./status.js";
 
@@ -25,7 +26,7 @@ import { ConnectionState } from "./status.js";
 export function RaceBanner({ race, children }) {
   const rules = rulesOf(race.variant);
   const facts = [
-    race.title && rules.name,
+    (race.title || race.tournament_id) && rules.name,
     `${duration(race.time_limit_s)} limit`,
     race.difficulty && `${capitalise(race.difficulty)} deal`,
     race.proven && "Proven winnable",
@@ -35,7 +36,7 @@ export function RaceBanner({ race, children }) {
   return html`<section class="ticket banner felt ${sceneClass(rules)}">
     <${Scenery} rules=${rules} />
     <p class="eyebrow">${raceLabel(race)}</p>
-    <h1><bdi>${race.title ?? rules.name}</bdi></h1>
+    <h1>${race.tournament_id ? html`<${TournamentName} id=${race.tournament_id} />` : html`<bdi>${race.title ?? rules.name}</bdi>`}</h1>
     <p class="ticket-facts">${facts.filter(Boolean).join(" · ")}</p>
     ${children}
   </section>`;

@@ -19,7 +19,7 @@ export function Tip({ rules, race }) {
   const press = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
   return html`<p class="tip">
     <b>${tagline(rules)}</b>${press} a card to play it, or drag it. ${press} the deck to draw.
-    ${race.unrated_reason !== "no_board" && html`<span>${whyUnrated(race)}</span>`}
+    ${race.unrated_reason !== "no_board" && html`<span>${race.tournament_id && race.capacity > 1 ? "Move within two minutes, or you forfeit the round." : whyUnrated(race)}</span>`}
   </p>`;
 }
 

@@ -14,6 +14,7 @@ import { Actions } from "./actions.js";
 import { raceLabel } from "./kinds.js";
 import { Notices, Tip, useFinisher } from "./notices.js";
 import { ResultSheet } from "./results.js";
+import { TournamentName } from "./round.js";
 import { Clock, ConnectionState, Countdown } from "./status.js";
 import { Tracks } from "./tracks.js";
 
@@ -45,10 +46,18 @@ export function PlayScreen({ live, race, seat }) {
     if (playing) announce("The cards are dealt. Press question mark for the keys.");
   }, [playing]);
 
+  const tournament = race.tournament_id;
   return html`<main class="game felt ${sceneClass(rules)}" tabindex="-1" data-n=${live.game?.n}>
     <header class="hud">
-      <a class="icon-button" href="#/" aria-label="Home"><${Icon} name="back" /></a>
-      <div class="hud-title"><h1>${rules.name}</h1><p>${raceLabel(race)}</p></div>
+      <a class="icon-button" href=${tournament ? `#/tournament/${tournament}` : "#/"}
+        aria-label=${tournament ? "Back to the tournament" : "Home"}><${Icon} name="back" /></a>
+      <div class="hud-title">
+        ${
+          tournament
+            ? html`<h1>${raceLabel(race)} · <${TournamentName} id=${tournament} /></h1><p>${rules.name}</p>`
+            : html`<h1>${rules.name}</h1><p>${raceLabel(race)}</p>`
+        }
+      </div>
       <${Clock} live=${live} race=${race} />
       <${ConnectionState} live=${live} />
     </header>

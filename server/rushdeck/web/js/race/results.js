@@ -19,6 +19,7 @@ import { policyOf } from "./kinds.js";
 import { RaceBanner } from "./lobby.js";
 import { ownDeparture, whyUnrated } from "./reasons.js";
 import { Rematch } from "./rematch.js";
+import { AfterRound } from "./round.js";
 import { shareText } from "./share-text.js";
 
 /** @typedef {{live: import("../live/live-race.js").LiveRace, race: Race, seat: Seat | null}} Props */
@@ -26,6 +27,8 @@ import { shareText } from "./share-text.js";
 /** Whether this seat won outright. For the first to clear the deal, that is known before the end.
  * @param {Race} race @param {Seat | null} seat */
 function beatEverybody(race, seat) {
+  // A round's table may be only a part of its field.
+  if (race.tournament_id) return false;
   const [first, second] = standings(race);
   const settled = race.status === "finished" || seat?.status === "won";
   return settled && first?.seat === seat?.seat && second?.rank > 1;
@@ -33,9 +36,10 @@ function beatEverybody(race, seat) {
 
 /** @param {Race} race @param {Seat | null} seat */
 function headline(race, seat) {
-  if (!seat) return "Final standings";
+  if (!seat) return race.tournament_id ? "Results at this table" : "Final standings";
+  if (seat.ended_by === "forfeit") return "You forfeited this round";
   if (beatEverybody(race, seat)) return "You won the race!";
-  if (race.status !== "finished" || race.seats.length === 1) {
+  if (race.status !== "finished" || race.seats.length === 1 || race.tournament_id) {
     return seat.status === "won" ? "Every card home!" : `${plural(seat.foundation, "card")} home`;
   }
   return seat.rank === 1 ? "A dead heat" : `You came ${ordinal(seat.rank ?? race.seats.length)}`;
@@ -64,6 +68,11 @@ function Results({ live, race, seat }) {
   const notes = [
     ownDeparture(race),
     seat?.ended_by === "claim" && "You were away, so a rival who had finished ended your game.",
+    seat?.ended_by === "forfeit" &&
+      "You made no move in the first two minutes, so it scores no points.",
+    seat?.ended_by === "removal" &&
+      race.tournament_id &&
+      "You are no longer in this tournament, so your game was ended.",
     race.outage && race.unrated_reason !== "outage" && "The server was down for part of this race.",
     whyUnrated(race),
   ];
@@ -84,10 +93,10 @@ function Results({ live, race, seat }) {
         </li>`,
       )}
     </ol>
-    ${playing > 0 && html`<p class="muted">${playing} still playing. The replay and a rematch open when the race ends.</p>`}
+    ${playing > 0 && html`<p class="muted">${playing} still playing. ${!race.tournament_id && "The replay and a rematch open when the race ends."}</p>`}
     ${seat && playing > 0 && html`<${Claim} live=${live} race=${race} />`}
     ${notes.map((note) => note && html`<p class="muted">${note}</p>`)}
-    <${NextSteps} race=${race} seat=${seat} />`;
+    <${race.tournament_id ? AfterRound : NextSteps} race=${race} seat=${seat} />`;
 }
 
 /** @param {{rating: Seat["rating"]}} props */

@@ -9,6 +9,7 @@ import { sceneClass } from "../ui/scenery.js";
 import { Shell } from "../ui/shell.js";
 import { html } from "../view.js";
 import { ownDeparture } from "./reasons.js";
+import { RoundLink } from "./round.js";
 import { Clock, ConnectionState, Countdown } from "./status.js";
 import { Tracks } from "./tracks.js";
 
@@ -27,11 +28,11 @@ export function Spectating({ live, race }) {
     ${departure && html`<p class="callout">${departure}</p>`}
     <section class="watch felt ${sceneClass(rules)} ${race.open ? "open" : ""}">
       <div class="section-head">
-        <div><p class="eyebrow">You are watching</p><h1>${rules.name}</h1></div>
+        <div><p class="eyebrow">You are watching</p><h1>${rules.name}</h1><${RoundLink} race=${race} /></div>
         <div class="watch-state"><${ConnectionState} live=${live} /><${Clock} live=${live} race=${race} /></div>
       </div>
       <${Tracks} race=${race} />
-      ${!race.open && html`<p class="ticket-facts">The cards stay secret until the race ends. Then the replay shows every move.</p>`}
+      ${!race.open && html`<p class="ticket-facts">The cards stay secret until the ${race.tournament_id ? "round" : "race"} ends. Then the replay shows every move.</p>`}
       ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
     </section>
     <div class="panes">

@@ -9,7 +9,7 @@ const VERDICTS = {
   sealed: {
     icon: "lock",
     title: "Deal not checked yet",
-    text: "The seed is secret until the day is over, so this browser cannot check it yet.",
+    text: "The seed is secret until its day or round is over, so this browser cannot check it yet.",
   },
   checked: {
     icon: "shield",

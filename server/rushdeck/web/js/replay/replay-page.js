@@ -5,6 +5,7 @@ import { session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
 import { raceLabel } from "../race/kinds.js";
+import { RoundLink } from "../race/round.js";
 import { redirect } from "../router.js";
 import { DEAL_VERSION, deal } from "../rules/deal.js";
 import { dateOf, ordinal } from "../ui/format.js";
@@ -135,7 +136,7 @@ function Review({ replay, timelineOf, query }) {
     <div class="section-head replay-head">
       <div>
         <h1>${rules.name}</h1>
-        <p class="muted">${raceLabel(race)} · ${dateOf(race.created_at)} · <a href="#/race/${race.id}">Results</a></p>
+        <p class="muted">${race.tournament_id ? html`<${RoundLink} race=${race} />` : raceLabel(race)} · ${dateOf(race.created_at)} · <a href="#/race/${race.id}">Results</a></p>
       </div>
       <${Proof} rules=${rules} replay=${replay} />
       ${(solution || line) && html`<${Tabs} label="Replay" links=${solution ? views : views.slice(0, 1)} />`}
