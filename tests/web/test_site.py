@@ -41,3 +41,10 @@ async def test_a_file_is_compressed_only_for_a_client_that_asks(sqlite_server):
     ]
     assert packed.text == plain.text
     assert packed.num_bytes_downloaded < plain.num_bytes_downloaded == len(plain.content)
+
+
+async def test_the_page_preloads_what_it_needs_but_no_screen_that_loads_on_demand(sqlite_server):
+    _, files = await page_and_files(sqlite_server)
+    names = {name.split("/", 2)[2] for name in files}
+    assert {"js/table/layout.js", "vendor/preact.js", "vendor/hooks.js"} <= names
+    assert [name for name in names if name.startswith(("js/tournaments/", "js/clubs/"))] == []

@@ -1,6 +1,8 @@
 """The browser game: one page at `/`, and its files under a path that names their content."""
 
 import gzip
+import posixpath
+import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -42,6 +44,7 @@ DOCUMENT_HEADERS = {
     "Referrer-Policy": "no-referrer",
 }
 FOR_GOOD = "public, max-age=31536000, immutable"
+STATIC_IMPORT = re.compile(r'(?:from|import) ?"(\.[^"]+\.js)"')
 
 
 class Site:
@@ -59,14 +62,24 @@ class Site:
         self._version = digest.hexdigest()[:12]
 
         static = f"static/{self._version}"
-        # Naming every module up front spares a round trip for each level of imports.
+        # Naming the modules up front spares a round trip for each level of imports.
         preloads = "\n".join(
             f'<link rel="modulepreload" href="{static}/{name}">'
-            for name in self._files
-            if name.endswith(".js")
+            for name in sorted(self._needed_by("js/main.js"))
         )
         template = Template((root / "index.html").read_text(encoding="utf-8"))
         self._page = template.substitute(static=static, preloads=preloads).encode()
+
+    def _needed_by(self, entry: str) -> set[str]:
+        """A module and all that it imports. What it leaves to `import()` is loaded on demand."""
+        found, unread = {entry}, [entry]
+        while unread:
+            name = unread.pop()
+            targets = STATIC_IMPORT.findall(self._files[name][0].decode())
+            imported = {posixpath.normpath(f"{name}/../{target}") for target in targets}
+            unread.extend(imported - found)
+            found |= imported
+        return found
 
     async def page(self, request: Request) -> Response:
         return _respond(request, self._page, "text/html", "no-cache")

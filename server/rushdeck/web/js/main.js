@@ -19,8 +19,24 @@ import { useResource, useStore, useTitle } from "./ui/hooks.js";
 import { NameDialog } from "./ui/identity.js";
 import { announce, currentToast } from "./ui/messages.js";
 import { Shell } from "./ui/shell.js";
-import { Empty, HomeLink, whenLoaded } from "./ui/states.js";
+import { Empty, Failure, HomeLink, Loading, whenLoaded } from "./ui/states.js";
 import { html, render, useLayoutEffect, useRef } from "./view.js";
+
+/** A page whose code is fetched when it is first opened, which keeps the first load small.
+ * @template Module @param {() => Promise<Module>} load @param {keyof Module} name */
+const onDemand = (load, name) => (/** @type {object} */ props) => {
+  const { data, error } = useResource(load, []);
+  useLayoutEffect(focusMain, [data]);
+  if (data) return html`<${data[name]} ...${props} />`;
+  // A browser remembers a failed import until the page is loaded again.
+  const failure = new Error("Check your connection and try again.");
+  return html`<${Shell}>
+    ${error ? html`<${Failure} whole error=${failure} retry=${() => location.reload()} />` : html`<${Loading} />`}
+  <//>`;
+};
+
+/** As after a real page load, a screen reader starts again from the top. */
+const focusMain = () => document.querySelector("main")?.focus({ preventScroll: true });
 
 /** Each page gets the rest of the path as `args`. */
 const PAGES = new Map(
@@ -34,6 +50,8 @@ const PAGES = new Map(
     race: RacePage,
     replay: ReplayPage,
     rules: RulesPage,
+    tournament: onDemand(() => import("./tournaments/tournament-page.js"), "TournamentPage"),
+    tournaments: onDemand(() => import("./tournaments/tournaments-page.js"), "TournamentsPage"),
   }),
 );
 
@@ -50,8 +68,7 @@ function Page() {
   const address = path.join("/");
   useLayoutEffect(() => {
     scrollTo(0, 0);
-    // As after a real page load, a screen reader starts again from the top.
-    document.querySelector("main")?.focus({ preventScroll: true });
+    focusMain();
   }, [address]);
   return html`<${PAGES.get(name) ?? NotFound} key=${address} args=${args} query=${query} />`;
 }

@@ -1,4 +1,4 @@
-/** The front page: the player's races, today's challenges, the ways to start a race, and public races. */
+/** The front page: the player's games, today's challenges, the ways to play, and public races. */
 
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
@@ -6,6 +6,7 @@ import { openLobby, practise, quickMatch, raceBot } from "../api/start.js";
 import { rulesOf, variants } from "../api/variants.js";
 import { CardFace } from "../cards/card.js";
 import { OwnRaces } from "../inbox/own-races.js";
+import { OwnRounds } from "../inbox/own-rounds.js";
 import { ChallengeButton } from "../players/challenge.js";
 import { Rivals } from "../players/rivals.js";
 import { prefer, preferences } from "../preferences.js";
@@ -17,6 +18,7 @@ import { usePlayerAction } from "../ui/identity.js";
 import { Shell } from "../ui/shell.js";
 import { html } from "../view.js";
 import { DailyTicket } from "./daily-ticket.js";
+import { HomeTournaments } from "./home-tournaments.js";
 import { ListedRaces, Matches } from "./listed-races.js";
 
 const STRENGTHS = ["easy", "medium", "hard"].map((id) => [id, capitalise(id)]);
@@ -40,10 +42,12 @@ export function HomePage() {
       </div>
     </section>
     <${OwnRaces} />
+    <${OwnRounds} />
     <section class="tickets" aria-label="Today's challenges">
       ${variants.map((rules) => html`<${DailyTicket} rules=${rules} streak=${streakOf(rules)} />`)}
     </section>
     <${StartOptions} />
+    <${HomeTournaments} />
     ${id && html`<${Rivals} key=${id} />`}
     <${ListedRaces} />
     <${Matches} />

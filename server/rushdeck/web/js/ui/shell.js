@@ -12,6 +12,11 @@ import { Logo } from "./scenery.js";
 
 const SECTIONS = [
   { href: "#/", text: "Play", pages: [undefined, "new", "race"] },
+  {
+    href: "#/tournaments",
+    text: "Tournaments",
+    pages: ["tournament", "tournaments", "club", "clubs"],
+  },
   { href: "#/daily", text: "Leaderboards", pages: ["daily", "leaderboards"] },
   { href: "#/rules", text: "How to play", pages: ["rules"] },
 ];

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { stepOf } from "../../../server/rushdeck/web/js/tournaments/phase.js";
+import {
+  changesOf,
+  fromLocal,
+  fromPreset,
+  PRESETS,
+  toLocal,
+  withStart,
+} from "../../../server/rushdeck/web/js/tournaments/plan.js";
+
+process.env.TZ = "Europe/Oslo";
+
+const times = (plan) => plan.rounds.map(({ opens_at }) => toLocal(opens_at).slice(5));
+
+test("a preset starts at its next local hour that leaves time to fill in the form", () => {
+  const at = (now) => times(fromPreset(PRESETS.evening, Date.parse(now), {}));
+  assert.deepEqual(at("2026-03-28T18:30+01:00"), ["03-28T19:00", "", ""]);
+  assert.deepEqual(at("2026-03-28T18:55+01:00"), ["03-29T19:00", "", ""]);
+});
+
+test("a week's windows neither overlap nor part across a change to summer time", () => {
+  const week = fromPreset(PRESETS.week, Date.parse("2026-03-01"), {});
+  const start = fromLocal("2026-03-28T08:00");
+  for (const plan of [withStart(week, start), withStart(withStart(week, null), start)]) {
+    assert.deepEqual(times(plan).slice(0, 3), ["03-28T08:00", "03-29T09:00", "03-30T09:00"]);
+  }
+});
+
+test("an edit sends only what changed, and new rounds say where they begin", () => {
+  const before = fromPreset(PRESETS.knockout, 0, {});
+  assert.deepEqual(changesOf(before, { ...before, name: "Cup" }, 2), { name: "Cup" });
+  assert.deepEqual(changesOf(before, { ...before, rounds: [] }, 2), { rounds: [], first_round: 2 });
+});
+
+test("a visitor is offered only an entry that can still lead to a game", () => {
+  const step = (rounds, more) =>
+    stepOf({
+      status: "running",
+      games: [],
+      commentators: [],
+      rounds: rounds.map((round, i) => ({ round: i + 1, ...round })),
+      ...more,
+    });
+  const live = { status: "running", is_open: true };
+  const window = { ...live, window_s: 60 };
+  const next = { status: "scheduled" };
+  assert.deepEqual(step([window]), { join: true, play: 1 });
+  assert.equal(step([window], { approval: true }).play, undefined);
+  assert.deepEqual(step([live, next]), { join: true, note: "You would play from round 2." });
+  assert.deepEqual(step([live]), { note: "Entry has closed." });
+  assert.deepEqual(step([{ status: "finished", qualify: 2 }, next]), { note: "Entry has closed." });
+});
