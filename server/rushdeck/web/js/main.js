@@ -43,6 +43,8 @@ const PAGES = new Map(
   Object.entries({
     "": HomePage,
     account: AccountPage,
+    club: onDemand(() => import("./clubs/club-page.js"), "ClubPage"),
+    clubs: onDemand(() => import("./clubs/clubs-page.js"), "ClubsPage"),
     daily: DailyPage,
     leaderboards: LeaderboardPage,
     new: NewRacePage,

@@ -2,7 +2,7 @@
 
 import { route } from "../router.js";
 
-/** @typedef {{bots: "true" | null, flagged: "false" | null}} BoardChoice */
+/** @typedef {{bots: "true" | null, flagged: "false" | null, club: string | null}} BoardChoice */
 
 /** @returns {BoardChoice} */
 export function boardChoice() {
@@ -10,6 +10,7 @@ export function boardChoice() {
   return {
     bots: query.get("bots") === "true" ? "true" : null,
     flagged: query.get("flagged") === "false" ? "false" : null,
+    club: query.get("club"),
   };
 }
 
@@ -17,6 +18,8 @@ export function boardChoice() {
  * @param {string} address @param {Partial<BoardChoice> & {around?: string | null}} [changes] */
 export function withChoice(address, changes) {
   const given = Object.entries({ ...boardChoice(), ...changes }).filter(([, value]) => value);
-  const query = given.map(([name, value]) => `${name}=${value}`).join("&");
+  const query = given
+    .map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`)
+    .join("&");
   return query ? `${address}?${query}` : address;
 }

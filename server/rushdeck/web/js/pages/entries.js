@@ -63,7 +63,9 @@ export function Entries({ path, columns, replays, flags = true, empty, heading }
     ? "Programs that sign up as bots are ranked here, apart from people."
     : flags && hidesFlagged
       ? "Flagged results are left out, and there are no others."
-      : empty;
+      : choice.club
+        ? "No member of this club is on this board."
+        : empty;
 
   /** @param {string | null} cursor @returns {Promise<Page>} */
   const load = (cursor) => {
@@ -92,7 +94,7 @@ export function Entries({ path, columns, replays, flags = true, empty, heading }
 
   // The heading stays while another view loads, and so does the focus in it.
   const latest = useRef(/** @type {Page | null} */ (null));
-  const board = usePaged(load, [path, view, me, hidesFlagged], (pages) => {
+  const board = usePaged(load, [path, view, me, hidesFlagged, choice.club], (pages) => {
     const [first] = pages;
     latest.current = first;
     const entries = pages.flatMap((page) => page.entries);

@@ -1,17 +1,20 @@
 /** `#/daily/{game}/{day}`, and `#/leaderboards/{game}/{board}/{period}` for the other boards. */
 
-import { apiUrl, get } from "../api/http.js";
+import { get } from "../api/http.js";
+import { useOwnClubs } from "../api/tournaments.js";
 import { rulesOf, variants } from "../api/variants.js";
 import { preferences } from "../preferences.js";
+import { redirect, route } from "../router.js";
 import { dayName } from "../ui/format.js";
-import { Tabs } from "../ui/forms.js";
+import { Select, Tabs } from "../ui/forms.js";
 import { useResource, useTitle } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { Shell } from "../ui/shell.js";
 import { whenLoaded } from "../ui/states.js";
 import { html } from "../view.js";
 import { Archive, PastDaily } from "./archive.js";
-import { withChoice } from "./board-choice.js";
+import { boardChoice, withChoice } from "./board-choice.js";
+import { CsvLink } from "./csv-link.js";
 import { COLUMNS, Entries } from "./entries.js";
 import { periodName, shiftDay, shiftPeriod } from "./periods.js";
 
@@ -43,9 +46,23 @@ function Frame({ rules, board, children }) {
             html`<a href=${withChoice(addressOf(rules.id, id))} aria-current=${id === board && "page"}>${name}</a>`,
         )}
       </nav>
+      ${board !== "archive" && html`<${ClubFilter} />`}
       ${children}
     </div>
   <//>`;
+}
+
+function ClubFilter() {
+  const clubs = useOwnClubs().data ?? [];
+  const { club } = boardChoice();
+  if (!clubs.length && !club) return null;
+  const options = [["", "Everybody"], ...clubs.map(({ id, name }) => [id, name])];
+  if (club && !clubs.some(({ id }) => id === club)) options.push([club, "A club"]);
+  const here = `#/${route.value.path.join("/")}`;
+  return html`<div class="club-filter">
+    <${Select} label="Among" options=${options} value=${club ?? ""}
+      onChange=${(/** @type {string} */ club) => redirect(withChoice(here, { club }))} />
+  </div>`;
 }
 
 /** @param {{title: string, earlier: string, later: string | false}} props */
@@ -74,7 +91,7 @@ export function DailyPage({ args: [variant, day = "today"] }) {
           heading=${() => html`<${Stepper} title=${dayName(daily.day)} earlier=${shifted(-1)} later=${closed && shifted(1)} />`} />
         <p class="footnote">
           ${!daily.seed && "Replays open when the day is over, at midnight UTC. "}
-          <a href=${withChoice(apiUrl(`${path}.csv`))} download>Download as CSV</a>
+          <${CsvLink} path=${withChoice(`${path}.csv`)} needsToken=${Boolean(boardChoice().club)} />
         </p>`;
     })}
   <//>`;
