@@ -13,6 +13,7 @@ from tests.support.cluster import VARIANT, query, stock
 from tests.support.deals import winning_lines
 from tests.support.operating import invoke, one_line
 from tests.support.server import running_server
+from tests.support.tournaments import WINDOW, Event
 
 
 async def win(server, race, guest):
@@ -74,6 +75,12 @@ async def test_a_copy_serves_the_same_replays_and_boards_and_plays_on(
             f"{club.path}/members",
             f"/leaderboards/{VARIANT}/fastest?club={club.id}",
         ]
+        event = await Event.make(old, [WINDOW], organiser=bob, club=club.id)
+        event.players["Ada"] = ada
+        await event.join("Ada")
+        await event.do("announcements", text="Good luck")
+        await event.play_round(1, {"Ada": 1})
+        paths += [event.path, f"{event.path}/standings", f"{club.path}/standings"]
         served = {path: await old.get(path, bob) for path in paths}
     assert served[f"/daily/{VARIANT}/2026-03-10/leaderboard"]["total"] == 2
 

@@ -42,6 +42,7 @@ from rushdeck.features.races.store.write import EndSteps, RaceEditor
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.replays.service.logs import EncodedLogs
 from rushdeck.features.replays.service.replays import Replays
+from rushdeck.features.tournaments.service.club_departures import ClubDepartures
 from rushdeck.features.tournaments.service.commentary import Commentary
 from rushdeck.features.tournaments.service.dealer import Dealer
 from rushdeck.features.tournaments.service.departures import TournamentDepartures
@@ -136,6 +137,7 @@ class Services:
         self.organising = Organising(db, clock, random, limits, editor, dealer, sweep)
         self.standings, self.leagues = Standings(db, clock), Leagues(db, clock)
         self.commentary = Commentary(db)
+        self.club_departures = ClubDepartures(db, clock, scheduler, editor)
         departures = TournamentDepartures(db, clock, editor)
 
         self.profiles = Profiles(db, clock)

@@ -8,7 +8,7 @@ from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Club, ClubRole, ErrorCode, Refusal
 
 CLOSED_NAME = "Closed club"
-_MANAGERS = ("owner", "admin")
+MANAGERS = ("owner", "admin")
 
 
 class ClubLimits(NamedTuple):
@@ -35,7 +35,7 @@ class ClubRecord(NamedTuple):
         return Club(
             id=self.id,
             name=self.name,
-            invite_code=self.invite_code if self.role in _MANAGERS else None,
+            invite_code=self.invite_code if self.role in MANAGERS else None,
             role=self.role,
             members=self.member_count,
             created_at=to_datetime(self.created_at),
@@ -47,7 +47,7 @@ class ClubRecord(NamedTuple):
         return self.role
 
     def require_manager(self) -> None:
-        if self.require_member() not in _MANAGERS:
+        if self.require_member() not in MANAGERS:
             raise Refusal(ErrorCode.FORBIDDEN, "Only the club's owner and admins can do that.")
 
     def require_code(self, typed: str) -> None:

@@ -36,7 +36,7 @@ class Limits:
     max_clubs_per_player: int = _limit(50, "Clubs that one player belongs to.")
     max_owned_clubs_per_player: int = _limit(10, "Clubs that one player owns.")
     max_members_per_club: int = _limit(10_000, "Members of one club.")
-    max_tournaments_per_player: int = _limit(20, "Unfinished tournaments that a player made.")
+    max_tournaments_per_player: int = _limit(20, "Unfinished tournaments of a player or a club.")
     max_entries_per_player: int = _limit(100, "Unfinished tournaments that a player is in.")
     max_connections_per_address: int = _limit(1000, "TCP connections from one address.", rate=True)
     max_requests_per_address: int = _limit(16, "Requests in progress for one address.", rate=True)

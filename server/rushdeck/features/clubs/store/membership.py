@@ -1,5 +1,7 @@
 """Who belongs to a club, for the features that serve only its members."""
 
+from dataclasses import dataclass
+
 from sqlalchemy import Connection, and_, bindparam, select
 
 from rushdeck.features.clubs.model import ClubRecord
@@ -17,6 +19,14 @@ _CLUB = (
     )
     .where(clubs.c.id == bindparam("club_id"))
 )
+
+
+@dataclass(frozen=True)
+class MemberLeft:
+    """The notice that a player has left a club, or been removed."""
+
+    club_id: str
+    player_id: str
 
 
 def load_club(conn: Connection, club_id: str, player_id: str | None) -> ClubRecord:

@@ -4,12 +4,13 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from rushdeck.features.clubs.model import CLOSED_NAME, ClubLimits, ClubRecord
 from rushdeck.features.clubs.store import quotas
-from rushdeck.features.clubs.store.membership import load_club
+from rushdeck.features.clubs.store.membership import MemberLeft, load_club
 from rushdeck.features.clubs.store.read import club_ids_of, read_member, require_invitation
 from rushdeck.features.clubs.store.succession import hand_over, install_heir
 from rushdeck.features.clubs.tables import clubs, members, removals
 from rushdeck.features.players.store import able_to_play, lock_account, lock_player, require_account
 from rushdeck.infra.common.identifiers import is_id
+from rushdeck.infra.db.database import notify
 from rushdeck.infra.db.dialects import upsert
 from rushdeck.protocol import Club, ClubRole, ErrorCode, Member, Refusal
 
@@ -37,13 +38,13 @@ def create(
 
 
 def rename(conn: Connection, club_id: str, caller_id: str, name: str) -> Club:
-    _lock(conn, club_id, caller_id).require_manager()
+    lock_club(conn, club_id, caller_id).require_manager()
     _set_columns(conn, club_id, name=name)
     return load_club(conn, club_id, caller_id).view
 
 
 def replace_code(conn: Connection, club_id: str, caller_id: str, code: str) -> Club:
-    _lock(conn, club_id, caller_id).require_manager()
+    lock_club(conn, club_id, caller_id).require_manager()
     _set_code(conn, club_id, code)
     return load_club(conn, club_id, caller_id).view
 
@@ -52,7 +53,7 @@ def join(
     conn: Connection, club_id: str, player_id: str, code: str, limits: ClubLimits, now: int
 ) -> Club:
     lock_account(conn, player_id)
-    club = _lock(conn, club_id, player_id)
+    club = lock_club(conn, club_id, player_id)
     if club.role is None:
         require_invitation(conn, club, player_id, code)
         if club.member_count >= limits.members:
@@ -64,7 +65,7 @@ def join(
 
 
 def leave(conn: Connection, club_id: str, player_id: str) -> None:
-    club = _lock(conn, club_id, player_id)
+    club = lock_club(conn, club_id, player_id)
     if club.role is None:
         return
     _drop_member(conn, club_id, player_id)
@@ -92,7 +93,7 @@ def set_role(
 ) -> Member:
     if is_id(player_id):
         lock_player(conn, player_id)
-    caller_role = _lock(conn, club_id, caller_id).require_member()
+    caller_role = lock_club(conn, club_id, caller_id).require_member()
     member = read_member(conn, club_id, player_id)
     # Whoever has just handed the club over is an admin, and may be asking a second time.
     if caller_role != "owner" and (caller_role, member.role, role) != ("admin", "owner", "owner"):
@@ -119,7 +120,7 @@ def remove(conn: Connection, club_id: str, caller_id: str, player_id: str, spare
         return
     if is_id(player_id):
         lock_player(conn, player_id)
-    club = _lock(conn, club_id, caller_id)
+    club = lock_club(conn, club_id, caller_id)
     club.require_manager()
     require_account(conn, player_id)
     if role := load_club(conn, club_id, player_id).role:
@@ -133,7 +134,7 @@ def remove(conn: Connection, club_id: str, caller_id: str, player_id: str, spare
         _set_code(conn, club_id, spare_code)
 
 
-def _lock(conn: Connection, club_id: str, player_id: str) -> ClubRecord:
+def lock_club(conn: Connection, club_id: str, player_id: str) -> ClubRecord:
     if is_id(club_id):
         row = select(clubs.c.id).where(clubs.c.id == club_id)
         conn.execute(row.with_for_update(key_share=True))
@@ -151,6 +152,7 @@ def _drop_member(conn: Connection, club_id: str, player_id: str) -> None:
     theirs = members.c.club_id == club_id, members.c.player_id == player_id
     conn.execute(delete(members).where(*theirs))
     _set_columns(conn, club_id, member_count=clubs.c.member_count - 1)
+    notify(conn, MemberLeft(club_id, player_id))
 
 
 def _set_code(conn: Connection, club_id: str, code: str) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.tables import seats
 from rushdeck.features.tournaments.model.tournament import Tournament
-from rushdeck.features.tournaments.store.read import load_for
+from rushdeck.features.tournaments.store.read import load_for, require_not_organiser
 from rushdeck.features.tournaments.tables import commentators, games
 from rushdeck.protocol import ErrorCode, Player, Refusal, SeatStatus
 
@@ -27,6 +27,7 @@ def load_for_commentator(conn: Connection, id: str, player_id: str) -> Tournamen
     active = select(commentators.c.active).filter_by(tournament_id=id, player_id=player_id)
     if not conn.scalar(active):
         raise Refusal(ErrorCode.FORBIDDEN, "Only the tournament's commentators see its boards.")
+    require_not_organiser(conn, tournament, player_id)  # A club may have promoted them since.
     return tournament
 
 

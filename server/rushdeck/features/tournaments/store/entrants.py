@@ -40,13 +40,13 @@ def withdraw(conn: Connection, editor: RaceEditor, id: str, player_id: str, now:
     with editing(conn, id, now) as tournament:
         require_reader(conn, tournament, player_id)
         tournament.require_unfinished()
-        _withdraw(conn, editor, tournament, player_id, now)
+        withdraw_entrant(conn, editor, tournament, player_id, now)
 
 
 def remove(conn: Connection, editor: RaceEditor, id: str, player_id: str, now: int) -> None:
     """Withdraw a deleted or banned player."""
     with editing(conn, id, now) as tournament:
-        _withdraw(conn, editor, tournament, player_id, now)
+        withdraw_entrant(conn, editor, tournament, player_id, now)
 
 
 def admit(conn: Connection, id: str, organiser_id: str, player_id: str, now: int) -> None:
@@ -85,7 +85,7 @@ def unfinished_entries(conn: Connection, player_id: str) -> list[str]:
     return list(conn.scalars(found))
 
 
-def _withdraw(
+def withdraw_entrant(
     conn: Connection, editor: RaceEditor, tournament: Tournament, player_id: str, now: int
 ) -> None:
     status = status_of(conn, tournament.id, player_id)

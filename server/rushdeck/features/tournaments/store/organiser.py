@@ -1,15 +1,18 @@
 """What an organiser does to a tournament as a whole."""
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from rushdeck.features.clubs.store.membership import name_and_role, require_member
+from rushdeck.features.clubs.model import MANAGERS
+from rushdeck.features.clubs.store.membership import name_and_role
+from rushdeck.features.clubs.store.write import lock_club
+from rushdeck.features.clubs.tables import members
 from rushdeck.features.players.store import account_with_id, lock_account
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.tournaments.model import lifecycle, schedule
 from rushdeck.features.tournaments.model.tournament import Tournament
 from rushdeck.features.tournaments.store.entrants import status_of
 from rushdeck.features.tournaments.store.games import race_id_of
-from rushdeck.features.tournaments.store.read import IS_UNFINISHED
+from rushdeck.features.tournaments.store.read import IS_UNFINISHED, require_not_organiser
 from rushdeck.features.tournaments.store.write import add_tournament, editing, organising
 from rushdeck.features.tournaments.tables import announcements, commentators, tournaments
 from rushdeck.infra.common.identifiers import is_id
@@ -20,16 +23,21 @@ MAX_COMMENTATORS = 20
 
 
 def create(conn: Connection, tournament: Tournament, most: int) -> None:
-    organiser_id = tournament.organiser_id
-    club_id = tournament.club_id
-    if club_id is not None and require_member(conn, club_id, organiser_id) == "member":
-        message = "Only a club's owner and admins can make its tournaments."
-        raise Refusal(ErrorCode.FORBIDDEN, message)
+    """`most` limits the unfinished ones of its organiser, and of its club."""
+    organiser_id, club_id = tournament.organiser_id, tournament.club_id
     lock_account(conn, organiser_id)
-    theirs = select(func.count()).where(tournaments.c.organiser_id == organiser_id, IS_UNFINISHED)
-    if conn.execute(theirs).scalar_one() >= most:
-        message = f"You already have {most} unfinished tournaments. Finish or cancel one first."
-        raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=60)
+    if club_id is not None:
+        if lock_club(conn, club_id, organiser_id).require_member() not in MANAGERS:
+            message = "Only a club's owner and admins can make its tournaments."
+            raise Refusal(ErrorCode.FORBIDDEN, message)
+        _require_room(conn, most, "This club already has", tournaments.c.club_id == club_id)
+    # Those of a club that they no longer run are not theirs to cancel.
+    managed = select(members.c.club_id).where(
+        members.c.player_id == organiser_id, members.c.role.in_(MANAGERS)
+    )
+    can_cancel = tournaments.c.club_id.is_(None) | tournaments.c.club_id.in_(managed)
+    is_theirs = tournaments.c.organiser_id == organiser_id
+    _require_room(conn, most, "You already have", is_theirs & can_cancel)
     add_tournament(conn, tournament)
 
 
@@ -87,7 +95,7 @@ def set_commentator(
         if account_with_id(conn, player_id) is None:
             raise Refusal(ErrorCode.NOT_FOUND, "There is no player with that id.")
         if active:
-            _require_able_to_comment(conn, tournament, organiser_id, player_id)
+            _require_able_to_comment(conn, tournament, player_id)
         whose = {"tournament_id": id, "player_id": player_id}
         known = conn.execute(update(commentators).filter_by(**whose).values(active=active)).rowcount
         if active and not known:
@@ -98,15 +106,17 @@ def set_commentator(
             conn.execute(insert(commentators), {**whose, "active": True})
 
 
-def _require_able_to_comment(
-    conn: Connection, tournament: Tournament, organiser_id: str, player_id: str
-) -> None:
+def _require_room(conn: Connection, most: int, who_has: str, which: ColumnElement[bool]) -> None:
+    if conn.execute(select(func.count()).where(which, IS_UNFINISHED)).scalar_one() >= most:
+        message = f"{who_has} {most} unfinished tournaments. Finish or cancel one first."
+        raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=60)
+
+
+def _require_able_to_comment(conn: Connection, tournament: Tournament, player_id: str) -> None:
     tournament.require_unfinished()
-    if player_id in (organiser_id, tournament.organiser_id):
-        raise Refusal(ErrorCode.FORBIDDEN, "An organiser sees no card early, so cannot commentate.")
-    if status_of(conn, tournament.id, player_id) in ("pending", "entered"):
-        raise Refusal(
-            ErrorCode.FORBIDDEN, "An entrant cannot commentate. They must withdraw first."
-        )
     if tournament.club_id and name_and_role(conn, tournament.club_id, player_id)[1] is None:
         raise Refusal(ErrorCode.FORBIDDEN, "Only the club's members can commentate.")
+    require_not_organiser(conn, tournament, player_id)
+    if status_of(conn, tournament.id, player_id) in ("pending", "entered"):
+        message = "An entrant cannot commentate. They must withdraw first."
+        raise Refusal(ErrorCode.FORBIDDEN, message)

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, exists, or_, select
 
+from rushdeck.features.clubs.model import MANAGERS
 from rushdeck.features.clubs.store.membership import require_member
 from rushdeck.features.clubs.tables import members
 from rushdeck.features.deals.tables import round_deals
@@ -77,10 +78,18 @@ def load_for(conn: Connection, id: str, viewer: str | None) -> Tournament:
 
 def require_reader(conn: Connection, tournament: Tournament, viewer: str | None) -> bool:
     """Refuse a club's tournament to an outsider. Returns whether the viewer may organise it."""
-    role = require_member(conn, tournament.club_id, viewer) if tournament.club_id else None
-    return viewer == tournament.organiser_id or role in ("owner", "admin")
+    if tournament.club_id:
+        return require_member(conn, tournament.club_id, viewer) in MANAGERS
+    return viewer == tournament.organiser_id
 
 
 def require_organiser(conn: Connection, tournament: Tournament, player_id: str) -> None:
     if not require_reader(conn, tournament, player_id):
-        raise Refusal(ErrorCode.FORBIDDEN, "Only the tournament's organiser can do that.")
+        who = "club's owner and admins" if tournament.club_id else "tournament's organiser"
+        raise Refusal(ErrorCode.FORBIDDEN, f"Only the {who} can do that.")
+
+
+def require_not_organiser(conn: Connection, tournament: Tournament, player_id: str) -> None:
+    if require_reader(conn, tournament, player_id):
+        who = "A club's owner or admin" if tournament.club_id else "An organiser"
+        raise Refusal(ErrorCode.FORBIDDEN, f"{who} sees no card early, so cannot commentate.")
