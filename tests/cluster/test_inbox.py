@@ -8,11 +8,11 @@ from tests.support.presence import look, told
 
 async def median_delay_s(here, there):
     """Of invitations made on one process to a socket on the other. Every one must arrive."""
-    ada, bo = await here.guests(2)
+    bo, *hosts = await here.guests(6)
     socket, delays_s = await there.inbox(bo), []
-    for count in range(1, 6):
+    for count, host in enumerate(hosts, 1):
         began = time.monotonic()
-        await here.lobby([ada], seats=2, invite=[bo.id])
+        await here.lobby([host], seats=2, invite=[bo.id])
         assert len(await told(socket, bool)) == count
         delays_s.append(time.monotonic() - began)
     return statistics.median(delays_s)
