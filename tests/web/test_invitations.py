@@ -70,6 +70,19 @@ async def test_a_newcomer_types_a_whole_name_and_presses_enter(site, visit):
     await expect(visitor.page.locator(".seats li")).to_have_count(2)
 
 
+async def test_challenging_a_challenger_by_name_leads_to_their_lobby(site, visit):
+    guest, friend = await site.guests(2)
+    race = await invite(site, friend, guest, variant="double-gold-rush")
+    visitor = await visit(site, guest)
+    await visitor.open()
+    await expect(visitor.own_races).to_have_count(1)
+    await visitor.button("Challenge by name").click()
+    await visitor.page.get_by_label("Find a player").fill(friend.name)
+    await visitor.page.keyboard.press("Enter")
+    await expect(visitor.seat_of(guest)).to_contain_text("Invited")
+    assert shown_race(visitor)["id"] == race["id"]
+
+
 async def test_a_double_click_declines_one_invitation_and_a_withdrawn_one_goes(site, visit):
     guest, first, second = await site.guests(3)
     older = await invite(site, first, guest)

@@ -4,6 +4,7 @@ import { challenge } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";
 import { inbox } from "../inbox/inbox.js";
 import { prefer, preferences } from "../preferences.js";
+import { go } from "../router.js";
 import { ActionButton } from "../ui/action-button.js";
 import { Dialog } from "../ui/dialog.js";
 import { GameChoice } from "../ui/forms.js";
@@ -14,6 +15,22 @@ import { html, useState } from "../view.js";
 import { PlayerPicker } from "./picker.js";
 
 const MOST_RIVALS = 99;
+
+/** The lobby to which the player has invited this user, or else this user them.
+ * @param {InboxRace[]} races @param {Player} player */
+const pendingWith = (races, player) =>
+  races.find(({ invited_by }) => invited_by?.id === player.id) ??
+  races.find(({ hosting, invited }) => hosting && invited.some(({ id }) => id === player.id));
+
+/** Two who challenge each other to the same game should meet in one lobby, not wait in two.
+ * @param {string} variant @param {Player[]} players */
+function challengeOrMeet(variant, players) {
+  const duels = (inbox.value ?? []).filter(
+    (race) => race.variant === variant && race.capacity === 2,
+  );
+  const pending = players.length === 1 && pendingWith(duels, players[0]);
+  return pending ? go(`#/race/${pending.race_id}`) : challenge(variant, players);
+}
 
 export function ChallengeButton() {
   const [picking, setPicking] = useState(false);
@@ -26,7 +43,7 @@ export function ChallengeButton() {
       picking &&
       html`<${Dialog} title="Challenge players" onClose=${() => setPicking(false)}>
         <${PlayerPicker} verb="Challenge" most=${MOST_RIVALS}
-          onSubmit=${(/** @type {Player[]} */ players) => challenge(variant, players)}>
+          onSubmit=${(/** @type {Player[]} */ players) => challengeOrMeet(variant, players)}>
           <${GameChoice} value=${variant} onChange=${(/** @type {string} */ variant) => prefer({ variant })} />
         <//>
       <//>`
@@ -36,13 +53,11 @@ export function ChallengeButton() {
 /** Challenges one player, unless either has already invited the other: then it leads to that lobby.
  * @param {{player: Player, variant: string, look: string}} props */
 export function ChallengeOne({ player, variant, look }) {
-  const races = useStore(inbox) ?? [];
-  const theirs = races.find(({ invited_by }) => invited_by?.id === player.id);
-  if (theirs) return html`<a class=${look} href="#/race/${theirs.race_id}">Answer</a>`;
-  const open = races.find(
-    ({ hosting, invited }) => hosting && invited.some(({ id }) => id === player.id),
-  );
-  if (open) return html`<a class=${look} href="#/race/${open.race_id}">Invited</a>`;
+  const pending = pendingWith(useStore(inbox) ?? [], player);
+  if (pending) {
+    const label = pending.role === "invited" ? "Answer" : "Invited";
+    return html`<a class=${look} href="#/race/${pending.race_id}">${label}</a>`;
+  }
   return html`<${ActionButton} look=${look} aria-label="Challenge ${player.name}"
     action=${() => asPlayer(() => challenge(variant, [player]))}>Challenge<//>`;
 }
