@@ -88,6 +88,7 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.BigInteger(), nullable=True),
         sa.Column("entrants", sa.Integer(), nullable=False),
         sa.Column("pending", sa.Integer(), nullable=False),
+        sa.Column("departed", sa.Integer(), server_default="0", nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("list_at", sa.BigInteger(), nullable=False),
         sa.Column("due_at", sa.BigInteger(), nullable=True),

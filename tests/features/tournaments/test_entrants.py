@@ -1,6 +1,7 @@
 import json
 
 from rushdeck.features.tournaments.store import entrants
+from rushdeck.infra.runtime import prices
 from tests.support.competition import VARIANT, every_page
 from tests.support.tournaments import LIVE, WINDOW, Event
 
@@ -109,3 +110,38 @@ async def test_a_clubs_tournaments_are_for_its_members_and_make_its_league(serve
         server, "/tournaments", "tournaments", ada, club=club["id"], over=True, limit=1
     )
     assert [tournament["name"] for tournament in over] == ["Friday night"] * 2
+
+
+async def test_those_who_have_withdrawn_count_towards_its_size_and_its_cost(
+    sqlite_url, start_server, monkeypatch
+):
+    monkeypatch.setattr(entrants, "MAX_ENTRIES", 3)
+    server = await start_server(sqlite_url)
+    event = await Event.make(server, [WINDOW], ["Ada", "Bo", "Cy"])
+    await event.do("start")
+    for name, who in event.players.items():
+        await event.attempt(name, 1)
+        await server.post(f"{event.path}/withdraw", who)
+    assert await event.refused("join", await server.sign_up()) == (409, "entry_closed")
+
+    monkeypatch.setattr(prices, "ENTRANTS_RANKED_PER_UNIT", 0.001)
+    assert len(await event.entries()) == 3
+    assert await server.refused("GET", f"{event.path}/standings") == (429, "rate_limited")
+    server.clock.advance(60)
+    assert (await event.join("Ada"))["entrants"] == 1
+
+
+async def test_nobody_has_to_stay_a_commentator(sqlite_server):
+    server = sqlite_server
+    event, voice = await Event.make(server, [LIVE]), await server.sign_up()
+    naming = f"{event.path}/commentators/{voice.id}"
+
+    async def theirs():
+        return len((await server.get("/tournaments", voice, mine=True))["tournaments"])
+
+    await server.request("PUT", naming, event.organiser)
+    assert await theirs() == 1
+    assert (await server.request("DELETE", naming, voice)).is_success
+    assert await theirs() == 0
+    await server.request("PUT", f"/me/blocks/{event.organiser.id}", voice)
+    assert await server.refused("PUT", naming, event.organiser) == (403, "forbidden")

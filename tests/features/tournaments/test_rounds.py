@@ -201,3 +201,22 @@ async def test_an_inbox_has_the_round_that_is_next_or_open_until_it_is_played(se
     await becomes((2, False, None))
     await event.do("kick", player=ada.id)
     await becomes()
+
+
+async def test_a_live_round_with_nobody_in_it_closes_when_it_ends(sqlite_server):
+    event = await Event.make(sqlite_server, [LIVE])
+    tournament = await event.do("start")
+    (round,) = tournament["rounds"]
+    assert (round["status"], round["closes_at"]) == ("finished", tournament["now"])
+
+
+async def test_an_attempt_that_an_outage_swallowed_is_offered_again(server):
+    event = await Event.make(server, [WINDOW], ["Ada"])
+    await event.do("start")
+    lost = await event.attempt("Ada", 1)
+    server.clock.advance(700)
+    await server.run_jobs()
+    assert (await event.get(event["Ada"]))["games"] == []
+    (offered,) = (await server.get("/me/inbox", event["Ada"]))["rounds"]
+    assert (offered["is_open"], offered["race_id"]) == (True, None)
+    assert (await event.attempt("Ada", 1))["id"] != lost["id"]

@@ -19,6 +19,8 @@ async def test_a_bad_schedule_is_refused_with_its_cause(sqlite_server):
         "no time zone": {"rounds": [{"opens_at": "2026-03-11T12:00:00"}]},
         "more than a year": {"rounds": [{"opens_at": "9999-12-31T23:59:59-23:00"}]},
         "Rounds 1 and 2 overlap": {"rounds": [timed, {"opens_at": LATER}]},
+        "is in the past": {"rounds": [{"opens_at": "0001-01-01T00:00:00+23:00"}]},
+        "rounds[0].opens_at": {"rounds": [{"opens_at": "2026-03-11"}]},
         "Rounds 2 and 3 overlap": {"rounds": [timed, LIVE, {"opens_at": "2026-03-10T18:15:00Z"}]},
         "no known time zone": {"rounds": [timed], "repeat": {**DAILY, "time_zone": "../Oslo"}},
         "needs opens_at": {"repeat": DAILY},
@@ -106,3 +108,27 @@ async def test_a_player_makes_and_enters_only_so_many(sqlite_url, start_server):
         await event.do("cancel")
     assert '"scheduled"' in await make_another()
     assert "Too many new tournaments" in await make_another()
+
+
+async def test_starting_editions_early_makes_no_more_than_the_limits_allow(
+    sqlite_url, start_server
+):
+    server = await start_server(sqlite_url, limits=Limits(tournaments_per_hour=4))
+    rounds = [{**WINDOW, "opens_at": after(server, hours=1)}]
+    event = await Event.make(server, rounds, repeat=DAILY)
+    first, event.path = event.path, f"/tournaments/{(await event.do('start'))['next']}"
+    assert await event.refused("start") == (409, "round_running")
+
+    await server.post(f"{first}/end-round", event.organiser)
+    await event.do("start")
+    event.path = f"/tournaments/{(await event.do('end-round'))['next']}"
+    assert await event.refused("start") == (429, "rate_limited")
+
+
+async def test_the_wait_for_an_organiser_is_counted_from_the_next_planned_round(sqlite_server):
+    rounds = [WINDOW, {**LIVE, "opens_at": after(sqlite_server, days=100)}]
+    event = await Event.make(sqlite_server, rounds)
+    await event.pass_time(159 * 86_400)
+    assert (await event.get())["status"] == "scheduled"
+    await event.pass_time(86_400)
+    assert (await event.get())["status"] == "cancelled"

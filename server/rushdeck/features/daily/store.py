@@ -15,7 +15,8 @@ from rushdeck.features.leaderboards.store.pages import game_page
 from rushdeck.features.races.model import lobby, views
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.model.seal import SharedDeal
-from rushdeck.features.races.store.read import load_race, load_races
+from rushdeck.features.races.store.attempts import load_attempt
+from rushdeck.features.races.store.read import load_races
 from rushdeck.features.races.store.shared_deals import daily_deals, shared_deal_of
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.replays.store.exports import Batch, read_batch
@@ -46,8 +47,7 @@ def make_daily(conn: Connection, variant: str, day: date) -> None:
     """Give the day its deal, unless another process has."""
     lock_name(conn, f"daily {variant}")
     if daily_deals.find(conn, variant, day) is None:
-        deal = take_reserved_deal(conn, variant)._asdict()
-        conn.execute(insert(dailies).values(variant=variant, day=day, unsealed=False, **deal))
+        daily_deals.add(conn, variant, take_reserved_deal(conn, variant), variant, day)
 
 
 def variants_lacking(conn: Connection, day: date) -> list[str]:
@@ -92,7 +92,7 @@ def attempt_today(
     day = day_of(now)
     whose = {"player_id": player.id, "variant": variant, "day": day}
     if made := _attempt_ids(conn, variant, [day], player.id):
-        if not (earlier := load_race(conn, made[0])).is_void:
+        if earlier := load_attempt(conn, made[0]):
             return earlier, False
         conn.execute(delete(attempts).filter_by(**whose))
     shared = daily_deals.lock_for_new_race(conn, variant, day)

@@ -31,6 +31,7 @@ tournaments = Table(
     Column("finished_at", BigInteger),
     Column("entrants", Integer, nullable=False),
     Column("pending", Integer, nullable=False),
+    Column("departed", Integer, nullable=False, server_default="0"),
     Column("revision", Integer, nullable=False),
     # When it finished, or else when it opens. Lists are in this order.
     Column("list_at", BigInteger, nullable=False),

@@ -37,6 +37,7 @@ class Admin:
         if banned:
             await self._tournaments.remove_player(player.id)
             await self._races.remove_player(player.id)
+        await self._tournaments.pass_on_places(player.id)
 
     async def rename(self, player: Player, name: str) -> Player:
         account = await self._db.write(change_account, player.id, AccountChange(clean_name(name)))

@@ -1,8 +1,8 @@
-"""Deals that many races share: finding, locking and unsealing them."""
+"""Deals that many races share: storing, finding, locking and unsealing them."""
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, Table, and_, bindparam, select, update
+from sqlalchemy import Connection, Row, Table, and_, bindparam, insert, select, update
 
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.tables import dailies, round_deals
@@ -19,7 +19,7 @@ class SharedDeals:
     """
 
     def __init__(self, table: Table, kinds: tuple[Kind, ...], key: tuple[str, ...]) -> None:
-        self.table = table
+        self.table, self._key = table, key
         self.is_played_by_race = and_(*(table.c[name] == races.c[name] for name in key))
         """The condition on which to join the table to `races`."""
         self._parameters = [f"key_{name}" for name in key]
@@ -35,6 +35,12 @@ class SharedDeals:
             .order_by(races.c.due_at)
             .limit(1)
         )
+
+    def add(self, conn: Connection, variant: str, deal: Deal, *key: object) -> SharedDeal:
+        """Store a deal, sealed."""
+        row = {**dict(zip(self._key, key, strict=True)), **deal._asdict()}
+        conn.execute(insert(self.table), {**row, "variant": variant, "unsealed": False})
+        return SharedDeal(variant, deal, unsealed=False)
 
     def find(self, conn: Connection, *key: object) -> SharedDeal | None:
         row = conn.execute(self._find, self._values(key)).first()

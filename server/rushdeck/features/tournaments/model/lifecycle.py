@@ -31,7 +31,10 @@ def due(tournament: Tournament) -> Due:
     if upcoming is None:
         return Due(None)
     if upcoming.opens_at is None:
-        return Due((_previous_end(tournament, upcoming) or tournament.created_at) + ABANDONED_MS)
+        waiting_since = _previous_end(tournament, upcoming) or tournament.created_at
+        to_come = tournament.rounds[upcoming.number :]
+        next_planned = next((round.planned_at for round in to_come if round.planned_at), 0)
+        return Due(max(waiting_since, next_planned) + ABANDONED_MS)
     return Due(upcoming.opens_at + (0 if upcoming.deal else upcoming.duration_ms))
 
 
@@ -53,6 +56,14 @@ def work_out_openings(tournament: Tournament) -> None:
             round.opens_at = max(round.planned_at, previous_end or 0)
         elif previous_end is not None and tournament.break_s is not None:
             round.opens_at = previous_end + tournament.break_s * 1000
+
+
+def open_no_earlier_than(tournament: Tournament, moment: int) -> None:
+    """After an edit. A break that has already passed would be taken for an outage."""
+    work_out_openings(tournament)
+    round = tournament.upcoming
+    if round and round.planned_at is None and (round.opens_at or moment) < moment:
+        round.planned_at = moment
 
 
 def open_round(tournament: Tournament, round: Round, opens_at: int, now: int) -> None:
@@ -112,8 +123,8 @@ def finish_scoring(tournament: Tournament, last_game_ended_at: int | None, now: 
     for round in tournament.to_score:
         if round.phase == "scoring":
             closed_at = min(round.closes_at or now, now)
-            if round.is_live and last_game_ended_at:
-                round.closes_at = closed_at = min(closed_at, last_game_ended_at)
+            if round.is_live:
+                round.closes_at = closed_at = min(closed_at, last_game_ended_at or closed_at)
             round.ended_at = max(closed_at, min(last_game_ended_at or 0, now))
         round.phase, round.is_stale = "finished", False
     tournament.revision += 1

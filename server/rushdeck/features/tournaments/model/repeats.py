@@ -59,6 +59,7 @@ def next_edition(
         created_at=now,
         entrants=0,
         pending=0,
+        departed=0,
         rounds=rounds,
     )
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec import UNSET
 
-from rushdeck.features.tournaments.model import repeats
+from rushdeck.features.tournaments.model import lifecycle, repeats
 from rushdeck.features.tournaments.model.tournament import Round, Tournament
 from rushdeck.infra.common.text import required_line
 from rushdeck.infra.common.times import to_datetime, to_unix_ms
@@ -38,7 +38,8 @@ def new_tournament(id: str, organiser_id: str, wanted: NewTournament, now: int) 
         rounds=_rounds(wanted.rounds, 1, now),
     )
     repeats.set_repeat(tournament, wanted.repeat)
-    _check(tournament)
+    _check_settings(tournament)
+    _check_times(tournament)
     return tournament
 
 
@@ -63,7 +64,11 @@ def change(tournament: Tournament, wanted: TournamentChange, now: int) -> None:
     if tournament.opened and now_fixed != fixed:
         message = "The variant, drop_worst and repeat are fixed once the first round has opened."
         raise Refusal(ErrorCode.ROUND_RUNNING, message)
-    _check(tournament)
+    _check_settings(tournament)
+    # A round that was started late may overlap the next. That must not stop other changes.
+    if (wanted.rounds, wanted.break_s, wanted.repeat) != (UNSET, UNSET, UNSET):
+        _check_times(tournament)
+        lifecycle.open_no_earlier_than(tournament, now)
 
 
 def _rounds(wanted: Sequence[NewRound], first: int, now: int) -> list[Round]:
@@ -90,13 +95,16 @@ def _planned_at(number: int, moment: datetime, now: int) -> int:
     return at
 
 
-def _check(tournament: Tournament) -> None:
+def _check_settings(tournament: Tournament) -> None:
     if not 1 <= len(tournament.rounds) <= MAX_ROUNDS:
         raise _bad(f"rounds: A tournament has 1 to {MAX_ROUNDS} rounds.")
     if tournament.counted_rounds < 1:
         raise _bad("drop_worst: At least one round must count.")
     if tournament.listed and tournament.club_id:
         raise _bad("listed: A club's tournament is for its members, so it cannot be listed.")
+
+
+def _check_times(tournament: Tournament) -> None:
     ends_at = _check_overlaps(tournament)
     if tournament.repeat_days and not tournament.opened:
         opens_at = tournament.rounds[0].planned_at

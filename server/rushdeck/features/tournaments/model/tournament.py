@@ -82,9 +82,16 @@ class Tournament:
     entrants: int = 0
     """How many are `entered`."""
     pending: int = 0
+    departed: int = 0
+    """How many are `withdrawn` or `kicked`."""
     revision: int = 0
     """Rises when the scores change other than by a move. Scoring that began before starts again."""
     rounds: list[Round] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        """How many entries scoring and ranking go through."""
+        return self.entrants + self.pending + self.departed
 
     @property
     def is_over(self) -> bool:

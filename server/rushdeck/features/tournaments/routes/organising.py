@@ -68,12 +68,12 @@ async def cancel_tournament(
     return await organising.cancel(tournament_id, caller.player.id)
 
 
-@routes.route("POST", f"{_ONE}/admit", *_UNFINISHED, E.ENTRY_CLOSED, cost=Cost.FLAT)
+@routes.route("POST", f"{_ONE}/admit", *_UNFINISHED, E.ENTRY_CLOSED, cost=Cost.BY_SIZE)
 async def admit_entrant(
-    organising: Organising, caller: Caller, tournament_id: str, body: PlayerChoice
+    organising: Organising, caller: Caller, budget: Budget, tournament_id: str, body: PlayerChoice
 ) -> Tournament:
-    """Let in a player who is pending, or was kicked."""
-    return await organising.admit(tournament_id, caller.player.id, body.player)
+    """Let in a player who is pending, or undo a kick."""
+    return await organising.admit(budget, tournament_id, caller.player.id, body.player)
 
 
 @routes.route("POST", f"{_ONE}/kick", *_ORGANISER, cost=Cost.BY_SIZE)
@@ -114,5 +114,5 @@ async def name_commentator(
 async def remove_commentator(
     organising: Organising, caller: Caller, tournament_id: str, player_id: str
 ) -> Tournament:
-    """Show a commentator no more boards."""
+    """Show a commentator no more boards. They can also ask for that themselves."""
     return await organising.set_commentator(tournament_id, caller.player.id, player_id, False)

@@ -41,7 +41,7 @@ class Commentary:
         round = next(reversed(tournament.opened), None)
         if round is None or round.deal is None:
             return protocol.Commentary(round.number if round else None, [])
-        budget.charge(prices.ranking(tournament.entrants) + prices.describing(boards=query.limit))
+        budget.charge(prices.ranking(tournament.size) + prices.describing(boards=query.limit))
         wanted = id, round.number, pinned, query.limit
         shown = await budget.run(
             (seats_to_show, wanted), lambda: self._db.read(seats_to_show, *wanted)

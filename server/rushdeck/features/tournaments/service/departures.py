@@ -1,7 +1,7 @@
 """Taking a deleted or banned player out of tournaments, so that nobody waits for them."""
 
 from rushdeck.features.races.store.write import RaceEditor
-from rushdeck.features.tournaments.store import entrants, own_data
+from rushdeck.features.tournaments.store import entrants, organiser, own_data
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
 
@@ -16,3 +16,8 @@ class TournamentDepartures:
             await db.write(entrants.remove, self._editor, id, player_id, now())
         for id in await db.read(own_data.unfinished_of_organiser, player_id):
             await db.write(own_data.lose_organiser, id, now())
+
+    async def pass_on_places(self, player_id: str) -> None:
+        """Have wins and qualifying places decided again, after a ban, its lifting or a deletion."""
+        for id in await self._db.read(own_data.ids_decided_by, player_id):
+            await self._db.write(organiser.score_again, id, None, self._clock.now())

@@ -66,7 +66,9 @@ class Organising:
 
     async def start(self, budget: Budget, id: str, player_id: str, round: int | None) -> Tournament:
         budget.charge(prices.DEAL)
-        await self._db.read_quick(load_for, id, player_id)
+        tournament = await self._db.read_quick(load_for, id, player_id)
+        if tournament.repeat_days and tournament.status == "scheduled":
+            self._made.spend(player_id)  # Its opening makes the next edition.
         await self._sweep.advance(id)  # The last game may have ended a moment ago.
         while not await self._db.write(self._sweep.steps.start, id, player_id, round):
             await self._dealer.deal(id, budget.address)
@@ -80,9 +82,11 @@ class Organising:
         await self._db.write(organiser.cancel, id, player_id, self._clock.now())
         return await self._settled(id, player_id)
 
-    async def admit(self, id: str, player_id: str, entrant_id: str) -> Tournament:
+    async def admit(self, budget: Budget, id: str, player_id: str, entrant_id: str) -> Tournament:
+        if await self._db.read_quick(entrants.was_kicked, id, entrant_id):
+            await self._pay_for_scoring(budget, id, player_id)
         await self._db.write(entrants.admit, id, player_id, entrant_id, self._clock.now())
-        return await self._described(id, player_id)
+        return await self._settled(id, player_id)
 
     async def kick(self, budget: Budget, id: str, player_id: str, entrant_id: str) -> Tournament:
         await self._pay_for_scoring(budget, id, player_id)
@@ -108,7 +112,7 @@ class Organising:
 
     async def _pay_for_scoring(self, budget: Budget, id: str, player_id: str) -> None:
         tournament = await self._db.read_quick(load_for, id, player_id)
-        budget.charge(prices.scoring(tournament.entrants * len(tournament.scored)))
+        budget.charge(prices.scoring(tournament.size * len(tournament.scored)))
 
     async def _settled(self, id: str, player_id: str) -> Tournament:
         await self._sweep.advance(id)

@@ -86,6 +86,9 @@ class Scorer:
                 outcome = None if is_in or is_final else last.number, has_won
             if outcome != (entrant.out_after, entrant.won):
                 wrong[who] = outcome
+        if is_cut and tournament.departed:  # Or they would be past the cut if they came back.
+            unranked = await read_all(self._db.read, scores.read_unranked, tournament.id)
+            wrong |= {who: (last.number, won) for who, won in unranked.items()}
         for some in _batches(wrong):
             await self._write(scores.store_outcomes, tournament, some)
         return len(wrong)

@@ -59,7 +59,7 @@ class Standings:
         self, budget: Budget, id: str, viewer: str | None, query: StandingsQuery
     ) -> protocol.Standings:
         tournament = await self._db.read_quick(load_for, id, viewer)
-        rows = min(query.limit, tournament.entrants) * max(1, len(tournament.opened))
+        rows = min(query.limit, tournament.size) * max(1, len(tournament.opened))
         budget.charge(prices.describing(rows=rows))
         table = await self._table(budget, tournament)
         page = table.ranked.page(query)
@@ -84,7 +84,7 @@ class Standings:
         return pieces()
 
     async def _table(self, budget: Budget, tournament: Tournament) -> _Table:
-        if tournament.entrants <= SMALL_FIELD:
+        if tournament.size <= SMALL_FIELD:
             return await self._work_out(budget, tournament)
         async with self._locks.setdefault(tournament.id, asyncio.Lock()):
             table = self._kept.get(tournament.id)
@@ -99,7 +99,7 @@ class Standings:
     async def _work_out(self, budget: Budget, tournament: Tournament) -> _Table:
         running = tournament.running
         number = running.number if running and not tournament.is_over else None
-        budget.charge(prices.ranking(tournament.entrants * (2 if number else 1)))
+        budget.charge(prices.ranking(tournament.size * (2 if number else 1)))
         live: dict[str, tuple[Played, int]] = {}
         read = partial(self._read, budget)
         if number:

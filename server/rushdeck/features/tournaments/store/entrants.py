@@ -14,6 +14,10 @@ from rushdeck.features.tournaments.tables import commentators, entrants, games, 
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.protocol import MAX_ENTRANTS, ErrorCode, Refusal
 
+MAX_ENTRIES = 2 * MAX_ENTRANTS
+"""With those who have withdrawn or been kicked, whose rows stay."""
+_DEPARTED = ("withdrawn", "kicked")
+
 
 def join(conn: Connection, id: str, player_id: str, most_entries: int, now: int) -> None:
     with editing(conn, id, now) as tournament:
@@ -26,7 +30,7 @@ def join(conn: Connection, id: str, player_id: str, most_entries: int, now: int)
             raise Refusal(
                 ErrorCode.FORBIDDEN, "The organiser has removed you from this tournament."
             )
-        _require_place(conn, tournament, player_id, status)
+        _require_place(conn, tournament, player_id, status, has_results=status == "withdrawn")
         lock_account(conn, player_id)
         if len(unfinished_entries(conn, player_id)) >= most_entries and status != "pending":
             message = f"You are in {most_entries} tournaments already. Withdraw from one first."
@@ -50,14 +54,20 @@ def remove(conn: Connection, editor: RaceEditor, id: str, player_id: str, now: i
 
 
 def admit(conn: Connection, id: str, organiser_id: str, player_id: str, now: int) -> None:
+    """The kick of somebody who has played can be undone at any time, even after the end."""
     with organising(conn, id, organiser_id, now) as tournament:
         status = _require_status(conn, id, player_id)
         if status == "withdrawn":
             raise Refusal(ErrorCode.FORBIDDEN, "That player has withdrawn, and must join again.")
-        if status != "entered":
+        if status == "entered":
+            return
+        has_results = _has_played(conn, id, player_id)
+        if not has_results:
             tournament.require_unfinished()
-            _require_place(conn, tournament, player_id, status)
-            _set_status(conn, tournament, player_id, status, "entered", now)
+        _require_place(conn, tournament, player_id, status, has_results)
+        _set_status(conn, tournament, player_id, status, "entered", now)
+        if status == "kicked":
+            tournament.score_again()
 
 
 def kick(
@@ -69,13 +79,16 @@ def kick(
         if status != "kicked":
             resign_game(conn, editor, tournament, player_id, now)
             _set_status(conn, tournament, player_id, status, "kicked", now)
-            if _has_played(conn, id, player_id):
-                tournament.score_again()  # Somebody else may now qualify, or have won.
+            tournament.score_again()  # Somebody else may now qualify, or have won.
 
 
 def status_of(conn: Connection, id: str, player_id: str) -> EntryStatus | None:
     status = select(entrants.c.status).filter_by(tournament_id=id, player_id=player_id)
     return conn.scalar(status) if is_id(player_id) else None
+
+
+def was_kicked(conn: Connection, id: str, player_id: str) -> bool:
+    return is_id(id) and status_of(conn, id, player_id) == "kicked"
 
 
 def unfinished_entries(conn: Connection, player_id: str) -> list[str]:
@@ -103,16 +116,23 @@ def _require_status(conn: Connection, id: str, player_id: str) -> EntryStatus:
 
 
 def _require_place(
-    conn: Connection, tournament: Tournament, player_id: str, status: EntryStatus | None
+    conn: Connection,
+    tournament: Tournament,
+    player_id: str,
+    status: EntryStatus | None,
+    has_results: bool,
 ) -> None:
     named = select(func.count()).select_from(commentators)
     if conn.scalar(named.filter_by(tournament_id=tournament.id, player_id=player_id)):
         message = "A commentator sees every board, and so can never enter this tournament."
         raise Refusal(ErrorCode.FORBIDDEN, message)
-    if tournament.has_cut and status != "withdrawn":
+    if tournament.has_cut and not has_results:
         raise Refusal(ErrorCode.ENTRY_CLOSED, "Entry has closed: only those who qualified go on.")
     if status != "pending" and tournament.entrants + tournament.pending >= MAX_ENTRANTS:
         raise Refusal(ErrorCode.ENTRY_CLOSED, f"This tournament is full, at {MAX_ENTRANTS:,}.")
+    if status is None and tournament.size >= MAX_ENTRIES:
+        message = f"This tournament is full: {MAX_ENTRIES:,} have entered, with those who left."
+        raise Refusal(ErrorCode.ENTRY_CLOSED, message)
 
 
 def _has_played(conn: Connection, id: str, player_id: str) -> bool:
@@ -137,4 +157,5 @@ def _set_status(
         conn.execute(update(entrants).filter_by(**whose).values(status=new))
     tournament.entrants += (new == "entered") - (old == "entered")
     tournament.pending += (new == "pending") - (old == "pending")
+    tournament.departed += (new in _DEPARTED) - (old in _DEPARTED)
     log_entry_change(conn, player_id, now)

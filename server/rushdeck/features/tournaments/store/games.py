@@ -6,7 +6,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from rushdeck.features.races.model import unseating
 from rushdeck.features.races.model.race import Race
-from rushdeck.features.races.store.read import load_race
+from rushdeck.features.races.store.attempts import load_attempt
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import seats
 from rushdeck.features.replays.store.exports import Batch, read_batch
@@ -42,9 +42,7 @@ def race_id_of(conn: Connection, id: str, number: int, player_id: str) -> str | 
 def find_attempt(conn: Connection, id: str, number: int, player_id: str) -> Race | None:
     """The race that the player already has. It takes no lock, since a whole field asks at once."""
     load_for(conn, id, player_id).round(number)
-    race_id = race_id_of(conn, id, number, player_id)
-    race = load_race(conn, race_id) if race_id else None
-    return race if race and not race.is_void else None
+    return load_attempt(conn, race_id_of(conn, id, number, player_id))
 
 
 def attempt(
@@ -61,7 +59,7 @@ def attempt(
     require_reader(conn, tournament, player.id)
     round = tournament.round(number)
     if earlier_id := race_id_of(conn, id, number, player.id):
-        if not (earlier := load_race(conn, earlier_id)).is_void:
+        if earlier := load_attempt(conn, earlier_id):
             return earlier, False
         conn.execute(delete(games).filter_by(tournament_id=id, round=number, player_id=player.id))
     _require_entrant(conn, tournament, player.id)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, and_, bindparam, exists, or_, select
 
 from rushdeck.features.races.model.views import moment
+from rushdeck.features.races.store.attempts import IS_VOID
 from rushdeck.features.races.tables import seats
 from rushdeck.features.tournaments.model.views import closes_at
 from rushdeck.features.tournaments.store.read import IS_UNFINISHED, MAY_PLAY
@@ -31,7 +32,7 @@ _ROUNDS = (
     .join_from(entrants, tournaments)
     .join(rounds, rounds.c.tournament_id == tournaments.c.id)
     .outerjoin(games, _THEIR_GAME)
-    .outerjoin(seats, seats.c.id == games.c.seat_id)
+    .outerjoin(seats, (seats.c.id == games.c.seat_id) & ~IS_VOID)
     .where(entrants.c.player_id.in_(bindparam("player_ids")), MAY_PLAY, IS_UNFINISHED)
     .where(or_(_IS_NEXT, _CAN_BEGIN, _IS_PLAYING))
     .order_by(rounds.c.opens_at.nulls_last(), tournaments.c.id, rounds.c.number)

@@ -21,11 +21,10 @@ class Record(NamedTuple):
 def finished_between(
     conn: Connection, club_id: str, viewer: str, first: int, last: int
 ) -> dict[str, int]:
-    """The ids of a club's tournaments, each with its number of entrants."""
+    """The ids of a club's tournaments, each with its `size`."""
     require_member(conn, club_id, viewer)
-    found = select(tournaments.c.id, tournaments.c.entrants).filter_by(
-        club_id=club_id, status="finished"
-    )
+    size = tournaments.c.entrants + tournaments.c.pending + tournaments.c.departed
+    found = select(tournaments.c.id, size).filter_by(club_id=club_id, status="finished")
     return dict(conn.execute(found.where(tournaments.c.list_at.between(first, last))).all())
 
 

@@ -6,13 +6,19 @@ from rushdeck.features.clubs.model import MANAGERS
 from rushdeck.features.clubs.store.membership import name_and_role
 from rushdeck.features.clubs.store.write import lock_club
 from rushdeck.features.clubs.tables import members
+from rushdeck.features.invitations.store.blocks import blockers_of
 from rushdeck.features.players.store import account_with_id, lock_account
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.tournaments.model import lifecycle, schedule
 from rushdeck.features.tournaments.model.tournament import Tournament
 from rushdeck.features.tournaments.store.entrants import status_of
 from rushdeck.features.tournaments.store.games import race_id_of
-from rushdeck.features.tournaments.store.read import IS_UNFINISHED, require_not_organiser
+from rushdeck.features.tournaments.store.read import (
+    IS_UNFINISHED,
+    require_not_organiser,
+    require_organiser,
+    require_reader,
+)
 from rushdeck.features.tournaments.store.write import add_tournament, editing, organising
 from rushdeck.features.tournaments.tables import announcements, commentators, tournaments
 from rushdeck.infra.common.identifiers import is_id
@@ -69,10 +75,10 @@ def strike(
         tournament.score_again(round)
 
 
-def score_again(conn: Connection, id: str, number: int, now: int) -> None:
-    """After the operator has changed one of the round's results."""
+def score_again(conn: Connection, id: str, number: int | None, now: int) -> None:
+    """After the operator has changed one of a round's results, or who is in the standings."""
     with editing(conn, id, now) as tournament:
-        tournament.score_again(tournament.round(number))
+        tournament.score_again(tournament.round(number) if number else None)
 
 
 def announce(conn: Connection, id: str, player_id: str, text: str, now: int) -> None:
@@ -89,13 +95,20 @@ def announce(conn: Connection, id: str, player_id: str, text: str, now: int) -> 
 
 
 def set_commentator(
-    conn: Connection, id: str, organiser_id: str, player_id: str, active: bool, now: int
+    conn: Connection, id: str, caller_id: str, player_id: str, active: bool, now: int
 ) -> None:
-    with organising(conn, id, organiser_id, now) as tournament:
+    """A commentator can also step down."""
+    with editing(conn, id, now) as tournament:
+        if active or player_id != caller_id:
+            require_organiser(conn, tournament, caller_id)
+        else:
+            require_reader(conn, tournament, caller_id)
         if account_with_id(conn, player_id) is None:
             raise Refusal(ErrorCode.NOT_FOUND, "There is no player with that id.")
         if active:
             _require_able_to_comment(conn, tournament, player_id)
+            if blockers_of(conn, caller_id, [player_id]):
+                raise Refusal(ErrorCode.FORBIDDEN, "That player has blocked you.")
         whose = {"tournament_id": id, "player_id": player_id}
         known = conn.execute(update(commentators).filter_by(**whose).values(active=active)).rowcount
         if active and not known:

@@ -19,7 +19,7 @@ ORPHANED_BREAK_S = 60
 def parts_after(conn: Connection, player_id: str, after: str) -> list[TournamentPart]:
     """The next few, in order of id."""
     page = select(*tournaments.c["id", "name", "organiser_id"]).where(
-        tournaments.c.id.in_(ids_involving(player_id)), tournaments.c.id > after
+        tournaments.c.id.in_(ids_involving(player_id, past=True)), tournaments.c.id > after
     )
     parts = {
         id: TournamentPart(id, name, organiser=organiser_id == player_id)
@@ -53,6 +53,14 @@ def lose_organiser(conn: Connection, id: str, now: int) -> None:
             lifecycle.cancel(tournament, now)
         elif tournament.break_s is None:
             tournament.break_s = ORPHANED_BREAK_S
+            lifecycle.open_no_earlier_than(tournament, now + ORPHANED_BREAK_S * 1000)
+
+
+def ids_decided_by(conn: Connection, player_id: str) -> list[str]:
+    """Of the tournaments in which a player has won, or may hold a qualifying place."""
+    theirs = select(tournaments.c.id).join_from(entrants, tournaments)
+    matters = entrants.c.won | (IS_UNFINISHED & (entrants.c.status == "withdrawn"))
+    return list(conn.scalars(theirs.where(entrants.c.player_id == player_id, matters)))
 
 
 def erase_words(conn: Connection, player_id: str) -> None:

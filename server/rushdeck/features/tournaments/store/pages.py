@@ -7,6 +7,7 @@ from rushdeck.features.clubs.store.membership import name_and_role, require_memb
 from rushdeck.features.clubs.tables import members
 from rushdeck.features.players.store import players_with_ids
 from rushdeck.features.players.tables import players
+from rushdeck.features.races.store.attempts import IS_VOID
 from rushdeck.features.races.tables import seats
 from rushdeck.features.tournaments.model import views
 from rushdeck.features.tournaments.store.read import (
@@ -33,7 +34,8 @@ from rushdeck.protocol import Entrant, ErrorCode, Player, Refusal
 _PLAYER = players.c.id, players.c.name, players.c.bot
 _ANNOUNCEMENTS = (
     select(announcements.c.text, announcements.c.at)
-    .filter_by(tournament_id=bindparam("id"))
+    .join_from(announcements, players)
+    .where(announcements.c.tournament_id == bindparam("id"), HAS_ACCOUNT)
     .order_by(announcements.c.id.desc())
 )
 _COMMENTATORS = (
@@ -52,6 +54,7 @@ _OWN_GAMES = (
     select(games.c.round, seats.c.race_id, seats.c.status, seats.c.cancelled)
     .join_from(games, seats)
     .where(games.c.tournament_id == bindparam("id"), games.c.player_id == bindparam("viewer"))
+    .where(~IS_VOID)
 )
 _ITS_ROUNDS = rounds.c.tournament_id == tournaments.c.id
 _SUMMARIES = TOURNAMENTS.add_columns(
@@ -119,9 +122,11 @@ def tournament_page(
             raise Refusal(ErrorCode.UNAUTHORIZED, "mine: This needs a token.")
         own_clubs = select(members.c.club_id).filter_by(player_id=viewer)
         is_readable = tournaments.c.club_id.is_(None) | tournaments.c.club_id.in_(own_clubs)
-        page = page.where(tournaments.c.id.in_(ids_involving(viewer)), is_readable)
+        page = page.where(tournaments.c.id.in_(ids_involving(viewer, past=False)), is_readable)
     elif query.club is None:
-        page = page.where(tournaments.c.listed == bindparam("listed", True))
+        organiser = select(players.c.banned_at).filter_by(id=tournaments.c.organiser_id)
+        is_listed = tournaments.c.listed == bindparam("listed", True)
+        page = page.where(is_listed, organiser.scalar_subquery().is_(None))
     place = tournaments.c.list_at, tournaments.c.id
     if query.cursor is not None:
         last = decode_cursor(query.cursor, tuple[Int64, Word])
@@ -137,12 +142,16 @@ def tournament_page(
     return protocol.TournamentPage(listed, cursor)
 
 
-def ids_involving(player_id: str) -> CompoundSelect[str]:
-    """Of the tournaments that a player organises, commentates, has joined or has posted in."""
+def ids_involving(player_id: str, *, past: bool) -> CompoundSelect[str]:
+    """Of the tournaments that a player organises, commentates, has joined or has posted in.
+
+    `past` includes those that they no longer commentate.
+    """
     organised = tournaments.alias()
+    named = select(commentators.c.tournament_id).filter_by(player_id=player_id)
     return union(
         select(organised.c.id).filter_by(organiser_id=player_id),
-        select(commentators.c.tournament_id).filter_by(player_id=player_id),
+        named if past else named.where(commentators.c.active),
         select(entrants.c.tournament_id).filter_by(player_id=player_id),
         select(announcements.c.tournament_id).filter_by(author_id=player_id),
     )

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.store import take_deal
-from rushdeck.features.deals.tables import round_deals
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.model import lifecycle as race_lifecycle
-from rushdeck.features.races.model.seal import SharedDeal
 from rushdeck.features.races.store.shared_deals import tournament_deals
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import races
@@ -19,10 +17,10 @@ from rushdeck.features.tournaments.model import lifecycle, repeats
 from rushdeck.features.tournaments.model import races as round_races
 from rushdeck.features.tournaments.model.tournament import Round, Tournament
 from rushdeck.features.tournaments.store.games import add_race
-from rushdeck.features.tournaments.store.read import HAS_ACCOUNT, MAY_PLAY
+from rushdeck.features.tournaments.store.read import HAS_ACCOUNT, IS_UNFINISHED, MAY_PLAY
 from rushdeck.features.tournaments.store.write import add_tournament, editing, organising
 from rushdeck.features.tournaments.tables import entrants, games, tournaments
-from rushdeck.protocol import Player
+from rushdeck.protocol import ErrorCode, Player, Refusal
 
 _IS_LIVE = races.c.due_at.is_not(None)
 _IN_PLAY = exists().where(races.c.tournament_id == tournaments.c.id, _IS_LIVE)
@@ -85,10 +83,16 @@ def deal_next_round(
         deal = proven[1] if proven and is_usable else take_deal(conn, variant, keep=keep_in_pool)
         if deal is None:
             return variant
-        key = {"tournament_id": id, "round": round.number, "variant": variant}
-        conn.execute(insert(round_deals), {**key, **deal._asdict(), "unsealed": False})
-        round.deal = SharedDeal(variant, deal, unsealed=False)
+        round.deal = tournament_deals.add(conn, variant, deal, id, round.number)
     return None
+
+
+def _require_previous_edition_over(conn: Connection, tournament: Tournament) -> None:
+    """Each opening makes another edition, so starting them early could pile up any number."""
+    previous = select(tournaments.c.id).filter_by(id=tournament.previous_id)
+    if conn.scalar(previous.where(IS_UNFINISHED)):
+        message = "The previous edition of this tournament is still running. End it first."
+        raise Refusal(ErrorCode.ROUND_RUNNING, message)
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,8 @@ class RoundSteps:
         """Open the next round now. False if it first needs a deal."""
         with organising(conn, id, player_id, now := self.clock()) as tournament:
             round = lifecycle.round_to_start(tournament, number)
+            if round and round.number == 1:
+                _require_previous_edition_over(conn, tournament)
             if round and round.deal:
                 self._open(conn, tournament, round, now, now)
         return round is None or round.deal is not None

@@ -50,6 +50,13 @@ _RANKED = (
     .where(entrants.c.status.not_in(["pending", "kicked"]), HAS_ACCOUNT)
     .limit(ROWS_PER_READ)
 )
+_UNRANKED_AND_IN = (
+    select(entrants.c.player_id, entrants.c.won)
+    .join_from(entrants, players)
+    .where(*_AFTER, entrants.c.out_after.is_(None), (entrants.c.status == "kicked") | ~HAS_ACCOUNT)
+    .order_by(entrants.c.player_id)
+    .limit(ROWS_PER_READ)
+)
 _REVISION = select(tournaments.c.revision).filter_by(id=bindparam("id"))
 _UPDATE_GAME = update(games).filter_by(
     tournament_id=bindparam("id"), round=bindparam("number"), player_id=bindparam("who")
@@ -100,6 +107,11 @@ def read_ranked(conn: Connection, id: str, after: str) -> dict[str, Ranked]:
         who: Ranked(_total_of(total), through, status == "withdrawn", out_after, won)
         for who, through, *total, status, out_after, won in rows
     }
+
+
+def read_unranked(conn: Connection, id: str, after: str) -> dict[str, bool]:
+    """The next few who are kicked, banned or deleted, and not yet out. Each with their `won`."""
+    return dict(conn.execute(_UNRANKED_AND_IN, {"id": id, "after": after}).all())
 
 
 def read_results(
