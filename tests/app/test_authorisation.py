@@ -28,7 +28,6 @@ NO_TOKEN = ("unauthorized", "unauthorized", "banned")
 ANYONE = (OK, "unauthorized", "banned")
 """The first three columns, where a token is optional."""
 PUBLIC = (OK,) * 6
-MEMBERS_ONLY = ("forbidden", "unauthorized", "banned", "forbidden", OK, OK)
 SEALED = ("sealed",) * 6
 SEALED_WITH_TOKEN = ("sealed", "unauthorized", "banned", "sealed", "sealed")
 MEMBERS_ONLY = ("forbidden", "unauthorized", "banned", "forbidden")
@@ -150,12 +149,12 @@ ROUTES = [
     ("get_month_leaderboard", "attempted", *PUBLIC),
     ("get_fastest_wins", "attempted", *PUBLIC),
     ("get_rating_leaderboard", "attempted", *PUBLIC),
-    ("get_daily_leaderboard", "club_board", *MEMBERS_ONLY),
-    ("download_daily_leaderboard", "club_board", *MEMBERS_ONLY),
-    ("get_week_leaderboard", "club_board", *MEMBERS_ONLY),
-    ("get_month_leaderboard", "club_board", *MEMBERS_ONLY),
-    ("get_fastest_wins", "club_board", *MEMBERS_ONLY),
-    ("get_rating_leaderboard", "club_board", *MEMBERS_ONLY),
+    ("get_daily_leaderboard", "club_board", *MEMBERS_ONLY, OK, OK),
+    ("download_daily_leaderboard", "club_board", *MEMBERS_ONLY, OK, OK),
+    ("get_week_leaderboard", "club_board", *MEMBERS_ONLY, OK, OK),
+    ("get_month_leaderboard", "club_board", *MEMBERS_ONLY, OK, OK),
+    ("get_fastest_wins", "club_board", *MEMBERS_ONLY, OK, OK),
+    ("get_rating_leaderboard", "club_board", *MEMBERS_ONLY, OK, OK),
     ("check_health", "lobby", *PUBLIC),
     ("check_readiness", "lobby", *PUBLIC),
     ("get_metrics", "lobby", *PUBLIC),

@@ -1,4 +1,4 @@
-"""What an organiser can do. In a club, so can its owner and admins."""
+"""What an organiser can do. In a club, its owner and admins are the organisers."""
 
 from rushdeck.features.players.service.players import Caller
 from rushdeck.features.tournaments.service.organising import Organising
