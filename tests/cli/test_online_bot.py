@@ -2,8 +2,10 @@ import contextlib
 
 import pytest
 from click.testing import CliRunner
+from sqlalchemy import delete
 
 from rushdeck.cli import main
+from rushdeck.features.players.tables import tokens
 from rushdeck.infra.runtime.limits import Limits
 from tests.cli.running import running
 from tests.support.api import eventually
@@ -106,6 +108,21 @@ async def test_it_leaves_a_challenger_who_never_gets_ready_and_ends_when_its_tok
         assert await bots_seat(server, race_id) is None
         await server.request("DELETE", "/me", robo)
         await server.pass_time(60)
+        assert await bot.exit_code() == 1
+    assert "Error: The token is" in bot.output
+
+
+async def test_it_ends_with_the_same_error_if_a_request_is_first_to_meet_the_revocation(
+    server, online
+):
+    ada, robo = await server.sign_up("Ada"), await server.sign_up("Robo", bot=True)
+    async with online(server, "--token", robo.token) as bot:
+        race_id = await challenge(server, ada, ready=False)
+        await bot.says("Accepted")
+        # The clock stands still, so the server does not look for sockets with revoked tokens.
+        revoking = delete(tokens).filter_by(player_id=robo.id)
+        await server.db.write(lambda conn: conn.execute(revoking).close())
+        await server.post(f"/races/{race_id}/cancel", ada)
         assert await bot.exit_code() == 1
     assert "Error: The token is" in bot.output
 

@@ -20,6 +20,7 @@ from rushdeck.client import (
     Unreachable,
     play_bot,
 )
+from rushdeck.client.errors import is_passing
 from rushdeck.protocol import CloseCode, ErrorCode, InboxRace, Player, Strength
 from rushdeck.rules import VARIANTS
 
@@ -62,7 +63,10 @@ class OnlineBot:
                     self._must_look.clear()
                     await self._start_games(tasks, left_over)
         except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
+            failure = failures.exceptions[0]
+            if _refuses_token(failure):  # A request or the socket may notice first.
+                raise ApiError(ErrorCode.UNAUTHORIZED, CloseCode.UNAUTHORIZED.meaning) from None
+            raise failure from None
 
     async def _follow_inbox(self) -> None:
         is_online = False
@@ -85,7 +89,7 @@ class OnlineBot:
             # Read afresh: the socket's copy may still offer a game that has just ended.
             entries = (await self._client.inbox()).races
         except ClientError as error:
-            if not _is_passing(error):
+            if not is_passing(error):
                 raise
             await asyncio.sleep(RETRY_PAUSE_S)
             self._must_look.set()
@@ -127,7 +131,7 @@ class OnlineBot:
             try:
                 return await self._play(self._games[entry.race_id])
             except ClientError as error:
-                if not _is_passing(error):
+                if not is_passing(error):
                     raise
             await asyncio.sleep(RETRY_PAUSE_S)
 
@@ -214,12 +218,12 @@ class OnlineBot:
         self._console.print(sanitize(line), soft_wrap=True)
 
 
+def _refuses_token(error: Exception) -> bool:
+    if isinstance(error, ApiError):
+        return error.code in (ErrorCode.UNAUTHORIZED, ErrorCode.BANNED)
+    return isinstance(error, Disconnected) and error.close_code == CloseCode.UNAUTHORIZED
+
+
 def _is_resumable(entry: InboxRace) -> bool:
     is_challenge = entry.host is not None and entry.capacity > 1
     return is_challenge and entry.role == "seated" and not entry.ended
-
-
-def _is_passing(error: ClientError) -> bool:
-    if isinstance(error, ApiError):
-        return error.code in (ErrorCode.UNAVAILABLE, ErrorCode.RATE_LIMITED)
-    return isinstance(error, _OUTAGES)

@@ -1,6 +1,6 @@
 """What the client raises. Each message is fit to show to a person."""
 
-from rushdeck.protocol import CloseCode, Rejected
+from rushdeck.protocol import CloseCode, ErrorCode, Rejected
 
 
 class ClientError(Exception):
@@ -46,3 +46,10 @@ class Disconnected(ClientError):
     def __init__(self, message: str, close_code: CloseCode | None = None) -> None:
         super().__init__(message)
         self.close_code = close_code
+
+
+def is_passing(error: ClientError) -> bool:
+    """Whether waiting may help. A proxy may answer anything while the server behind it restarts."""
+    if isinstance(error, ApiError):
+        return error.code in (ErrorCode.UNAVAILABLE, ErrorCode.RATE_LIMITED)
+    return isinstance(error, Unreachable | BadAnswer)
