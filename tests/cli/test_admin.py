@@ -5,13 +5,15 @@ from datetime import UTC, datetime
 
 import pytest
 from click.testing import CliRunner
-from sqlalchemy import delete
+from sqlalchemy import delete, update
 
 from rushdeck.cli import main
 from rushdeck.features.leaderboards.tables import leaderboard_rows
-from rushdeck.features.races.tables import events
+from rushdeck.features.races.tables import events, seats
+from rushdeck.features.tournaments.tables import entrants, games
 from tests.support.competition import DAILY, attempt, duel, names, stock
 from tests.support.server import ManualClock
+from tests.support.tournaments import LIVE, WINDOW, Event
 
 
 @pytest.fixture
@@ -95,6 +97,24 @@ async def test_a_rebuild_says_what_it_mended_and_fails_on_a_damaged_log(server, 
 
     await server.db.write(lambda conn: conn.execute(delete(events)).close())
     assert race["id"] in (await admin("rebuild", exit_code=1)).stderr
+
+
+async def test_a_rebuild_makes_a_tournaments_standings_again_from_the_log(server, admin):
+    event = await Event.make(server, [WINDOW, LIVE], ["Ada", "Bo"])
+    await event.play_round(1, {"Ada": 2, "Bo": 1})
+    await event.play_round(2, {"Ada": 3, "Bo": 3})
+    right = await event.entries()
+
+    def damage(conn):
+        conn.execute(update(seats).values(foundation=50))
+        conn.execute(update(games).values(points=7))
+        conn.execute(update(entrants).values(points=9))
+
+    await server.db.write(damage)
+    assert await event.entries() != right
+    assert "Tournaments: 1 checked, 1 mended." in (await admin("rebuild")).output
+    assert await event.entries() == right
+    assert "Tournaments: 1 checked, 0 mended." in (await admin("rebuild")).output
 
 
 def test_a_mistyped_path_makes_no_database(tmp_path):

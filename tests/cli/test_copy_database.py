@@ -10,10 +10,11 @@ from rushdeck.infra.db.url import parse_url
 from rushdeck.rules import VARIANTS, commitment
 from tests.support.clubs import found
 from tests.support.cluster import VARIANT, query, stock
+from tests.support.competition import play
 from tests.support.deals import winning_lines
 from tests.support.operating import invoke, one_line
 from tests.support.server import running_server
-from tests.support.tournaments import WINDOW, Event
+from tests.support.tournaments import LIVE, WINDOW, Event
 
 
 async def win(server, race, guest):
@@ -97,6 +98,36 @@ async def test_a_copy_serves_the_same_replays_and_boards_and_plays_on(
     await new.post(f"/races/{running['id']}/moves", bob, n=3, move="d")
     await stock(target)  # These two take new ids, which must follow those copied.
     await play_a_match(new, bob, ada)
+
+
+async def test_a_tournament_is_copied_in_mid_round_and_plays_on(
+    sqlite_url, postgresql, start_server
+):
+    async with running_server(sqlite_url) as old:
+        event = await Event.make(old, [LIVE, WINDOW, LIVE], ["Ada", "Bo"])
+        voice = await old.sign_up()
+        await old.request("PUT", f"{event.path}/commentators/{voice.id}", event.organiser)
+        await event.do("announcements", text="Welcome")
+        await event.play_round(1, {"Ada": 2, "Bo": 1})
+        await event.do("start")
+        race = await event.attempt("Bo", 2)
+        await old.pass_time(4)
+        await play(old, race, event["Bo"], 1)
+        paths = [f"{event.path}{end}" for end in ("", "/standings", "/entrants", "/commentary")]
+        served = {path: await old.get(path, voice) for path in paths}
+
+    target = await postgresql.create_database()
+    assert (await invoke("copy-database", sqlite_url, target)).exit_code == 0
+    event.server = new = await start_server(target, clock=old.clock)
+    assert {path: await new.get(path, voice) for path in paths} == served
+    assert await new.refused("GET", f"/races/{race['id']}/replay") == (403, "sealed")
+    await event.do("announcements", text="Moved")  # Its id must follow the one copied.
+    await event.play_round(2, {"Ada": 2})
+    await event.play_round(3, {"Bo": 1})
+    assert await event.table() == [
+        (1, "Ada", 2000, [1000, 1000, 0]),
+        (2, "Bo", 2000, [500, 500, 1000]),
+    ]
 
 
 @pytest.fixture
