@@ -8,6 +8,7 @@ from tests.support.cluster import VARIANT
 from tests.support.deals import stock_pool
 from tests.support.operating import invoke, one_line
 from tests.support.server import ManualClock
+from tests.support.tournaments import LIVE, WINDOW, Event
 
 DAY_S = 86_400
 
@@ -71,6 +72,32 @@ async def test_a_race_whose_rematch_was_pruned_can_have_another(server, database
     await server.pass_time(3600)
     assert "1 cancelled lobby and 0 guests" in await prune(database_url)
     assert (await server.post(f"/races/{race['id']}/rematch", guests[1]))["id"] != first["id"]
+
+
+async def test_a_tournament_keeps_its_people_and_standings_and_loses_only_cancelled_races(
+    server, database_url
+):
+    event = await Event.make(server, [WINDOW, LIVE, WINDOW], ["Ada", "Bo", "Idle", "Gone"])
+    await server.post(f"{event.path}/withdraw", event["Gone"])
+    voice = await server.sign_up()
+    await server.request("PUT", f"{event.path}/commentators/{voice.id}", event.organiser)
+    await event.play_round(1, {"Ada": 2, "Bo": 1})
+    await event.do("start")
+    table = await event.attempt("Ada", 2)
+    await event.do("end-round")  # In its countdown, which cancels the table.
+    await event.play_round(3, {"Bo": 1})
+    standings = await event.entries()
+
+    counts = "1 cancelled lobby and 1 guest who never played.\n"
+    assert await prune(database_url, "--dry-run") == f"Would delete {counts}"
+    assert await prune(database_url) == f"Deleted {counts}"
+    assert not await exists(server, f"/races/{table['id']}")
+    assert await server.refused("GET", "/me", event["Gone"]) == (401, "unauthorized")
+    for guest in (event.organiser, event["Idle"], voice):
+        await server.get("/me", guest)
+    assert await event.entries() == standings
+    verified = await invoke("verify", f"{server.url}/#/tournament/{event.id}")
+    assert "3 rounds, 3 games, 3 rows." in verified.output
 
 
 async def test_a_guest_who_sits_down_just_before_being_deleted_is_kept(server):

@@ -2,7 +2,7 @@ import pytest
 
 from rushdeck.client import BadAddress
 from rushdeck.client.address import Address
-from rushdeck.client.links import DayLink, RaceLink, parse_link
+from rushdeck.client.links import DayLink, RaceLink, TournamentLink, parse_link
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,15 @@ def test_urls_keep_the_prefix_and_an_id_stays_one_segment():
         ("http://h/#/daily/v%20w/2026-03-14", DayLink("http://h", "v w", "2026-03-14")),
         ("http://h/api/v1/daily/v/today/export", None),
         ("http://h/files/races/abc", None),
+        ("http://h/#/tournament/abc", TournamentLink("http://h", "abc")),
+        ("h:8000/rush/?fbclid=1#/tournament/abc/overlay?x", TournamentLink("h:8000/rush", "abc")),
+        ("http://h/api/v1/tournaments/abc/standings.csv", TournamentLink("http://h", "abc")),
+        ("http://h/api/v1/tournaments/abc/export", None),
+        ("http://h/#/tournaments", None),
+        (" <http://h/#/tournament/abc>.\r\n", TournamentLink("http://h", "abc")),
+        ("\u200e\u201chttp://h/%23/tournament/abc\u201d", TournamentLink("http://h", "abc")),
+        ("(http://h/\\#/race/abc)!", RaceLink("http://h", "abc")),
+        ("[::1]:8000/#/race/abc", RaceLink("[::1]:8000", "abc")),
     ],
 )
 def test_a_link_gives_its_server_and_what_it_points_at(pasted, link):

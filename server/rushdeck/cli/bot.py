@@ -8,6 +8,7 @@ import click
 from rushdeck.cli.join_race import STRENGTH, JoinOptions, join_options
 from rushdeck.cli.online_bot import BotSettings, OnlineBot
 from rushdeck.cli.terminal import live_standings, plain_console, run, standings
+from rushdeck.cli.tournament_entry import TournamentEntry
 from rushdeck.client import play_bot
 from rushdeck.protocol import Strength
 
@@ -41,13 +42,15 @@ def bot(
     """Seat a bot, play one race and show the standings.
 
     RACE is the id of a race to join, or a link to it. With no race, and no option that picks one,
-    the bot plays a practice game. It sees only its own board, and declares itself a bot.
+    the bot plays a practice game. It sees only its own board, and declares itself a bot. Given a
+    tournament's link, it enters and plays each round as soon as that opens.
 
     With --accept it plays every challenge and rematch, until Ctrl-C. Give it a --name, by which
     people can challenge it.
     """
     if not options["accept"]:
-        run(_play_one_race(options, strength, speed))
+        wanted = JoinOptions(**options)
+        run((_play_tournament if wanted.tournament else _play_one_race)(wanted, strength, speed))
         return
     with suppress(KeyboardInterrupt):
         run(_stay_online(options, BotSettings(strength, speed, max_games, lobby_timeout)))
@@ -59,10 +62,21 @@ async def _stay_online(options: dict[str, Any], settings: BotSettings) -> None:
         await OnlineBot(client, player, settings, plain_console()).run()
 
 
-async def _play_one_race(options: dict[str, Any], strength: Strength, speed: float) -> None:
+async def _play_one_race(wanted: JoinOptions, strength: Strength, speed: float) -> None:
     console = plain_console()
-    async with JoinOptions(**options).join(console, bot=True) as (_, game):
+    async with wanted.join(console, bot=True) as (_, game):
         with live_standings(console, game):
             await play_bot(game, strength, speed=speed)
             race = await game.wait_for_finish()
         console.print(standings(race, own_seat=game.seat))
+
+
+async def _play_tournament(wanted: JoinOptions, strength: Strength, speed: float) -> None:
+    console = plain_console()
+    async with wanted.sign_in(bot=True) as (client, player):
+        entry = TournamentEntry(client, player, wanted.tournament or "", console, asks=False)
+        await entry.enter()
+        while race_id := await entry.next_race():
+            async with entry.playing(race_id) as game:
+                with live_standings(console, game):
+                    await play_bot(game, strength, speed=speed)

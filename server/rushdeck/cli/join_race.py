@@ -5,7 +5,7 @@ import secrets
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ from rushdeck.cli.saved_players import SavedPlayers
 from rushdeck.cli.terminal import names, sanitize
 from rushdeck.client import DEFAULT_SERVER, ApiError, Client, ClientError, Connection, Unreachable
 from rushdeck.client.address import Address
-from rushdeck.client.links import RaceLink, parse_link
+from rushdeck.client.links import RaceLink, TournamentLink, parse_link
 from rushdeck.protocol import Credentials, ErrorCode, Player, Race, Strength
 from rushdeck.rules import VARIANTS, UnknownVariant, find_variant
 
@@ -76,6 +76,8 @@ class JoinOptions:
     config_dir: Path
     challenge: tuple[str, ...] = ()
     accept: bool = False
+    tournament: str | None = field(default=None, init=False)
+    """Its id, if `race` was a link to one."""
 
     def __post_init__(self) -> None:
         new_race = {"--challenge": self.challenge, "--against": self.against, "--seed": self.seed}
@@ -94,15 +96,18 @@ class JoinOptions:
             raise click.UsageError("--seats must count you and every bot of --against.")
         if self.race is not None and "/" in self.race:
             link = parse_link(self.race)
-            if not isinstance(link, RaceLink):
-                raise click.UsageError("RACE is a race's id, or a link to a race.")
+            if not isinstance(link, RaceLink | TournamentLink):
+                raise click.UsageError("RACE is a race's id, or a link to a race or a tournament.")
             if self.token is not None and Address.parse(link.server) != Address.parse(self.server):
                 # The token may come from the environment, and a link can name any server.
                 raise click.UsageError(
                     f"The link is to another server than {self.server}, so your token was not "
                     "sent. If the token is for the link's server, give that as --server."
                 )
-            self.server, self.race = link
+            if isinstance(link, TournamentLink):
+                self.server, self.race, self.tournament = link.server, None, link.tournament_id
+            else:
+                self.server, self.race = link
 
     @asynccontextmanager
     async def sign_in(self, *, bot: bool) -> AsyncIterator[tuple[Client, Player]]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import unicodedata
-from collections.abc import Coroutine, Iterable
+from collections.abc import Coroutine, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
@@ -10,15 +10,18 @@ import click
 from rich import box
 from rich.console import Console
 from rich.live import Live
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
 from rushdeck.client import ClientError, Connection
-from rushdeck.protocol import Player, Race, Seat
+from rushdeck.protocol import MAX_ROUNDS, Player, Race, Seat, Standing
 from rushdeck.rules import DECK_SIZE
 
 T = TypeVar("T")
+
+IDS_SHOWN = 20
 
 _UNSAFE_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _JOINERS = "\u200c\u200d"
@@ -40,11 +43,32 @@ def plain_console(*, stderr: bool = False) -> Console:
     return console
 
 
+def progress_bars() -> Progress:
+    """On standard error, if that is a terminal."""
+    console = plain_console(stderr=True)
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
 def run(command: Coroutine[Any, Any, T]) -> T:
     try:
         return asyncio.run(command)
     except ClientError as error:
         raise click.ClickException(sanitize(str(error))) from error
+
+
+async def until_first(*jobs: Coroutine[Any, Any, object]) -> None:
+    """Run the jobs until one ends, and cancel the rest. Raises the error of any that failed."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+    for outcome in outcomes:
+        if isinstance(outcome, Exception):
+            raise outcome
 
 
 def counted(count: int, noun: str) -> str:
@@ -55,6 +79,10 @@ def names(players: Iterable[Player], conjunction: str = "and") -> str:
     """Such as "Ada, Bo and Cy"."""
     listed = [sanitize(player.name) for player in players]
     return f" {conjunction} ".join(filter(None, (", ".join(listed[:-1]), *listed[-1:])))
+
+
+def some_of(ids: Sequence[str]) -> str:
+    return sanitize(" ".join(ids[:IDS_SHOWN]) + " ..." * (len(ids) > IDS_SHOWN))
 
 
 def clock(time_ms: int) -> str:
@@ -84,6 +112,31 @@ def standings(race: Race, *, own_seat: int | None = None, limit: int | None = No
                 _status(seat),
                 style="bold" if is_own else None,
             )
+    return table
+
+
+def tournament_standings(entries: Iterable[Standing], *, own_id: str | None = None) -> Table:
+    """Each round's points are in the last column, in brackets if they are not summed."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table.add_column("Rank", justify="right")
+    table.add_column("Player", no_wrap=True)
+    table.add_column("Points", justify="right", no_wrap=True)
+    table.add_column("Rounds")
+    for entry in entries:
+        by_round = {
+            result.round: ("({})" if result.dropped or result.struck else "{}").format(
+                result.points
+            )
+            for result in entry.rounds
+        }
+        last = min(max(by_round, default=0), MAX_ROUNDS)
+        table.add_row(
+            str(entry.rank),
+            Text(sanitize(entry.player.name)),
+            str(entry.points),
+            " ".join(by_round.get(number, "-") for number in range(1, last + 1)),
+            style="bold" if entry.player.id == own_id else None,
+        )
     return table
 
 

@@ -4,29 +4,42 @@ import os
 from collections.abc import Iterable, Iterator
 
 import click
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import Progress
 
 from rushdeck.cli.file_or_url import read_chunks
-from rushdeck.cli.terminal import counted, plain_console, run, sanitize, standings
-from rushdeck.client import Client, ClientError
+from rushdeck.cli.terminal import (
+    counted,
+    plain_console,
+    progress_bars,
+    run,
+    sanitize,
+    some_of,
+    standings,
+)
+from rushdeck.cli.verify_tournament import verify_tournament
+from rushdeck.client import DEFAULT_SERVER, Client, ClientError
 from rushdeck.client.address import Address
-from rushdeck.client.links import DayLink, RaceLink, parse_link
+from rushdeck.client.links import DayLink, RaceLink, TournamentLink, parse_link
 from rushdeck.features.daily.model.verify import DayAudit
 from rushdeck.features.replays.model.replay_file import UnreadableReplay, read_replays
 from rushdeck.features.replays.model.verify import Fault, verify_replay
 from rushdeck.protocol import Daily, Entry, Replay
 
 PAGE_ROWS = 200
-UNRANKED_SHOWN = 20
 
 
-@click.command(short_help="Check a replay, or a whole day's leaderboard.")
+@click.command(short_help="Check a replay, a day's leaderboard or a tournament.")
 @click.argument("source", metavar="FILE_OR_URL")
-def verify(source: str) -> None:
+@click.option("--token", help="A member's token, which a club's tournament needs.")
+@click.option(
+    "--server", default=DEFAULT_SERVER, metavar="URL", help="The server that --token is for."
+)
+def verify(source: str, token: str | None, server: str) -> None:
     """Check a replay: the commitment, every move, numbers and times, statuses, scores and ranks.
 
     FILE_OR_URL holds one replay or an export of many, and - is standard input. A link to a race
-    checks its replay. A link to a closed daily challenge checks its whole leaderboard.
+    checks its replay. A link to a closed daily challenge checks its whole leaderboard, and a link
+    to a tournament that is over checks its deals, its games and its standings.
 
     Exits 0 if everything holds, and otherwise 1, with the first fault.
     """
@@ -34,6 +47,10 @@ def verify(source: str) -> None:
     try:
         if isinstance(link, DayLink):
             run(_verify_day(link))
+        elif isinstance(link, TournamentLink):
+            # The token may come from the environment, and a link can name any server.
+            is_for_link = token is not None and Address.parse(link.server) == Address.parse(server)
+            run(verify_tournament(link, token if is_for_link else None))
         else:
             _verify_replays(_replay_of(link) if link else read_replays(read_chunks(source)))
     except (Fault, UnreadableReplay, ClientError) as error:
@@ -58,7 +75,7 @@ def _replay_of(link: RaceLink) -> Iterator[Replay]:
 
 def _verify_replays(replays: Iterable[Replay]) -> None:
     count = 0
-    with _progress() as progress:
+    with progress_bars() as progress:
         task = progress.add_task("Reading", total=None)
         for replay in replays:
             count += 1
@@ -79,7 +96,7 @@ async def _verify_day(link: DayLink) -> None:
     async with Client(link.server) as client:
         daily = await client.daily(link.variant, link.day)
         audit = DayAudit(daily)
-        with _progress() as progress:
+        with progress_bars() as progress:
             boards = [
                 await _fetch_leaderboard(client, daily, progress, bots=bots)
                 for bots in (False, True)
@@ -94,10 +111,9 @@ async def _verify_day(link: DayLink) -> None:
         audit.check_leaderboard(entries, total)
     console = plain_console()
     if unranked := audit.unranked:
-        ids = " ".join(unranked[:UNRANKED_SHOWN]) + " ..." * (len(unranked) > UNRANKED_SHOWN)
         console.print(
             f"Played but on no board, as after a strike, a ban or a deleted account: "
-            f"{counted(len(unranked), 'attempt')}: {sanitize(ids)}",
+            f"{counted(len(unranked), 'attempt')}: {some_of(unranked)}",
             soft_wrap=True,
         )
     console.print(sanitize(f"Commitment {daily.commitment}"), soft_wrap=True)
@@ -123,9 +139,3 @@ async def _fetch_leaderboard(
         cursor = page.next
         if cursor is None or not page.entries or len(entries) > page.total:
             return entries, page.total
-
-
-def _progress() -> Progress:
-    console = plain_console(stderr=True)
-    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

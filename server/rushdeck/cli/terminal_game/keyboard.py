@@ -19,9 +19,8 @@ _BACKSPACES, _CLEAR_LINE, _END_OF_INPUT = "\x7f\b", "\x15", "\x04"
 class Keyboard:
     """Reads and edits input lines. `typing` is the unfinished line, for a screen to echo."""
 
-    def __init__(self, on_key: Callable[[], None]) -> None:
+    def __init__(self) -> None:
         self.typing = ""
-        self._on_key = on_key
         self._keys = ""
         self._ended = False
         self._chunks: asyncio.Queue[str | None] = asyncio.Queue(1)
@@ -29,14 +28,14 @@ class Keyboard:
         # A daemon, since a read cannot be interrupted and must not hold up the exit.
         threading.Thread(target=self._read, args=(loop,), daemon=True).start()
 
-    async def line(self) -> str | None:
-        """The next line, or None once the input has ended."""
+    async def line(self, on_key: Callable[[], None] = lambda: None) -> str | None:
+        """The next line, or None once the input has ended. `on_key` runs as `typing` changes."""
         while not self._ended:
             keys, enter, self._keys = self._keys.partition("\n")
             for key in _ESCAPE_SEQUENCES.sub("", keys):
                 self._press(key)
             if not enter and not self._ended:
-                self._on_key()
+                on_key()
                 chunk = await self._chunks.get()
                 self._keys, self._ended = chunk or "", chunk is None
             if enter or (self._ended and self.typing):

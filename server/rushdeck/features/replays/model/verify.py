@@ -41,10 +41,24 @@ def verify_replay(replay: Replay, on_seat: Callable[[SeatReplay], object] | None
     _check_solution(replay, start)
 
 
+def verify_deal(
+    variant_id: str, seed: str | None, promised: str, solution: list[str] | None
+) -> None:
+    """Raise `Fault` unless the seed is that of the commitment, and the solution wins its deal."""
+    variant = _known_variant(variant_id)
+    if seed is None or solution is None:
+        raise Fault("Its seed or its solution is withheld.")
+    _check_wins(opening(variant.id, _committed_seed(variant, seed, promised)), tuple(solution))
+
+
+def _known_variant(id: str) -> Variant:
+    if id not in VARIANTS:
+        raise Fault(f"This version of Rushdeck knows no game {id[:40]!r}.")
+    return VARIANTS[id]
+
+
 def _opening(replay: Replay) -> Game:
-    variant = VARIANTS.get(replay.variant)
-    if variant is None:
-        raise Fault(f"This version of Rushdeck knows no game {replay.variant[:40]!r}.")
+    variant = _known_variant(replay.variant)
     if replay.deal_version != DEAL_VERSION:
         raise Fault(f"This version of Rushdeck knows no deal version {replay.deal_version}.")
     if replay.seed is None:
