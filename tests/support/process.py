@@ -22,10 +22,11 @@ def clean_environment(**more):
 class ServerProcess(Api):
     """It keeps its port through a restart."""
 
-    def __init__(self, database_url, *arguments, env=None):
+    def __init__(self, database_url, *arguments, env=None, program=RUSHDECK):
         self.port = free_port()
         super().__init__(f"http://127.0.0.1:{self.port}")
         self._arguments = ("--port", str(self.port), "--database-url", database_url, *arguments)
+        self._program = program
         self._env = clean_environment(**{"RUSHDECK_POOL_SIZE": "0", **(env or {})})
         self._output = tempfile.TemporaryFile("a+")  # noqa: SIM115 - closed in aclose
         self.process = None
@@ -38,7 +39,7 @@ class ServerProcess(Api):
 
     async def start(self):
         self.process = await asyncio.create_subprocess_exec(
-            *RUSHDECK,
+            *self._program,
             "serve",
             *self._arguments,
             stdout=self._output,

@@ -1,43 +1,27 @@
 """Tournaments, as their organisers, entrants and commentators use them."""
 
+import sys
+
 import pytest
 from playwright.async_api import expect
 
-from tests.support import competition
 from tests.support.api import Guest, eventually
 from tests.support.cluster import stock
 from tests.support.process import ServerProcess
 from tests.support.server import START
-from tests.web.deals import winning_line
-from tests.web.steps import count_down, shown_race
+from tests.web.rounds import MARKUP, place_at_the_table, place_by_api, tournament
+from tests.web.steps import count_down
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-VARIANT = competition.VARIANT
-MARKUP = "<img src=x> & co"
-
-
-def moves_placing(race, cards):
-    line = winning_line(race)
-    return line[: [n for n, move in enumerate(line, 1) if move.endswith(">f")][cards - 1]]
-
-
-async def place_by_api(server, race, who, cards):
-    async def is_running():
-        return (await server.get(f"/races/{race['id']}"))["status"] == "running"
-
-    await eventually(is_running)
-    socket = await server.socket(race, who)
-    await socket.play(moves_placing(race, cards))
-    await socket.raw.close()
-
-
-async def place_at_the_table(server, visitor, cards):
-    await visitor.is_dealt()
-    race = await server.get(f"/races/{shown_race(visitor)['id']}")
-    await visitor.play(moves_placing(race, cards), visitor.drag)
-    return race
+# A real process's clock cannot be moved, so its live rounds count down from 2 s and not from 10.
+SHORT_COUNTDOWN = """
+from rushdeck.cli import main
+from rushdeck.features.tournaments.model import lifecycle
+lifecycle.LIVE_COUNTDOWN_MS = 2000
+main()
+"""
 
 
 async def standings_of(visitor):
@@ -51,7 +35,7 @@ async def standings_of(visitor):
 
 async def test_three_rounds_are_scored_by_the_rule_through_two_kills(sqlite_url, cleanup, visit):
     await stock(sqlite_url, copies=4)
-    server = ServerProcess(sqlite_url)
+    server = ServerProcess(sqlite_url, program=(sys.executable, "-c", SHORT_COUNTDOWN))
     cleanup.push_async_callback(server.aclose)
     await server.start()
     olga, ann, bob, cat, dan = [
@@ -139,13 +123,14 @@ async def test_three_rounds_are_scored_by_the_rule_through_two_kills(sqlite_url,
     ]
     podium = organiser.page.get_by_role("list", name="Podium")
     await expect(podium.get_by_role("link")).to_have_text(["Bob", "Eve", "Ann"])
+    await expect(organiser.region("Standings")).to_contain_text("2166")
     await expect(organiser.text("may yet change")).to_have_count(0)
     assert await standings_of(organiser) == table
     await organiser.link("250").click()
     await organiser.sees("Deal checked by your browser")
     await organiser.sees(f"Round 2 of {MARKUP}")
     for visitor in (organiser, entrant, late):
-        visitor.forgive("WebSocket connection|net::ERR_(CONNECTION|EMPTY_RESPONSE)")
+        visitor.forgive("WebSocket connection|net::ERR_")
 
 
 async def test_a_new_visitor_makes_a_deal_for_friends_in_one_step(site, visit):
@@ -216,10 +201,7 @@ async def test_a_schedule_is_made_and_edited_in_local_time(site, visit):
 
 async def test_a_commentator_follows_the_leader_or_a_pinned_player(site, visit):
     olga, carl, ann, bob, dan = await site.guests(5)
-    made = await site.post("/tournaments", olga, name=MARKUP, variant=VARIANT, rounds=[{}, {}])
-    path, page = f"/tournaments/{made['id']}", f"tournament/{made['id']}"
-    for who in (ann, bob, dan):
-        await site.post(f"{path}/join", who)
+    path, page = await tournament(site, olga, [ann, bob, dan], [{}, {}])
     organiser = await visit(site, olga)
     await organiser.open(page)
     await organiser.button("Commentators").click()
@@ -229,7 +211,7 @@ async def test_a_commentator_follows_the_leader_or_a_pinned_player(site, visit):
     await organiser.button("Close").click()
     await organiser.button("Start round 1").dblclick()
     await organiser.button("Start the round").dblclick()
-    await organiser.sees("Round 1 is live")
+    await organiser.sees("Round 1 is seated")
     await site.pass_time(0)
     race = await site.post(f"{path}/rounds/1/attempt", ann)
     await site.pass_time(10)

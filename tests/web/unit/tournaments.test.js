@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { roundNoticesOf } from "../../../server/rushdeck/web/js/inbox/round-notices.js";
 import { stepOf } from "../../../server/rushdeck/web/js/tournaments/phase.js";
 import {
   changesOf,
@@ -51,4 +52,22 @@ test("a visitor is offered only an entry that can still lead to a game", () => {
   assert.deepEqual(step([live, next]), { join: true, note: "You would play from round 2." });
   assert.deepEqual(step([live]), { note: "Entry has closed." });
   assert.deepEqual(step([{ status: "finished", qualify: 2 }, next]), { note: "Entry has closed." });
+});
+
+test("a round is news shortly before a live start, and while a window is open", () => {
+  const news = (round, time) =>
+    roundNoticesOf(
+      [{ round: 2, opens_at: "2026-03-10T19:00+01:00", ...round }],
+      Date.parse(`2026-03-10T${time}+01:00`),
+    ).map(({ text }) => text);
+  const live = { is_live: true };
+  assert.deepEqual(news(live, "18:54"), []);
+  assert.deepEqual(news(live, "18:55"), ["Round 2 starts at 19:00"]);
+  assert.deepEqual(news(live, "19:02"), []);
+  assert.deepEqual(news({ ...live, race_id: "seated" }, "19:00"), []);
+  assert.deepEqual(news({ ...live, opens_at: null }, "19:00"), []);
+  const window = { is_open: true, closes_at: "2026-03-10T20:00+01:00" };
+  assert.deepEqual(news({ ...window, is_open: false }, "18:58"), []);
+  assert.deepEqual(news(window, "19:44"), ["Round 2 is open"]);
+  assert.deepEqual(news(window, "19:45"), ["Round 2 closes at 20:00"]);
 });

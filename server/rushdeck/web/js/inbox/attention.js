@@ -67,7 +67,10 @@ function whyLost({ hosting }, race) {
   const seat = ownSeat(race);
   if (seat?.ended_by === "claim" || seat?.ended_by === "absence")
     return "You were away, so your game was ended. The cards that you had home count.";
+  if (seat?.ended_by === "forfeit")
+    return `You made no move in the first two minutes, so you forfeited round ${race.round}.`;
   if (!seat) return ownDeparture(race, "a race");
   if (race.status !== "cancelled" || race.moved_to || hosting) return null;
+  if (race.tournament_id) return `The organiser ended round ${race.round} before it began.`;
   return `A lobby that you were in has closed. ${whyCancelled(race)}`;
 }

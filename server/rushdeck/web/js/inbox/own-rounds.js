@@ -6,6 +6,7 @@ import { momentOf } from "../ui/format.js";
 import { useStore } from "../ui/hooks.js";
 import { html, useState } from "../view.js";
 import { inboxRounds } from "./inbox.js";
+import { useOnScreen } from "./notices.js";
 
 const SHOWN_AT_FIRST = 3;
 
@@ -31,19 +32,26 @@ export function OwnRounds() {
         </button>`
       }
     </div>
-    <ul>${(all ? rounds : rounds.slice(0, SHOWN_AT_FIRST)).map((each) => {
-      const { tournament_id: id, name, round } = each;
-      return html`<li key="${id}:${round}" class="row wraps">
-        <span class="row-main">
-          <b><a href="#/tournament/${id}"><bdi>${name}</bdi></a></b>
-          <small>Round ${round} · ${when(each)}</small>
-        </span>
-        ${
-          each.is_open && !each.is_live
-            ? html`<${ActionButton} look="button small primary" action=${() => attemptRound(id, round)}>Play round ${round}<//>`
-            : html`<a class="button small" href="#/tournament/${id}">Open</a>`
-        }
-      </li>`;
-    })}</ul>
+    <ul>${(all ? rounds : rounds.slice(0, SHOWN_AT_FIRST)).map(
+      (each) => html`<${Row} key="${each.tournament_id}:${each.round}" ...${each} />`,
+    )}</ul>
   </section>`;
+}
+
+/** @param {InboxRound} inboxRound */
+function Row(inboxRound) {
+  const { tournament_id: id, name, round, is_open, is_live } = inboxRound;
+  const playable = is_open && !is_live;
+  useOnScreen(playable ? id : undefined);
+  return html`<li class="row wraps">
+    <span class="row-main">
+      <b><a href="#/tournament/${id}"><bdi>${name}</bdi></a></b>
+      <small>Round ${round} · ${when(inboxRound)}</small>
+    </span>
+    ${
+      playable
+        ? html`<${ActionButton} look="button small primary" action=${() => attemptRound(id, round)}>Play round ${round}<//>`
+        : html`<a class="button small" href="#/tournament/${id}">Open</a>`
+    }
+  </li>`;
 }

@@ -15,7 +15,8 @@ const STAGES = /** @type {const} */ ([
 ]);
 
 /** @typedef {typeof STAGES[number]} Stage */
-/** @typedef {{key: string, stage: Stage, text: string, race: InboxRace}} Notice */
+/** @typedef {{key: string, stage: Stage, text: string, subject: string, race: InboxRace}} Notice
+ * `subject` is the id of what it is about. */
 
 /** @param {InboxRace} race @returns {Stage} */
 export function stageOf(race) {
@@ -70,7 +71,7 @@ export const noticesOf = (races) =>
     const text = (race.capacity > 1 || race.inRound?.is_live) && NEWS[stage]?.(race);
     // The countdown and the start are one piece of news.
     const key = `${race.race_id}:${stage === "playing" ? "starting" : stage}`;
-    return text ? [{ key, stage, text, race }] : [];
+    return text ? [{ key, stage, text, subject: race.race_id, race }] : [];
   });
 
 /** Those whose invitation to a lobby has gone without their taking a seat.

@@ -14,7 +14,7 @@ import { Actions } from "./actions.js";
 import { raceLabel } from "./kinds.js";
 import { Notices, Tip, useFinisher } from "./notices.js";
 import { ResultSheet } from "./results.js";
-import { TournamentName } from "./round.js";
+import { TournamentName, useNextTable } from "./round.js";
 import { Clock, ConnectionState, Countdown } from "./status.js";
 import { Tracks } from "./tracks.js";
 
@@ -46,6 +46,7 @@ export function PlayScreen({ live, race, seat }) {
     if (playing) announce("The cards are dealt. Press question mark for the keys.");
   }, [playing]);
 
+  useNextTable(race);
   const tournament = race.tournament_id;
   return html`<main class="game felt ${sceneClass(rules)}" tabindex="-1" data-n=${live.game?.n}>
     <header class="hud">

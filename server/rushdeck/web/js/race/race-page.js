@@ -12,6 +12,7 @@ import { Lobby } from "./lobby.js";
 import { PlayScreen } from "./play-screen.js";
 import { whyCancelled } from "./reasons.js";
 import { ResultsPage } from "./results.js";
+import { RoundCalledOff } from "./round.js";
 import { endSearch } from "./search.js";
 import { Spectating } from "./spectating.js";
 import { useTakeBack } from "./take-back.js";
@@ -44,6 +45,8 @@ export function RacePage({ args: [id = "none"] }) {
 
   if (!race || race.moved_to)
     return html`<${Shell}><${RaceUnavailable} connection=${connection} /><//>`;
+  if (race.status === "cancelled" && race.tournament_id)
+    return html`<${Shell}><${RoundCalledOff} race=${race} /><//>`;
   if (race.status === "cancelled") {
     return html`<${Shell}>
       <${Empty} whole title="This lobby has closed" text=${whyCancelled(race)}>

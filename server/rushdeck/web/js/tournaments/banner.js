@@ -61,7 +61,7 @@ export function Banner(view) {
 function StepButton({ tournament, act, step: { raceId, play, join } }) {
   const arrow = html`<${Icon} name="arrow" />`;
   if (raceId)
-    return html`<a class="button primary" href="#/race/${raceId}">Back to the table${arrow}</a>`;
+    return html`<a class="button primary" href="#/race/${raceId}">Go to your table${arrow}</a>`;
   if (!play && !join) return null;
   const enter = async () => {
     if (join) await act("join");

@@ -32,7 +32,7 @@ export function OrganiserPanel(view) {
           draw=${() => html`<${Commentators} ...${view} />`}>Commentators<//>
         <a class="button small" href="#/tournament/${id}/edit">Edit</a>
         <${ConfirmButton} look="button small" title="Cancel this tournament?" confirm="Cancel it" cancel="Keep it"
-          text="Games being played end, and no more rounds open. This cannot be undone.${series}"
+          text="A round that is being played is not scored, and no more rounds open. This cannot be undone.${series}"
           action=${() => act("cancel")}>Cancel<span class="visually-hidden"> the tournament</span><//>
       </div>
     </div>

@@ -26,6 +26,8 @@ export function headlineOf(tournament) {
   const name = tournament.rounds.length > 1 ? `Round ${round.round}` : "The round";
   if (round.status === "running") {
     if (!round.is_open) return { text: `${name} has closed, and its last games are ending` };
+    if (Date.parse(round.starts_at ?? "") > Date.parse(tournament.now))
+      return { text: `${name} is seated, and starts in`, until: round.starts_at };
     const text = round.window_s ? `${name} is open, and closes in` : `${name} is live, and ends in`;
     return { text, until: round.closes_at };
   }

@@ -102,7 +102,7 @@ export function About({ tournament, act }) {
       ${
         canWithdraw &&
         html`<${ConfirmButton} look="button small" title="Withdraw?" confirm="Withdraw" cancel="Stay in"
-          text=${asked ? "The organiser will no longer see your request." : "You get no seat in later rounds. The results that you have stay in the standings."}
+          text=${asked ? "The organiser will no longer see your request." : "A game that you are playing ends, and you get no seat in later rounds. The results that you have stay in the standings."}
           action=${() => act("withdraw")}>Withdraw<//>`
       }
     </div>

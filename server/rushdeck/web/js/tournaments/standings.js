@@ -101,8 +101,8 @@ function Table({ tournament, standings: { entries, total }, onChoose }) {
     .filter(({ status }) => !single && (status === "running" || status === "finished"))
     .map(({ round }) => round)
     .slice(-ROUND_COLUMNS);
-  /** A narrow screen keeps the last two. @param {number} index */
-  const width = (index) => (index < numbers.length - 2 ? "roomy" : "");
+  /** A narrow screen keeps the last three. @param {number} index */
+  const width = (index) => (index < numbers.length - 3 ? "roomy" : "");
   /** @param {Player} player @param {RoundResult | undefined} result @param {string | number} [text] */
   const cell = (player, result, text = result?.points) => {
     if (!result) return "–";

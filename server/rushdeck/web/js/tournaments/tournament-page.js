@@ -1,14 +1,13 @@
 /** `#/tournament/{id}`, with `/edit`, `/commentary` and `/overlay` under it. */
 
-import { inboxRounds } from "../inbox/inbox.js";
-import { go } from "../router.js";
+import { useOnScreen } from "../inbox/notices.js";
+import { useGoToTable, useLiveRound } from "../race/round.js";
 import { momentOf } from "../ui/format.js";
 import { InviteLink } from "../ui/forms.js";
-import { useStore, useTitle } from "../ui/hooks.js";
+import { useTitle } from "../ui/hooks.js";
 import { announce } from "../ui/messages.js";
 import { Shell } from "../ui/shell.js";
 import { whenLoaded } from "../ui/states.js";
-import { tabHidden } from "../ui/tab.js";
 import { html, useEffect, useRef } from "../view.js";
 import { Banner } from "./banner.js";
 import { CommentaryView } from "./commentary.js";
@@ -47,22 +46,17 @@ export function TournamentPage({ args: [id = "none", part], query }) {
 function useSeating({ id, games, rounds }) {
   const known = useRef(games.map(({ race_id }) => race_id));
   // The inbox is the first to know. Polling covers for it when its socket is down.
-  const pushed = useStore(inboxRounds).find(
-    (round) => round.tournament_id === id && round.is_live && round.race_id,
-  );
+  const pushed = useLiveRound(id);
   const polled = games.find(({ round, ended }) => !ended && !rounds[round - 1].window_s);
   const raceId = pushed?.race_id ?? polled?.race_id;
-  // A hidden tab would take the game over from the one in view.
-  const hidden = useStore(tabHidden);
-  useEffect(() => {
-    if (raceId && !hidden && !known.current.includes(raceId)) go(`#/race/${raceId}`);
-  }, [raceId, hidden]);
+  useGoToTable(raceId && !known.current.includes(raceId) ? raceId : null);
 }
 
 /** @param {View} view */
 function Overview(view) {
   const { tournament } = view;
   useSeating(tournament);
+  useOnScreen(tournament.id);
   const invites = !isOver(tournament);
   const link = html`<section class="panel">
     <${InviteLink} hash="#/tournament/${tournament.id}" label=${tournament.club ? "Link for the club's members" : "Link for friends"} />

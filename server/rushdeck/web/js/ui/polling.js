@@ -70,7 +70,9 @@ export function usePolled(load, keys, waitMs, version) {
     controls.current = { reload: poll, set };
     request();
     const unsubscribe = tabHidden.subscribe(() => due && poll());
+    addEventListener("online", poll);
     return () => {
+      removeEventListener("online", poll);
       turn += 1;
       controls.current = { reload() {}, set() {} };
       clearTimeout(timer);
