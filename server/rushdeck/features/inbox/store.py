@@ -12,6 +12,8 @@ from rushdeck.features.races.store.read import count_seats, load_races, unfinish
 from rushdeck.features.races.tables import seats
 from rushdeck.protocol import Player
 
+_UNFINISHED = unfinished_seats(bindparam("player_ids"))
+_NEWEST = _UNFINISHED.order_by(seats.c.id.desc()).limit(MAX_RACES)
 _SEATED = select(seats.c.race_id, seats.c.player_id).where(
     seats.c.race_id.in_(bindparam("race_ids"))
 )
@@ -19,14 +21,13 @@ _SEATED = select(seats.c.race_id, seats.c.player_id).where(
 
 def races_of(conn: Connection, player_id: str) -> dict[str, int]:
     """The ids of a player's unfinished races, each with its number of seats."""
-    newest = unfinished_seats([player_id]).order_by(seats.c.id.desc()).limit(MAX_RACES)
-    race_ids = [row.race_id for row in conn.execute(newest)]
+    race_ids = [row.race_id for row in conn.execute(_NEWEST, {"player_ids": [player_id]})]
     return count_seats(conn, race_ids) if race_ids else {}
 
 
 def race_ids_of(conn: Connection, player_ids: Sequence[str]) -> list[str]:
     """Those of every unfinished race that any of the players is in."""
-    return [row.race_id for row in conn.execute(unfinished_seats(player_ids))]
+    return [row.race_id for row in conn.execute(_UNFINISHED, {"player_ids": player_ids})]
 
 
 def occupants(conn: Connection, race_ids: Sequence[str]) -> dict[str, list[str | None]]:

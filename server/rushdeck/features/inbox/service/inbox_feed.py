@@ -27,6 +27,8 @@ BATCH_MS = 20
 """After a change in this process."""
 LOADS_PER_RUN = 200
 IDS_PER_READ = 20
+SEATS_PER_READ = 60
+SENDS_AT_ONCE = 50
 
 T = TypeVar("T")
 
@@ -101,7 +103,7 @@ class InboxFeed:
         except Exception:
             self._players_to_load |= dict.fromkeys(p for p in loading if p in self._inboxes)
             raise
-        self._tell(loading)
+        await self._tell(loading)
         is_behind = self._players_to_load or self._rounds.players_to_load
         if is_behind or len(changed or ()) >= CHANGES_PER_READ:
             self._job.run_by(self._clock.now())
@@ -122,7 +124,7 @@ class InboxFeed:
                 for race_id in some
                 if race_id in self._holders or any(p in self._inboxes for p in seated[race_id])
             }
-            for race_ids in race_batches(seat_counts):
+            for race_ids in race_batches(seat_counts, SEATS_PER_READ):
                 await asyncio.sleep(0)
                 races, inviters = await self._db.read_quick(store.load_with_inviters, race_ids)
                 found = {race.id: race for race in races}
@@ -137,10 +139,10 @@ class InboxFeed:
         for player_id in sorted({*seated, *self._holders.get(race_id, ())}):
             inbox = self._inboxes.get(player_id)
             entry = views.entry(race, player_id, inviters) if race and inbox else None
-            if inbox is None or entry == inbox.entries.get(race_id):
+            if inbox is None or entry == (old := inbox.entries.get(race_id)):
                 continue
             self._players_to_tell[player_id] = None
-            if race and race.tournament_id:
+            if race and race.tournament_id and _is_to_play(entry) != _is_to_play(old):
                 self._rounds.load_soon([player_id])
             if entry:
                 inbox.entries[race_id] = entry
@@ -154,9 +156,11 @@ class InboxFeed:
         if not self._holders[race_id]:
             del self._holders[race_id]
 
-    def _tell(self, loaded: Sequence[str]) -> None:
+    async def _tell(self, loaded: Sequence[str]) -> None:
         changed, self._players_to_tell = self._players_to_tell, {}
-        for player_id in changed | dict.fromkeys(loaded):
+        for count, player_id in enumerate(changed | dict.fromkeys(loaded), 1):
+            if count % SENDS_AT_ONCE == 0:
+                await asyncio.sleep(0)  # A round changes thousands, and moves must not wait.
             inbox = self._inboxes.get(player_id)
             if inbox is None:
                 continue
@@ -167,6 +171,11 @@ class InboxFeed:
                 if (was_answered and player_id in changed) or (not was_answered and is_whole):
                     inbox.followers[follower] = True
                     follower.send(frame)
+
+
+def _is_to_play(entry: views.Entry | None) -> bool | None:
+    """All that an inbox's `rounds` say about one of its races."""
+    return not entry.race.ended if entry else None
 
 
 def _chunks(ids: Sequence[T]) -> Iterator[Sequence[T]]:

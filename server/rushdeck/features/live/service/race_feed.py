@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
+from rushdeck import protocol
 from rushdeck.features.live.service.race_topic import SeatEvents
 from rushdeck.features.live.service.throttle import Throttle
 from rushdeck.features.live.service.wire import encode, server_fault
@@ -50,6 +51,8 @@ class RaceFeed:
         self._unpaid: list[PayForState] = []
         """The `hello`s that are waiting. One of them pays if the race has to be loaded."""
         self._boards: dict[int, SeatBoard] = {}
+        self._summaries: dict[object, protocol.Race] = {}
+        """By audience, until the race next changes."""
         self.race_id = race_id
         self.race: Race | None = None
         self.games: dict[int, Game] = {}
@@ -78,6 +81,14 @@ class RaceFeed:
             if number not in self._boards or self._boards[number].n != game.n:
                 self._boards[number] = views.seat_board(number, game)
         return [self._boards[number] for number in sorted(self.games)]
+
+    def summary(self, viewer: str | None) -> protocol.Race:
+        """Built once for all the watchers who get the same one, since it has every seat."""
+        assert self.race is not None
+        audience = views.audience(self.race, viewer)
+        if audience not in self._summaries:
+            self._summaries[audience] = views.summary(self.race, viewer)
+        return self._summaries[audience]
 
     def add(self, watcher: Watcher) -> None:
         """Add a watcher. The caller must send it a `state` without yielding first."""
@@ -155,6 +166,7 @@ class RaceFeed:
         else:
             return  # Nobody has said hello yet.
         before, applied = self.race, self._seats
+        self._summaries.clear()
         self.race, self._seats = race, {seat.number: seat for seat in race.seats}
         for event in events:
             if event.seat not in applied or event.n > applied[event.seat].n:
@@ -212,7 +224,7 @@ class RaceFeed:
         for watcher in list(self.watchers):
             audience = views.audience(race, watcher.player_id)
             if audience not in frames:
-                frames[audience] = encode(RaceChanged(views.summary(race, watcher.player_id)))
+                frames[audience] = encode(RaceChanged(self.summary(watcher.player_id)))
             watcher.send(frames[audience])
             size += len(frames[audience])
         return size
@@ -226,6 +238,7 @@ class RaceFeed:
             if event.n > seat.n:
                 _, seat.n, seat.at_ms, _, seat.foundation, seat.status = event
                 seat.time_ms = new.time_ms
+                self._summaries.clear()
                 self._add_to_batch(race, event)
         return True
 

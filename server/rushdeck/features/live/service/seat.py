@@ -16,7 +16,7 @@ from rushdeck.features.live.store import SeatMoves, note_board_sent
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.clock_steps import SMALLEST_STEP_MS
 from rushdeck.features.races.model.game import Game, opening
-from rushdeck.features.races.model.race import SeatEvent
+from rushdeck.features.races.model.race import Race, SeatEvent
 from rushdeck.features.races.service.folding import EVENTS_PER_CHUNK
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.event_log import read_seat
@@ -113,6 +113,19 @@ class LiveSeat:
     @property
     def cached_n(self) -> int:
         return self._cache.committed.game.n if self._cache else 0
+
+    def begin(self, race: Race, number: int) -> None:
+        """Fill the cache from a race that has just started, so that no first move needs a read."""
+        if (
+            isinstance(self._state, _Unchecked)
+            and not self._cache
+            and race.starts_at
+            and race.ends_at
+        ):
+            times = race.starts_at + race.clock_shift_ms, race.ends_at + race.clock_shift_ms
+            game = opening(race.variant, race.seed)
+            self._cache = _Cache(race.id, number, *times, History(game), game)
+            self._state = _Trusted()
 
     def submit(self, submitted: SubmittedMove) -> None:
         if not isinstance(self._state, _Trusted) or self._accept(submitted) is not None:

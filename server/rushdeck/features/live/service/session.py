@@ -147,6 +147,8 @@ class Session:
         elif just_started and seat and (seat.n or seat.awaits_board):
             self._enqueue(_Resync())
         elif just_started:
+            if seat and self._seat:
+                self._seat.begin(race, seat.number)
             self._send_state(race, opening(race.variant, race.seed))
 
     def end(self) -> None:
@@ -303,8 +305,7 @@ class Session:
 
     def _send_state(self, race: Race, game: Game | None) -> None:
         self.feed.add(self)
-        state = views.state(
-            race, self.player_id, game, self.feed.boards(), self._sessions.clock.now()
-        )
+        feed, viewer, now = self.feed, self.player_id, self._sessions.clock.now()
+        state = views.state(race, viewer, game, feed.boards(), now, feed.summary(viewer))
         self.seat_number = state.seat
         self.send(encode(state))

@@ -5,6 +5,7 @@ A viewer is a player's id, or None for anybody.
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
 
 from rushdeck import protocol
 from rushdeck.features.players.model import bot_name
@@ -34,9 +35,13 @@ def board(position: Position) -> protocol.Board:
     )
 
 
+_first_board = lru_cache(maxsize=256)(board)
+"""Every seat of a race, or of a round, is sent the same one at the same moment."""
+
+
 def game_board(game: Game) -> protocol.Board:
     """A game that has ended offers nothing more to do, though its position might."""
-    view = board(game.position)
+    view = board(game.position) if game.n else _first_board(game.position)
     if game.status != "playing":
         view.can_undo, view.finish = False, None
     return view
@@ -69,13 +74,25 @@ def progress(race: Race, event: SeatEvent, game: Game | None) -> protocol.Progre
 
 
 def state(
-    race: Race, viewer: str | None, own: Game | None, boards: list[protocol.SeatBoard], now: int
+    race: Race,
+    viewer: str | None,
+    own: Game | None,
+    boards: list[protocol.SeatBoard],
+    now: int,
+    shown: protocol.Race | None = None,
 ) -> protocol.State:
-    """`own` is the viewer's game; `boards` are all seats', and are sent only in an open race."""
+    """`own` is the viewer's game; `boards` are all seats', and are sent only in an open race.
+
+    `shown` is the viewer's `summary`, if the caller has it already.
+    """
     seat = race.seat_of(viewer)
     mine = board_at(own if seat and race.has_started else None)
     view = protocol.State(
-        summary(race, viewer), seat.number if seat else None, mine.n, mine.board, to_datetime(now)
+        shown or summary(race, viewer),
+        seat.number if seat else None,
+        mine.n,
+        mine.board,
+        to_datetime(now),
     )
     if race.open and race.has_started:
         view.boards = boards

@@ -35,8 +35,8 @@ def race_page(
     return JsonStream(fill_list(template, races()), is_long=len(batches) > 1)
 
 
-def race_batches(seat_counts: Mapping[str, int]) -> list[tuple[str, ...]]:
+def race_batches(
+    seat_counts: Mapping[str, int], seats: int = SEATS_PER_READ
+) -> list[tuple[str, ...]]:
     """Race ids, in groups that are quick to load."""
-    return batches_by_weight(
-        seat_counts, lambda id_: SEATS_PER_RACE + seat_counts[id_], SEATS_PER_READ
-    )
+    return batches_by_weight(seat_counts, lambda id_: SEATS_PER_RACE + seat_counts[id_], seats)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
-from rushdeck.features.races.model.race import Race, SeatEvent, not_seated
+from rushdeck.features.races.model.game import RESIGN, TIMEOUT
+from rushdeck.features.races.model.race import Race, Seat, SeatEvent, not_seated
 from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.tables import events, races, seats
 from rushdeck.protocol import MAX_EVENTS, Event, SeatStatus
@@ -68,6 +69,13 @@ def read_seat(conn: Connection, seat_id: int, after: int) -> SeatLog:
     return SeatLog._make([*row, read_events(conn, seat_id, after) if row.n > after else []])
 
 
+def _ending_of(seat: Seat) -> str | None:
+    """Its last event, if its row shows that to be no move. A whole table may end at once."""
+    if seat.status == "resigned":
+        return RESIGN
+    return TIMEOUT if seat.status == "timed_out" and seat.n < MAX_EVENTS else None
+
+
 def read_new_events(
     conn: Connection, race_id: str, known: Mapping[int, int]
 ) -> tuple[Race, list[SeatEvent]]:
@@ -76,7 +84,11 @@ def read_new_events(
     new: list[SeatEvent] = []
     for seat in race.seats:
         after = known.get(seat.number, 0)
-        if seat.n > after:
+        if seat.n == after + 1 and (ending := _ending_of(seat)):
+            new.append(
+                SeatEvent(seat.number, seat.n, seat.at_ms, ending, seat.foundation, seat.status)
+            )
+        elif seat.n > after:
             rows = conn.execute(_EVENTS_WITH_PROGRESS, {"seat_id": seat.id, "after": after})
             for n, at_ms, move, foundation in rows.all():
                 status = seat.status if n == seat.n else "playing"

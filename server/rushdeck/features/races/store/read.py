@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, and_, bindparam, func, or_, select, text, tuple_
+from sqlalchemy import (
+    BindParameter,
+    Connection,
+    Select,
+    and_,
+    bindparam,
+    func,
+    or_,
+    select,
+    text,
+    tuple_,
+)
 
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.model.policy import kinds_where
@@ -43,6 +54,8 @@ _ONE_RACE = _RACES.where(races.c.id == bindparam("race_id"))
 _ITS_SEATS = _SEATS.where(seats.c.race_id == bindparam("race_id")).order_by(seats.c.id)
 _ONE_RACE_LOCKED = _ONE_RACE.with_for_update(of=races, key_share=True)
 _ITS_SEATS_LOCKED = _ITS_SEATS.with_for_update(of=seats, key_share=True)
+_SOME_RACES = _RACES.where(races.c.id.in_(bindparam("race_ids")))
+_THEIR_SEATS = _SEATS.where(seats.c.race_id.in_(bindparam("race_ids")))
 _SEAT_COUNTS = (
     select(seats.c.race_id, func.count())
     .where(seats.c.race_id.in_(bindparam("race_ids")))
@@ -99,8 +112,8 @@ def load_race(conn: Connection, race_id: str, *, lock: bool = False) -> Race:
 
 def load_races(conn: Connection, race_ids: Sequence[str]) -> list[Race]:
     """In the order given."""
-    rows = conn.execute(_RACES.where(races.c.id.in_(race_ids))).all()
-    seat_rows = conn.execute(_SEATS.where(seats.c.race_id.in_(race_ids))).all()
+    rows = conn.execute(_SOME_RACES, {"race_ids": race_ids}).all()
+    seat_rows = conn.execute(_THEIR_SEATS, {"race_ids": race_ids}).all()
     by_id = {race.id: race for race in _assemble(conn, rows, seat_rows)}
     return [by_id[race_id] for race_id in race_ids if race_id in by_id]
 
@@ -168,7 +181,7 @@ def live_race_ids(conn: Connection, player_id: str) -> list[str]:
     return [row.race_id for row in conn.execute(unfinished_seats([player_id]))]
 
 
-def unfinished_seats(player_ids: Sequence[str]) -> Select[int, str]:
+def unfinished_seats(player_ids: Sequence[str] | BindParameter[Any]) -> Select[int, str]:
     """An older release cancels a race without marking its seats, so the race is asked too."""
     theirs = seats.c.player_id.in_(player_ids), seats.c.kind == "player"
     unfinished = text(IS_UNFINISHED), races.c.status != "cancelled"

@@ -3,6 +3,7 @@
 Without that lock, two seats that end together would each see the other still playing.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -25,7 +26,10 @@ from rushdeck.infra.db.database import notify
 _ENDING_OF = {status: ending for ending, status in ENDINGS.items()}
 _UPDATE_RACE = update(races).where(races.c.id == bindparam("row_id"))
 _UPDATE_SEAT = update(seats).where(seats.c.id == bindparam("row_id"))
-_INSERT_SEAT = insert(seats).returning(seats.c.id)
+_INSERT_SEAT = insert(seats).returning(seats.c.number, seats.c.id)
+_INSERT_EVENT = insert(events)
+_NEW_SEAT_COLUMNS = [name for name in SEAT_COLUMNS if name != "id"]
+_PROGRESS = ["n", "at_ms", "foundation"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,8 +67,7 @@ class RaceEditor:
         lifecycle.catch_up(race, min(now, reading.now))  # The clock may have just stepped back.
         row = {**_values(race, RACE_COLUMNS), "due_at": lifecycle.due_at(race)}
         conn.execute(insert(races), row)
-        for seat in race.seats:
-            _add_seat(conn, race, seat)
+        _add_seats(conn, race, race.seats)
         _notify(conn, race, now)
 
     @contextmanager
@@ -90,9 +93,9 @@ class RaceEditor:
 
         old_seats = {seat.id: seat for seat in before.seats}
         ended_here = [s for s in race.seats if s.id in old_seats and s.n > old_seats[s.id].n]
-        for seat in ended_here:
-            _log_ending(conn, seat)
-        ended = [seat for seat in race.seats if seat in ended_here or seat.id in ended_by_moves]
+        _log_endings(conn, ended_here)
+        ended_ids = ended_by_moves.union(seat.id for seat in ended_here)
+        ended = [seat for seat in race.seats if seat.id in ended_ids]
         if ended:
             # The race must not finish rated before a sweep notices the outage.
             if heartbeat.is_overdue(conn, reading):
@@ -134,25 +137,42 @@ def _save(conn: Connection, before: Race, race: Race) -> None:
     old_seats = {seat.id: seat for seat in before.seats}
     if left := old_seats.keys() - {seat.id for seat in race.seats}:
         conn.execute(delete(seats).where(seats.c.id.in_(left)))
-    for seat in race.seats:
-        if (old := old_seats.get(seat.id)) is None:
-            _add_seat(conn, race, seat)
-            continue
+    _update_seats(conn, [(old_seats[s.id], s) for s in race.seats if s.id in old_seats])
+    _add_seats(conn, race, [seat for seat in race.seats if seat.id not in old_seats])
+
+
+def _update_seats(conn: Connection, old_and_new: list[tuple[Seat, Seat]]) -> None:
+    """A start or an end changes the same columns of every seat, so they share a statement."""
+    by_columns = defaultdict(list)
+    for old, seat in old_and_new:
         may_differ = seat != old or seat.present_at != old.present_at  # `==` leaves that out.
         if may_differ and (changes := _changes(old, seat, SEAT_COLUMNS)):
-            conn.execute(_UPDATE_SEAT, {**changes, "row_id": seat.id})
+            by_columns[tuple(changes)].append({**changes, "row_id": seat.id})
+    for rows in by_columns.values():
+        conn.execute(_UPDATE_SEAT, rows)
 
 
-def _add_seat(conn: Connection, race: Race, seat: Seat) -> None:
-    row = _values(seat, SEAT_COLUMNS)
-    del row["id"]
-    row.update(race_id=race.id, player_id=seat.player.id if seat.player else None)
-    seat.id = conn.execute(_INSERT_SEAT, row).scalar_one()
+def _add_seats(conn: Connection, race: Race, added: list[Seat]) -> None:
+    rows = [
+        {
+            **_values(seat, _NEW_SEAT_COLUMNS),
+            "race_id": race.id,
+            "player_id": seat.player.id if seat.player else None,
+        }
+        for seat in added
+    ]
+    ids: dict[int, int] = dict(conn.execute(_INSERT_SEAT, rows).all()) if rows else {}
+    for seat in added:
+        seat.id = ids[seat.number]
 
 
-def _log_ending(conn: Connection, seat: Seat) -> None:
-    row = {"seat_id": seat.id, "move": _ENDING_OF[seat.status]}
-    conn.execute(insert(events), {**row, **_values(seat, ["n", "at_ms", "foundation"])})
+def _log_endings(conn: Connection, ended: list[Seat]) -> None:
+    rows = [
+        {"seat_id": seat.id, "move": _ENDING_OF[seat.status], **_values(seat, _PROGRESS)}
+        for seat in ended
+    ]
+    if rows:
+        conn.execute(_INSERT_EVENT, rows)
 
 
 def _values(record: Race | Seat, columns: list[str]) -> dict[str, Any]:
