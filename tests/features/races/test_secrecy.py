@@ -2,6 +2,7 @@
 
 from datetime import date
 from random import Random
+from typing import get_args
 
 import msgspec
 import pytest
@@ -15,6 +16,8 @@ from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game
 from rushdeck.features.races.model.race import Race, Seat, SeatEvent
 from rushdeck.features.races.model.seal import SharedDeal
+from rushdeck.features.tournaments.model import views as tournament_views
+from rushdeck.features.tournaments.model.tournament import Phase, Round, Tournament
 from rushdeck.protocol import ErrorCode, Player, Refusal
 from rushdeck.rules import VARIANTS, commitment
 from rushdeck.rules.deal import lay_out, shuffle
@@ -24,7 +27,9 @@ VIEWER, RIVAL = Player("viewer", "Viewer"), Player("rival", "Rival")
 
 
 def race_on(variant, seed, **more):
-    seats = [Seat(number=n, player=p) for n, p in enumerate((VIEWER, RIVAL))]
+    is_alone = more.get("kind") in ("daily", "window_round")
+    players = [VIEWER] if is_alone else [VIEWER, RIVAL]
+    seats = [Seat(number=n, player=p) for n, p in enumerate(players)]
     fixed = {"id": "r", "capacity": 2, "creator_id": VIEWER.id, "created_at": 0, "active_at": 0}
     return Race(variant=variant.id, seed=seed, solution=f"d {seed}", seats=seats, **fixed, **more)
 
@@ -98,10 +103,17 @@ def test_a_spectator_learns_no_card_unless_the_race_is_open(variant, viewer):
         ({"status": "running", "open": True}, False, False),
         ({"status": "cancelled"}, False, False),
         ({"status": "finished"}, True, True),
-        ({"status": "running", "kind": "daily"}, False, False),
-        ({"status": "running", "kind": "daily", "shared_deal_unsealed": True}, False, False),
-        ({"status": "finished", "kind": "daily"}, False, True),
-        ({"status": "finished", "kind": "daily", "shared_deal_unsealed": True}, True, True),
+        *(
+            row
+            for kind, is_alone in (("daily", True), ("window_round", True), ("live_round", False))
+            for row in [
+                ({"status": "running", "kind": kind}, False, False),
+                ({"status": "running", "kind": kind, "shared_deal_unsealed": True}, False, False),
+                ({"status": "cancelled", "kind": kind, "shared_deal_unsealed": True}, False, False),
+                ({"status": "finished", "kind": kind}, False, is_alone),
+                ({"status": "finished", "kind": kind, "shared_deal_unsealed": True}, True, True),
+            ]
+        ),
     ],
 )
 def test_the_seed_solution_and_replay_keep_their_seals(facts, public, own):
@@ -130,10 +142,32 @@ def test_a_shared_deal_shows_only_through_its_commitment_until_it_is_unsealed(un
     assert (sent("one") != sent("other")) == unsealed
 
 
+@pytest.mark.parametrize("unsealed", [False, True])
+@pytest.mark.parametrize("phase", get_args(Phase))
+def test_a_round_shows_its_deal_only_through_its_commitment_until_it_is_unsealed(phase, unsealed):
+    def sent(seed):
+        variant = VARIANTS["thieves-rush"]
+        shared = SharedDeal(variant.id, Deal(seed, f"d {seed}"), unsealed)
+        rounds = [Round(number=1, time_limit_s=60, phase=phase, deal=shared)]
+        tournament = Tournament(
+            id="t",
+            name="Cup",
+            variant=variant.id,
+            organiser_id=VIEWER.id,
+            created_at=0,
+            rounds=rounds,
+        )
+        details = tournament_views.Details(None, [], [], None, [], can_organise=True)
+        encoded = msgspec.json.encode(tournament_views.whole(tournament, VIEWER, details, 0))
+        return encoded.replace(commitment(variant, seed).encode(), b"")
+
+    assert (sent("one") != sent("other")) == unsealed
+
+
 def test_every_answer_that_can_hold_a_seed_or_a_solution_is_covered_here():
     holders = {
         name
         for name in protocol.__all__
         if {"seed", "solution"} & set(getattr(getattr(protocol, name), "__struct_fields__", ()))
     }
-    assert holders - {"NewRace"} == {"Race", "Replay", "Daily"}
+    assert holders - {"NewRace"} == {"Race", "Replay", "Daily", "Round"}
