@@ -205,6 +205,7 @@ def upgrade() -> None:
         sa.Column("round", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("player_id", Key, nullable=False),
         sa.Column("seat_id", sa.BigInteger(), nullable=False),
+        sa.Column("struck_by_organiser", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("points", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["player_id"], ["players.id"], name=op.f("fk_round_games_player_id")

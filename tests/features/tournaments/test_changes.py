@@ -111,3 +111,14 @@ async def test_a_banned_organisers_tournaments_and_announcements_are_not_shown(s
     assert await shown() == (1, 1)
     await admin.set_banned(await admin.find(event.organiser.id), True)
     assert await shown() == (0, 0)
+
+
+async def test_an_organiser_cannot_lift_the_operators_strike(server):
+    event = await Event.make(server, [WINDOW], ["Ada", "Bo"])
+    await event.play_round(1, {"Ada": 2, "Bo": 1})
+    admin, result = create_admin(server.db, server.clock), {"player": event["Ada"].id, "round": 1}
+    await event.do("strike", **result)
+    await admin.set_struck((await event.attempt("Ada", 1))["id"], None, True)
+    await event.do("strike", **result)
+    assert await event.refused("strike", **result, struck=False) == (403, "forbidden")
+    assert await event.table() == [(1, "Bo", 1000, [1000]), (2, "Ada", 0, [0])]

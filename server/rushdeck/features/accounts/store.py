@@ -16,7 +16,7 @@ from rushdeck.features.players.store import (
 )
 from rushdeck.features.players.tables import players, tokens
 from rushdeck.features.races.store.mentions import erase_titles
-from rushdeck.features.tournaments.store.own_data import erase_words
+from rushdeck.features.tournaments.store.own_data import erase_typed_text
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Account, AccountChange, ErrorCode, Refusal, TokenInfo
@@ -91,7 +91,7 @@ def delete_account(conn: Connection, player_id: str, now: int) -> None:
     set_columns(conn, player_id, deleted_at=now, **gone)
     revoke_tokens(conn, player_id, now)
     erase_blocks(conn, player_id)
-    erase_words(conn, player_id)
+    erase_typed_text(conn, player_id)
     leave_all_clubs(conn, player_id)
     update_all_rows(conn, player_id)
 

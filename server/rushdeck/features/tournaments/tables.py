@@ -1,6 +1,6 @@
 """Tournaments, their rounds and their entrants. `model` explains the columns."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text, false
 
 from rushdeck.infra.db.schema import Key, Serial, metadata, partial_index
 
@@ -101,6 +101,8 @@ games = Table(
         nullable=False,
         unique=True,
     ),
+    # The seat is struck, and only by the organiser, who may therefore undo it.
+    Column("struck_by_organiser", Boolean, nullable=False, server_default=false()),
     # Derived, once the round is over.
     Column("points", Integer, nullable=False),
     Index("ix_round_games_player", "player_id", "tournament_id", "round"),

@@ -121,7 +121,7 @@ class Accounts:
             await self._races.remove_player(caller.player.id)  # An invitation may have come since.
             await self._races.announce_player(caller.player.id)
             await self._tournaments.remove_player(caller.player.id)
-            await self._tournaments.pass_on_places(caller.player.id)
+            await self._tournaments.rescore_for(caller.player.id)
 
     async def _is_right(self, whose: str, stored: str | None, password: str, address: str) -> bool:
         """Check a password. Guesses are charged first, or concurrent ones would all pass the limit.

@@ -37,7 +37,7 @@ class Admin:
         if banned:
             await self._tournaments.remove_player(player.id)
             await self._races.remove_player(player.id)
-        await self._tournaments.pass_on_places(player.id)
+        await self._tournaments.rescore_for(player.id)
 
     async def rename(self, player: Player, name: str) -> Player:
         account = await self._db.write(change_account, player.id, AccountChange(clean_name(name)))
@@ -55,7 +55,7 @@ class Admin:
         seat = await self._db.write(
             actions.set_struck, self._editor, race_id, number, struck, self._clock.now()
         )
-        await self.rebuild.round_of(race_id)
+        await self.rebuild.round_after_strike(race_id, seat.id)
         sequence = await self._db.read(sequence_of, race_id)
         if sequence is None or seat.player_id is None:
             return seat, 0

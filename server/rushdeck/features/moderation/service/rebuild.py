@@ -15,7 +15,7 @@ from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.ratings.store import next_rated
 from rushdeck.features.tournaments.service.scorer import Scorer
-from rushdeck.features.tournaments.store.organiser import score_again
+from rushdeck.features.tournaments.store.organiser import note_operators_strike
 from rushdeck.features.tournaments.store.scores import tournament_ids_after
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
@@ -103,11 +103,12 @@ class Rebuild:
             count.add(await scorer.score(tournament_id, every_round=True))
         return count
 
-    async def round_of(self, race_id: str) -> None:
+    async def round_after_strike(self, race_id: str, seat_id: int) -> None:
         """Score a race's round again, if it is in a tournament."""
         race = await self.db.read(load_race, race_id)
         if race.tournament_id and race.round:
-            await self._write(score_again, race.tournament_id, race.round, self.clock.now())
+            where = race.tournament_id, race.round, seat_id
+            await self._write(note_operators_strike, *where, self.clock.now())
             await Scorer(self.db, self.clock, self._write).score(race.tournament_id)
 
     async def _ids(self, page_after: Callable[..., list[str]]) -> AsyncIterator[str]:

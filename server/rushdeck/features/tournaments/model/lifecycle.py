@@ -46,7 +46,7 @@ def deal_due_at(tournament: Tournament) -> int | None:
     return (upcoming.planned_at or tournament.created_at) - DEAL_AHEAD_MS
 
 
-def work_out_openings(tournament: Tournament) -> None:
+def set_opening_times(tournament: Tournament) -> None:
     """Set `opens_at` for each round to come, where it can be told."""
     for round in tournament.rounds:
         if round.phase != "scheduled":
@@ -60,7 +60,7 @@ def work_out_openings(tournament: Tournament) -> None:
 
 def open_no_earlier_than(tournament: Tournament, moment: int) -> None:
     """After an edit. A break that has already passed would be taken for an outage."""
-    work_out_openings(tournament)
+    set_opening_times(tournament)
     round = tournament.upcoming
     if round and round.planned_at is None and (round.opens_at or moment) < moment:
         round.planned_at = moment

@@ -57,7 +57,7 @@ def change(tournament: Tournament, wanted: TournamentChange, now: int) -> None:
             message = f"first_round: The first round that has yet to open is round {first}."
             raise Refusal(ErrorCode.ROUND_RUNNING, message)
         tournament.rounds[first - 1 :] = _rounds(wanted.rounds, first, now)
-        tournament.score_again()  # The number of rounds decides how many results count.
+        tournament.rescore()  # The number of rounds decides how many results count.
     repeat = repeats.repeat_of(tournament) if wanted.repeat is UNSET else wanted.repeat
     repeats.set_repeat(tournament, repeat)
     now_fixed = tournament.variant, tournament.drop_worst, repeats.repeat_of(tournament)

@@ -132,8 +132,8 @@ class Tournament:
             raise Refusal(ErrorCode.NOT_FOUND, f"This tournament has no round {number}.")
         return self.rounds[number - 1]
 
-    def score_again(self, round: Round | None = None) -> None:
-        """Have the totals worked out anew, with the points of `round` or else of the latest."""
+    def rescore(self, round: Round | None = None) -> None:
+        """Mark `round`, or else the latest one, to have its points and the totals recomputed."""
         self.revision += 1
         for stale in [round] if round else self.scored[-1:]:
             stale.is_stale = stale.phase == "finished"

@@ -19,7 +19,7 @@ DEALS_PER_RUN = 20
 class Dealer:
     """It leaves half of the pool to other races, and beyond that proves deals of its own.
 
-    It is apart from the sweep, so that no round's opening waits for the solver.
+    It is separate from the sweep, so that no round's opening waits for the solver.
     """
 
     def __init__(self, db: Database, clock: Clock, scheduler: Scheduler, pool: PoolFiller) -> None:

@@ -15,9 +15,9 @@ class TournamentDepartures:
         for id in await db.read(entrants.unfinished_entries, player_id):
             await db.write(entrants.remove, self._editor, id, player_id, now())
         for id in await db.read(own_data.unfinished_of_organiser, player_id):
-            await db.write(own_data.lose_organiser, id, now())
+            await db.write(own_data.remove_organiser, id, now())
 
-    async def pass_on_places(self, player_id: str) -> None:
+    async def rescore_for(self, player_id: str) -> None:
         """Have wins and qualifying places decided again, after a ban, its lifting or a deletion."""
-        for id in await self._db.read(own_data.ids_decided_by, player_id):
-            await self._db.write(organiser.score_again, id, None, self._clock.now())
+        for id in await self._db.read(own_data.ids_to_rescore, player_id):
+            await self._db.write(organiser.rescore, id, self._clock.now())

@@ -51,7 +51,7 @@ class Organising:
         if (lifecycle.deal_due_at(tournament) or 0) <= now:
             with contextlib.suppress(Refusal):  # It is made, and the dealer's job will see to it.
                 await self._dealer.deal(tournament.id, budget.address)
-        return await self._settled(tournament.id, player_id)
+        return await self._advance_and_describe(tournament.id, player_id)
 
     async def change(
         self, budget: Budget, id: str, player_id: str, wanted: TournamentChange
@@ -62,7 +62,7 @@ class Organising:
         if wanted.rounds is not UNSET:
             await self._pay_for_scoring(budget, id, player_id)
         await self._db.write(organiser.change, id, player_id, wanted, self._clock.now())
-        return await self._settled(id, player_id)
+        return await self._advance_and_describe(id, player_id)
 
     async def start(self, budget: Budget, id: str, player_id: str, round: int | None) -> Tournament:
         budget.charge(prices.DEAL)
@@ -72,51 +72,51 @@ class Organising:
         await self._sweep.advance(id)  # The last game may have ended a moment ago.
         while not await self._db.write(self._sweep.steps.start, id, player_id, round):
             await self._dealer.deal(id, budget.address)
-        return await self._settled(id, player_id)
+        return await self._advance_and_describe(id, player_id)
 
     async def end_round(self, id: str, player_id: str, round: int | None) -> Tournament:
         await self._db.write(organiser.end_round, id, player_id, round, self._clock.now())
-        return await self._settled(id, player_id)
+        return await self._advance_and_describe(id, player_id)
 
     async def cancel(self, id: str, player_id: str) -> Tournament:
         await self._db.write(organiser.cancel, id, player_id, self._clock.now())
-        return await self._settled(id, player_id)
+        return await self._advance_and_describe(id, player_id)
 
     async def admit(self, budget: Budget, id: str, player_id: str, entrant_id: str) -> Tournament:
         if await self._db.read_quick(entrants.was_kicked, id, entrant_id):
             await self._pay_for_scoring(budget, id, player_id)
         await self._db.write(entrants.admit, id, player_id, entrant_id, self._clock.now())
-        return await self._settled(id, player_id)
+        return await self._advance_and_describe(id, player_id)
 
     async def kick(self, budget: Budget, id: str, player_id: str, entrant_id: str) -> Tournament:
         await self._pay_for_scoring(budget, id, player_id)
         now = self._clock.now()
         await self._db.write(entrants.kick, self._editor, id, player_id, entrant_id, now)
-        return await self._settled(id, player_id)
+        return await self._advance_and_describe(id, player_id)
 
     async def strike(self, budget: Budget, id: str, player_id: str, wanted: Strike) -> Tournament:
         await self._pay_for_scoring(budget, id, player_id)
         now = self._clock.now()
         await self._db.write(organiser.strike, self._editor, id, player_id, wanted, now)
-        return await self._settled(id, player_id)
+        return await self._advance_and_describe(id, player_id)
 
     async def announce(self, id: str, player_id: str, typed: str) -> Tournament:
         text = required_line("text", typed, MAX_ANNOUNCEMENT_LENGTH)
         await self._db.write(organiser.announce, id, player_id, text, self._clock.now())
-        return await self._described(id, player_id)
+        return await self._describe(id, player_id)
 
     async def set_commentator(self, id: str, player_id: str, whom: str, active: bool) -> Tournament:
         now = self._clock.now()
         await self._db.write(organiser.set_commentator, id, player_id, whom, active, now)
-        return await self._described(id, player_id)
+        return await self._describe(id, player_id)
 
     async def _pay_for_scoring(self, budget: Budget, id: str, player_id: str) -> None:
         tournament = await self._db.read_quick(load_for, id, player_id)
         budget.charge(prices.scoring(tournament.size * len(tournament.scored)))
 
-    async def _settled(self, id: str, player_id: str) -> Tournament:
+    async def _advance_and_describe(self, id: str, player_id: str) -> Tournament:
         await self._sweep.advance(id)
-        return await self._described(id, player_id)
+        return await self._describe(id, player_id)
 
-    async def _described(self, id: str, player_id: str) -> Tournament:
+    async def _describe(self, id: str, player_id: str) -> Tournament:
         return await self._db.read_quick(describe, id, player_id, self._clock.now())

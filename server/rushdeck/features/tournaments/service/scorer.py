@@ -9,7 +9,8 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
-from rushdeck.features.tournaments.model import scoring
+from rushdeck.features.tournaments.model import outcomes, scoring
+from rushdeck.features.tournaments.model.outcomes import Outcome
 from rushdeck.features.tournaments.model.tournament import Round, Tournament
 from rushdeck.features.tournaments.store import scores
 from rushdeck.features.tournaments.store.read import load_tournament
@@ -40,7 +41,7 @@ class Scorer:
         while True:
             tournament = await self._db.read_quick(load_tournament, id)
             rounds = tournament.scored if every_round else tournament.to_score
-            with contextlib.suppress(scores.Outdated):
+            with contextlib.suppress(scores.StaleScoring):
                 return bool(rounds) and await self._score(tournament, rounds)
 
     async def _score(self, tournament: Tournament, rounds: list[Round]) -> bool:
@@ -76,19 +77,19 @@ class Scorer:
             for who, entrant in ranked.items()
             if entrant.out_after in (None, last.number)
         }
-        bar = scoring.last_to_qualify(contenders.values(), 1 if is_final else last.qualify or 0)
+        decided = (
+            outcomes.after_last_round(contenders)
+            if is_final
+            else outcomes.after_cut(contenders, last.qualify or 0, last.number)
+        )
         wrong = {}
         for who, entrant in ranked.items():
-            outcome = entrant.out_after, False
-            if who in contenders and bar:
-                is_in = contenders[who].order() <= bar
-                has_won = is_final and is_in and contenders[who].points > 0
-                outcome = None if is_in or is_final else last.number, has_won
+            outcome = decided.get(who) or Outcome(entrant.out_after)
             if outcome != (entrant.out_after, entrant.won):
                 wrong[who] = outcome
         if is_cut and tournament.departed:  # Or they would be past the cut if they came back.
             unranked = await read_all(self._db.read, scores.read_unranked, tournament.id)
-            wrong |= {who: (last.number, won) for who, won in unranked.items()}
+            wrong |= {who: Outcome(last.number, won) for who, won in unranked.items()}
         for some in _batches(wrong):
             await self._write(scores.store_outcomes, tournament, some)
         return len(wrong)

@@ -1,7 +1,7 @@
 """Standings: the stored totals, with the round that is running scored as it stands.
 
-One move can change everybody's points, so those are not stored. Each process works out the order
-when asked, and keeps that of a large field for a moment.
+One move can change everybody's points, so those are not stored. Each process computes the order
+when asked, and briefly caches that of a large field.
 """
 
 import asyncio
@@ -30,10 +30,10 @@ from rushdeck.protocol import StandingsQuery
 T = TypeVar("T")
 
 SMALL_FIELD = 200
-"""Its order is worked out for every request."""
-KEPT_MS_PER_ENTRANT = 0.5
-KEPT_WHEN_OVER_MS = 60_000
-MAX_KEPT_ROWS = 30_000
+"""Up to this size, the order is computed for every request."""
+CACHE_MS_PER_ENTRANT = 0.5
+CACHE_WHEN_OVER_MS = 60_000
+MAX_CACHED_ROWS = 30_000
 RESULTS_PER_READ = 250
 
 
@@ -52,7 +52,7 @@ class _Table:
 class Standings:
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db, self._clock = db, clock
-        self._kept: OrderedDict[str, _Table] = OrderedDict()
+        self._cache: OrderedDict[str, _Table] = OrderedDict()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def page(
@@ -85,18 +85,18 @@ class Standings:
 
     async def _table(self, budget: Budget, tournament: Tournament) -> _Table:
         if tournament.size <= SMALL_FIELD:
-            return await self._work_out(budget, tournament)
+            return await self._compute(budget, tournament)
         async with self._locks.setdefault(tournament.id, asyncio.Lock()):
-            table = self._kept.get(tournament.id)
-            is_kept = table and table.revision >= tournament.revision
-            if not (table and is_kept and self._clock.steady() < table.expires_at):
-                self._kept[tournament.id] = table = await self._work_out(budget, tournament)
-            self._kept.move_to_end(tournament.id)
-            while sum(len(kept.ranked) for kept in self._kept.values()) > MAX_KEPT_ROWS:
-                self._kept.popitem(last=False)
+            table = self._cache.get(tournament.id)
+            is_current = table and table.revision >= tournament.revision
+            if not (table and is_current and self._clock.steady() < table.expires_at):
+                self._cache[tournament.id] = table = await self._compute(budget, tournament)
+            self._cache.move_to_end(tournament.id)
+            while sum(len(cached.ranked) for cached in self._cache.values()) > MAX_CACHED_ROWS:
+                self._cache.popitem(last=False)
             return table
 
-    async def _work_out(self, budget: Budget, tournament: Tournament) -> _Table:
+    async def _compute(self, budget: Budget, tournament: Tournament) -> _Table:
         running = tournament.running
         number = running.number if running and not tournament.is_over else None
         budget.charge(prices.ranking(tournament.size * (2 if number else 1)))
@@ -115,8 +115,8 @@ class Standings:
             if count % scores.ROWS_PER_READ == 0:
                 await asyncio.sleep(0)  # Let moves run.
         ranked = RankedList({who: totals[who].order(e.out_after) for who, e in entrants.items()})
-        kept_ms = KEPT_WHEN_OVER_MS if tournament.is_over else len(ranked) * KEPT_MS_PER_ENTRANT
-        expires_at = self._clock.steady() + kept_ms
+        cache_ms = CACHE_WHEN_OVER_MS if tournament.is_over else len(ranked) * CACHE_MS_PER_ENTRANT
+        expires_at = self._clock.steady() + cache_ms
         return _Table(tournament.revision, expires_at, ranked, entrants, totals, number, live)
 
     async def _entries(

@@ -34,7 +34,7 @@ class RoundSweep:
     async def advance(self, id: str) -> None:
         """Take every step that is due."""
         async with self._locks.setdefault(id, asyncio.Lock()):  # Only to save doing it twice.
-            while (following := await self._db.write(self.steps.take, id)) is not Next.WAIT:
+            while (following := await self._db.write(self.steps.take_step, id)) is not Next.WAIT:
                 if following is Next.SCORE:
                     await self._scorer.score(id)
 

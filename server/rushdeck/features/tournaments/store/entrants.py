@@ -67,7 +67,7 @@ def admit(conn: Connection, id: str, organiser_id: str, player_id: str, now: int
         _require_place(conn, tournament, player_id, status, has_results)
         _set_status(conn, tournament, player_id, status, "entered", now)
         if status == "kicked":
-            tournament.score_again()
+            tournament.rescore()
 
 
 def kick(
@@ -79,7 +79,7 @@ def kick(
         if status != "kicked":
             resign_game(conn, editor, tournament, player_id, now)
             _set_status(conn, tournament, player_id, status, "kicked", now)
-            tournament.score_again()  # Somebody else may now qualify, or have won.
+            tournament.rescore()  # Somebody else may now qualify, or have won.
 
 
 def status_of(conn: Connection, id: str, player_id: str) -> EntryStatus | None:

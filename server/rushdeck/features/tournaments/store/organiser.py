@@ -20,7 +20,7 @@ from rushdeck.features.tournaments.store.read import (
     require_reader,
 )
 from rushdeck.features.tournaments.store.write import add_tournament, editing, organising
-from rushdeck.features.tournaments.tables import announcements, commentators, tournaments
+from rushdeck.features.tournaments.tables import announcements, commentators, games, tournaments
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.protocol import ErrorCode, Refusal, Strike, TournamentChange
 
@@ -71,14 +71,28 @@ def strike(
         if not race_id:
             raise Refusal(ErrorCode.NOT_FOUND, f"That player has no game in round {round.number}.")
         with editor.editing(conn, race_id, now) as race:
-            race.require_seat(wanted.player).struck = wanted.struck
-        tournament.score_again(round)
+            seat = race.require_seat(wanted.player)
+            if seat.struck == wanted.struck:
+                return
+            was_organisers = select(games.c.struck_by_organiser).filter_by(seat_id=seat.id)
+            if seat.struck and not conn.scalar(was_organisers):
+                message = "The server's operator struck that result, and only they can undo it."
+                raise Refusal(ErrorCode.FORBIDDEN, message)
+            seat.struck = wanted.struck
+        _note_striker(conn, seat.id, is_organiser=wanted.struck)
+        tournament.rescore(round)
 
 
-def score_again(conn: Connection, id: str, number: int | None, now: int) -> None:
-    """After the operator has changed one of a round's results, or who is in the standings."""
+def note_operators_strike(conn: Connection, id: str, number: int, seat_id: int, now: int) -> None:
+    """After the operator has struck one of the round's results, or undone that."""
     with editing(conn, id, now) as tournament:
-        tournament.score_again(tournament.round(number) if number else None)
+        _note_striker(conn, seat_id, is_organiser=False)
+        tournament.rescore(tournament.round(number))
+
+
+def rescore(conn: Connection, id: str, now: int) -> None:
+    with editing(conn, id, now) as tournament:
+        tournament.rescore()
 
 
 def announce(conn: Connection, id: str, player_id: str, text: str, now: int) -> None:
@@ -117,6 +131,10 @@ def set_commentator(
                 message = f"A tournament can name {MAX_COMMENTATORS} commentators in all."
                 raise Refusal(ErrorCode.ENTRY_CLOSED, message)
             conn.execute(insert(commentators), {**whose, "active": True})
+
+
+def _note_striker(conn: Connection, seat_id: int, *, is_organiser: bool) -> None:
+    conn.execute(update(games).filter_by(seat_id=seat_id).values(struck_by_organiser=is_organiser))
 
 
 def _require_room(conn: Connection, most: int, who_has: str, which: ColumnElement[bool]) -> None:

@@ -44,7 +44,7 @@ def unfinished_of_organiser(conn: Connection, player_id: str) -> list[str]:
     return list(conn.scalars(theirs.where(IS_UNFINISHED)))
 
 
-def lose_organiser(conn: Connection, id: str, now: int) -> None:
+def remove_organiser(conn: Connection, id: str, now: int) -> None:
     """One that has begun runs to its end by itself. Any other is cancelled."""
     with editing(conn, id, now) as tournament:
         repeats.set_repeat(tournament, None)
@@ -56,14 +56,14 @@ def lose_organiser(conn: Connection, id: str, now: int) -> None:
             lifecycle.open_no_earlier_than(tournament, now + ORPHANED_BREAK_S * 1000)
 
 
-def ids_decided_by(conn: Connection, player_id: str) -> list[str]:
+def ids_to_rescore(conn: Connection, player_id: str) -> list[str]:
     """Of the tournaments in which a player has won, or may hold a qualifying place."""
     theirs = select(tournaments.c.id).join_from(entrants, tournaments)
     matters = entrants.c.won | (IS_UNFINISHED & (entrants.c.status == "withdrawn"))
     return list(conn.scalars(theirs.where(entrants.c.player_id == player_id, matters)))
 
 
-def erase_words(conn: Connection, player_id: str) -> None:
+def erase_typed_text(conn: Connection, player_id: str) -> None:
     """What a deleted player typed. A club's tournaments keep their names."""
     conn.execute(delete(announcements).filter_by(author_id=player_id))
     theirs = update(tournaments).filter_by(organiser_id=player_id, club_id=None)

@@ -52,6 +52,8 @@ _TO_SEAT = (
 
 
 class Next(Enum):
+    """What the sweep does after a step."""
+
     STEP = auto()
     SCORE = auto()
     WAIT = auto()
@@ -111,7 +113,7 @@ class RoundSteps:
                 self._open(conn, tournament, round, now, now)
         return round is None or round.deal is not None
 
-    def take(self, conn: Connection, id: str) -> Next:
+    def take_step(self, conn: Connection, id: str) -> Next:
         """Take the one step that is due, if any is."""
         with editing(conn, id, now := self.clock()) as tournament:
             due = lifecycle.due(tournament)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, select, update
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.tables import races, seats
 from rushdeck.features.tournaments.model import lifecycle, scoring
+from rushdeck.features.tournaments.model.outcomes import Outcome
 from rushdeck.features.tournaments.model.scoring import Played, Score, Total
 from rushdeck.features.tournaments.model.tournament import Tournament
 from rushdeck.features.tournaments.store.read import HAS_ACCOUNT
@@ -66,7 +67,7 @@ _UPDATE_ENTRANT = update(entrants).filter_by(
 )
 
 
-class Outdated(Exception):
+class StaleScoring(Exception):
     """The scores have changed since this scoring began, or another process has finished it."""
 
 
@@ -152,9 +153,8 @@ def store_totals(conn: Connection, tournament: Tournament, after: str) -> tuple[
 
 
 def store_outcomes(
-    conn: Connection, tournament: Tournament, outcomes: Mapping[str, tuple[int | None, bool]]
+    conn: Connection, tournament: Tournament, outcomes: Mapping[str, Outcome]
 ) -> None:
-    """Each entrant's `out_after`, and whether they have won."""
     _lock_unchanged(conn, tournament)
     rows = [{"who": who, "out_after": out, "won": won} for who, (out, won) in outcomes.items()]
     _update_entrants(conn, tournament, rows)
@@ -165,7 +165,7 @@ def finish_scoring(
 ) -> None:
     with editing(conn, scored.id, now) as tournament:
         if tournament.revision != scored.revision:
-            raise Outdated
+            raise StaleScoring
         lifecycle.finish_scoring(tournament, last_game_ended_at, now)
 
 
@@ -177,7 +177,7 @@ def tournament_ids_after(conn: Connection, after: str) -> list[str]:
 def _lock_unchanged(conn: Connection, tournament: Tournament) -> None:
     locked = _REVISION.with_for_update(key_share=True)
     if conn.scalar(locked, {"id": tournament.id}) != tournament.revision:
-        raise Outdated
+        raise StaleScoring
 
 
 def _update_entrants(conn: Connection, tournament: Tournament, rows: list[dict[str, Any]]) -> None:

@@ -34,7 +34,7 @@ class TournamentEdited:
 
 
 def add_tournament(conn: Connection, tournament: Tournament) -> None:
-    lifecycle.work_out_openings(tournament)
+    lifecycle.set_opening_times(tournament)
     conn.execute(insert(tournaments), row := _row(tournament))
     conn.execute(insert(rounds), [_round_row(tournament, round) for round in tournament.rounds])
     notify(conn, TournamentEdited(row["due_at"], row["deal_due_at"]))
@@ -46,7 +46,7 @@ def editing(conn: Connection, id: str, now: int) -> Iterator[Tournament]:
     tournament = load_tournament(conn, id, lock=True)
     before = replace(tournament, rounds=[copy(round) for round in tournament.rounds])
     yield tournament
-    lifecycle.work_out_openings(tournament)
+    lifecycle.set_opening_times(tournament)
     _keep_deals(conn, before, tournament)
     old, new = _row(before), _row(tournament)
     if changes := {name: value for name, value in new.items() if value != old[name]}:
