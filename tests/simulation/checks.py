@@ -48,7 +48,7 @@ def check_caught_up(world, earlier):
         facts = earlier.get(link.race_id)
         if link.is_open and facts:
             with _blaming(link.name):
-                Conversation(link).check_caught_up(facts)
+                Conversation(link).check_caught_up(facts, world.disk.facts[link.race_id])
             if link.player and link.player.id in facts.seat_of:
                 holders[link.race_id, link.player.name] += 1
     require(max(holders.values(), default=1) == 1, "A seat has two sockets.", holders)

@@ -42,11 +42,13 @@ class Conversation:
                 self._hellos += 1
         self.offers += [Offer(move.n, move.move, None) for move, *_ in self._waiting]
 
-    def check_caught_up(self, facts):
-        """For a socket that is still open, given what was durable a while ago."""
-        own = facts.seat_of.get(self._link.player.id) if self._link.player else None
+    def check_caught_up(self, facts, latest):
+        """For a socket that is still open, given what was durable a while ago, and what is now."""
+        player = self._link.player
+        own, own_now = (f.seat_of.get(player.id) if player else None for f in (facts, latest))
         require(self._race, "A hello got no state.")
-        require(own is None or self._seat == own, "A socket was not told of its seat.")
+        # A request that a fault held up may have taken the seat away since.
+        require(own is None or self._seat in (own, own_now), "A socket was not told of its seat.")
         is_behind = STAGE[self._race["status"]] < STAGE[facts.status]
         require(not is_behind, "A socket never heard that its race is", facts.status)
         require(len(self._waiting) <= self._unseated, "A move got no answer.", self._waiting)
