@@ -10,12 +10,16 @@ import re
 import shutil
 import signal
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
+from rushdeck.client.links import parse_link
+from tests.support.competition import stock
 from tests.support.process import clean_environment
 from tests.support.programs import find_program, free_port
+from tests.support.server import ManualClock
 from tests.support.subprocesses import COMMAND_TIMEOUT_S, run_program
 
 ROOT = Path(__file__).parents[2]
@@ -100,3 +104,12 @@ async def test_the_program_in_the_clients_manual_works(sqlite_server):
     code, out, _ = await run_program(sys.executable, "-c", program)
     assert code == 0
     assert re.fullmatch(r"Drew \w\w\n", out)
+
+
+async def test_the_program_in_the_organisers_guide_works(sqlite_url, start_server):
+    server = await start_server(sqlite_url, clock=ManualClock(datetime.now(UTC)))
+    await stock(server)
+    blocks = blocks_of("docs/tournaments.md", server.url.removeprefix("http://"))
+    (program,) = [text for _, language, text in blocks if language == "python"]
+    link = parse_link((await run_program(sys.executable, "-c", program)).out)
+    assert (await server.get(f"/tournaments/{link.tournament_id}"))["round_count"] == 3
