@@ -78,6 +78,16 @@ async def test_a_cancelled_tournament_is_checked_as_far_as_it_went(sqlite_server
     assert "nothing to check" in one_line(await invoke("verify", link_to(unplayed)))
 
 
+async def test_a_cut_that_an_undone_kick_contradicts_gets_a_warning(sqlite_server):
+    event = await Event.make(sqlite_server, [LIVE | {"qualify": 1}, LIVE], ["Ada", "Bo"])
+    await event.play_round(1, {"Ada": 2, "Bo": 1})
+    await event.do("kick", player=event["Ada"].id)
+    await event.play_round(2, {"Bo": 1})
+    await event.do("admit", player=event["Ada"].id)
+    result = await invoke("verify", link_to(event))
+    assert (result.exit_code, "Warning: Bo went on after round 1" in result.output) == (0, True)
+
+
 async def test_a_round_that_was_lost_to_downtime_is_no_fault(sqlite_server):
     rounds = [LIVE | {"opens_at": after(sqlite_server, days=1)}, WINDOW]
     event = await Event.make(sqlite_server, rounds, ["Ada"])

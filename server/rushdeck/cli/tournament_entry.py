@@ -32,7 +32,6 @@ class TournamentEntry:
         self._status = ""
         self._announced: list[Announcement] = []
         self._rounds_shown = 0
-        self._played: set[str] = set()
         self.link = self._link_to(id)
         self.is_waiting = asyncio.Event()
         """Set while `next_race` has looked, and found that it must wait."""
@@ -92,7 +91,7 @@ class TournamentEntry:
         """Begin the player's game of the window round that is open. Returns its race's id."""
         tournament = await self._client.tournament(self._id)
         round = _running(tournament)
-        if round is None or not await self._can_begin(tournament, round):
+        if round is None or not _can_begin(tournament, round):
             raise ApiError(ErrorCode.ROUND_NOT_OPEN, "No round is waiting for you to start it.")
         return (await self._client.attempt_round(self._id, round.round)).id
 
@@ -129,7 +128,7 @@ class TournamentEntry:
             if not game.ended:
                 return game.race_id
         round = _running(tournament)
-        if round and not self._asks and await self._can_begin(tournament, round):
+        if round and not self._asks and _can_begin(tournament, round):
             try:
                 return (await self._client.attempt_round(self._id, round.round)).id
             except ApiError as error:
@@ -137,23 +136,9 @@ class TournamentEntry:
                     raise
         return None
 
-    async def _can_begin(self, tournament: Tournament, round: Round) -> bool:
-        entry = tournament.entry
-        may_play = entry is not None and entry.status == "entered" and entry.out_after is None
-        is_window_open = round.is_open and round.window_s is not None
-        return may_play and is_window_open and not await self._has_played(tournament, round)
-
-    async def _has_played(self, tournament: Tournament, round: Round) -> bool:
-        """A game that the server cancelled, having failed to deal it, can be begun again."""
-        for race_id in (game.race_id for game in tournament.games if game.round == round.round):
-            if race_id in self._played or (await self._client.race(race_id)).status != "cancelled":
-                self._played.add(race_id)
-                return True
-        return False
-
     async def _report(self, tournament: Tournament) -> bool:
         """Say how things stand. Returns whether there is nothing left to wait for."""
-        if last_word := await self._last_word(tournament):
+        if last_word := self._last_word(tournament):
             self._say(last_word)
             await self.show_standings()
             if tournament.next:
@@ -164,10 +149,10 @@ class TournamentEntry:
             self._say(f"After round {finished}:")
             await self.show_standings()
             self._rounds_shown = finished
-        self._set_status(await self._what_is_awaited(tournament))
+        self._set_status(self._what_is_awaited(tournament))
         return False
 
-    async def _last_word(self, tournament: Tournament) -> str | None:
+    def _last_word(self, tournament: Tournament) -> str | None:
         entry, last = tournament.entry, tournament.rounds[-1]
         if entry and entry.status == "kicked":
             raise ApiError(
@@ -179,15 +164,15 @@ class TournamentEntry:
             return "You are no longer in the tournament."
         if entry.out_after is not None:
             return f"You did not qualify in round {entry.out_after}."
-        if last.is_open and last.window_s and await self._has_played(tournament, last):
+        if last.is_open and last.window_s and _has_played(tournament, last):
             return f"The standings so far. The last round is open{_until(last)}."
         return None
 
-    async def _what_is_awaited(self, tournament: Tournament) -> str:
+    def _what_is_awaited(self, tournament: Tournament) -> str:
         if tournament.entry and tournament.entry.status == "pending":
             return "Waiting for the organiser to admit you."
         if round := _running(tournament):
-            if await self._can_begin(tournament, round):
+            if _can_begin(tournament, round):
                 return (
                     f"Round {round.round} is open{_until(round)}. Type start to start your clock."
                 )
@@ -221,6 +206,17 @@ def _is_over(tournament: Tournament) -> bool:
 
 def _running(tournament: Tournament) -> Round | None:
     return next((round for round in tournament.rounds if round.status == "running"), None)
+
+
+def _can_begin(tournament: Tournament, round: Round) -> bool:
+    entry = tournament.entry
+    may_play = entry is not None and entry.status == "entered" and entry.out_after is None
+    is_window_open = round.is_open and round.window_s is not None
+    return may_play and is_window_open and not _has_played(tournament, round)
+
+
+def _has_played(tournament: Tournament, round: Round) -> bool:
+    return any(game.round == round.round for game in tournament.games)
 
 
 def _until(round: Round) -> str:

@@ -20,7 +20,7 @@ from rushdeck.protocol import MAX_ENTRANTS, ErrorCode, Standing, Tournament
 
 PAGE_ROWS = 200
 LEADERS_SHOWN = 10
-MAX_ROWS = 10 * MAX_ENTRANTS
+MAX_ROWS = 2 * MAX_ENTRANTS
 """Those who withdraw keep their rows, so the standings can outgrow the limit on entrants."""
 
 
@@ -84,11 +84,8 @@ def _report(
         )
     if struck := [f"{player_id} (round {number})" for number, player_id in findings.struck]:
         yield f"Struck, and so not scored: {counted(len(struck), 'result')}: {some_of(struck)}"
-    for number in findings.unchecked_cuts:
-        yield (
-            f"Not checked: who went on after round {number}. Today's totals say otherwise, "
-            "as after a later strike or a change of rounds."
-        )
+    for doubt in findings.doubtful_cuts:
+        yield f"Warning: {doubt} A later strike, change of rounds or undone kick can cause that."
     for round in tournament.rounds:
         if round.seed is not None:
             unscored = " (cancelled, and not scored)" * (round.status == "cancelled")

@@ -80,7 +80,6 @@ FALSEHOODS = [
     (lambda g: g.rows[1].update(out_after=1), "out after round 1, but played on"),
     (lambda g: g.rows[3].update(out_after=2), "round 2, which had no cut"),
     (lambda g: g.rows[2].update(out_after=None), "Cy went on after round 1"),
-    (lambda g: g.rounds[0].update(qualify=3), "Cy is out after round 1, but had qualified"),
 ]
 
 
@@ -96,9 +95,11 @@ async def test_a_true_tournament_holds_and_each_falsehood_is_named(sqlite_server
         falsify(false := copy.deepcopy(true))
         with pytest.raises(Fault, match=cause):
             audit(false)
+    true.rounds[0]["qualify"] = 3
+    assert audit(true).doubtful_cuts == ["Cy is out after round 1, but had qualified."]
 
 
-async def test_a_cut_holds_after_a_kick_and_is_left_unchecked_after_a_later_strike(sqlite_server):
+async def test_a_cut_holds_after_a_kick_and_is_doubted_after_a_later_strike(sqlite_server):
     rounds = [LIVE | {"qualify": 2}, WINDOW]
     event = await Event.make(sqlite_server, rounds, ["Ada", "Bo", "Cy"])
     await event.play_round(1, {"Ada": 3, "Bo": 2, "Cy": 1})
@@ -107,4 +108,5 @@ async def test_a_cut_holds_after_a_kick_and_is_left_unchecked_after_a_later_stri
     await event.do("kick", player=ada)
     assert audit(await answers_about(event)) == ([ada], [], [])
     await event.do("strike", player=bo, round=1)
-    assert audit(await answers_about(event)) == ([ada], [(1, bo)], [1])
+    doubt = "Cy is out after round 1, but had qualified."
+    assert audit(await answers_about(event)) == ([ada], [(1, bo)], [doubt])

@@ -36,8 +36,8 @@ class Findings(NamedTuple):
     """The ids of those who played, and are not in the standings."""
     struck: list[tuple[int, str]]
     """Each struck result's round, and its player's id."""
-    unchecked_cuts: list[int]
-    """The rounds after which others went on than the results now say, with a possible cause."""
+    doubtful_cuts: list[str]
+    """A sentence for each cut that today's totals do not bear out."""
 
 
 class TournamentAudit:
@@ -80,18 +80,19 @@ class TournamentAudit:
             for number, game in own.items()
             if game.played.struck
         )
-        # A cut is final once the next round opens. A later strike, or a change in the number of
-        # rounds that count, can alter the totals that it went by.
+        # A cut is final once the next round opens, but what it went by is not. A strike or a change
+        # of rounds alters the totals, and an entrant whose kick or ban is undone comes back as out.
         may_differ = self._tournament.drop_worst or self._tournament.status == "cancelled"
-        unchecked = []
-        for round in self._cuts():
-            try:
-                self._check_cut(round, entries, games, unranked)
-            except Fault:
-                if not (may_differ or any(number <= round.round for number, _ in struck)):
-                    raise
-                unchecked.append(round.round)
-        return Findings(unranked, struck, unchecked)
+        doubts = []
+        for cut in self._cuts():
+            contenders = [e for e in entries if (e.out_after or cut.round) >= cut.round]
+            went_on = [entry for entry in contenders if entry.out_after != cut.round]
+            were_totals_same = not (may_differ or any(n <= cut.round for n, _ in struck))
+            if were_totals_same and (surplus := self._misplaced(cut, went_on, games, [])):
+                raise Fault(surplus)
+            if doubt := self._misplaced(cut, contenders, games, unranked):
+                doubts.append(doubt)
+        return Findings(unranked, struck, doubts)
 
     def _check_rounds(self) -> None:
         tournament, seeds = self._tournament, set()
@@ -180,25 +181,25 @@ class TournamentAudit:
             _compare(f"Its total `{field}`", getattr(entry, field), found)
         return total
 
-    def _check_cut(
-        self, cut: Round, entries: Sequence[Standing], games: dict[str, _Games], unranked: list[str]
-    ) -> None:
-        """Those who have since left the standings may or may not have taken places."""
+    def _misplaced(
+        self, cut: Round, contenders: list[Standing], games: dict[str, _Games], unranked: list[str]
+    ) -> str | None:
+        """Who is on the wrong side of a cut. The `unranked` may or may not have had places."""
 
         def total_then(who: str) -> Score:
             so_far = {n: game.score for n, game in games.get(who, {}).items() if n <= cut.round}
             return scoring.total(so_far, self._counted_rounds).score
 
-        contenders = [entry for entry in entries if (entry.out_after or cut.round) >= cut.round]
         totals, places = [total_then(entry.player.id) for entry in contenders], cut.qualify or 0
         may_go_on = scoring.last_to_qualify(totals, places)
         must_go_on = scoring.last_to_qualify([*totals, *map(total_then, unranked)], places)
         for entry, total in zip(contenders, totals, strict=True):
             name, is_out = entry.player.name[:40], entry.out_after == cut.round
             if is_out and must_go_on and total.order() <= must_go_on:
-                raise Fault(f"{name} is out after round {cut.round}, but had qualified.")
+                return f"{name} is out after round {cut.round}, but had qualified."
             if not is_out and may_go_on and total.order() > may_go_on:
-                raise Fault(f"{name} went on after round {cut.round}, but had not qualified.")
+                return f"{name} went on after round {cut.round}, but had not qualified."
+        return None
 
 
 def _check_terms(race: Race, round: Round) -> None:
