@@ -190,7 +190,9 @@ async def test_a_schedule_is_made_and_edited_in_local_time(site, visit):
     start = organiser.page.get_by_label("Start", exact=True)
     await start.fill("2026-03-01T09:30")
     await organiser.button("Save the changes").click()
-    await expect(organiser.page.get_by_role("alert")).to_contain_text("past")
+    await expect(organiser.page.get_by_role("alert")).to_have_text(
+        "Round 1's opening time is in the past. It is now Tue 10 Mar, 21:00."
+    )
     organiser.forgive("status of 400")
     await start.fill("2026-03-13T10:00")
     await organiser.button("Save the changes").click()

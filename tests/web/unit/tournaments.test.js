@@ -6,6 +6,7 @@ import {
   changesOf,
   fromLocal,
   fromPreset,
+  inFormTerms,
   PRESETS,
   toLocal,
   withStart,
@@ -70,4 +71,15 @@ test("a round is news shortly before a live start, and while a window is open", 
   assert.deepEqual(news({ ...window, is_open: false }, "18:58"), []);
   assert.deepEqual(news(window, "19:44"), ["Round 2 is open"]);
   assert.deepEqual(news(window, "19:45"), ["Round 2 closes at 20:00"]);
+});
+
+test("a refusal is put in the form's terms and in local time", () => {
+  assert.equal(
+    inFormTerms("Round 1's opens_at is in the past. It is now 2020-03-10 23:30:00 UTC."),
+    "Round 1's opening time is in the past. It is now Wed, 11 Mar 2020, 00:30.",
+  );
+  assert.equal(
+    inFormTerms("repeat: A tournament that repeats needs opens_at on its first round."),
+    "A tournament that repeats needs a set time for its first round.",
+  );
 });

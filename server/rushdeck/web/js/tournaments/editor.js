@@ -14,7 +14,16 @@ import { toast } from "../ui/messages.js";
 import { Empty } from "../ui/states.js";
 import { html, useState } from "../view.js";
 import { isOver, nextRound } from "./phase.js";
-import { changesOf, fromPreset, localZone, nextAt, PRESETS, planOf, withStart } from "./plan.js";
+import {
+  changesOf,
+  fromPreset,
+  inFormTerms,
+  localZone,
+  nextAt,
+  PRESETS,
+  planOf,
+  withStart,
+} from "./plan.js";
 import { RoundsEditor, SpanSelect, TimeField } from "./rounds-editor.js";
 import { termsOf, whenItOpens } from "./schedule.js";
 
@@ -28,6 +37,12 @@ const REPEATS = [
   ["day", "Daily"],
   ["week", "Weekly"],
 ];
+
+/** @param {Error} error @returns {never} */
+function reword(error) {
+  error.message = inFormTerms(error.message);
+  throw error;
+}
 
 /** @param {{query: URLSearchParams}} props */
 export function NewTournamentForm({ query }) {
@@ -50,7 +65,7 @@ export function NewTournamentForm({ query }) {
     setPreset(id);
   };
   const create = async () => {
-    const { id } = await post("tournaments", plan);
+    const { id } = await post("tournaments", plan).catch(reword);
     // It exists now, so a failure here must not invite a second try at the form.
     if (plays) await post(`tournaments/${id}/join`).catch((error) => toast(error.message));
     redirect(`#/tournament/${id}`);
@@ -102,7 +117,7 @@ export function EditTournament({ tournament }) {
     return html`<${Empty} whole icon="lock" title="Nothing to edit" text=${text}>${back}<//>`;
   }
   const save = async () => {
-    await patch(`tournaments/${tournament.id}`, changesOf(before, plan, first));
+    await patch(`tournaments/${tournament.id}`, changesOf(before, plan, first)).catch(reword);
     redirect(here);
   };
   const props = { plan, setPlan, first };

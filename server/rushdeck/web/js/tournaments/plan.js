@@ -1,5 +1,7 @@
 /** A tournament as its form holds it: the presets, and the changes that touch several fields. No DOM. */
 
+import { momentOf } from "../ui/format.js";
+
 export const MINUTE_S = 60;
 export const HOUR_S = 3600;
 export const DAY_S = 86_400;
@@ -130,3 +132,14 @@ export function changesOf(before, after, firstRound) {
   );
   return changes.rounds ? { ...changes, first_round: firstRound } : changes;
 }
+
+/** The server's refusal of a plan, in the form's own terms and in local time. @param {string} message */
+export const inFormTerms = (message) =>
+  message
+    .replace(/^[a-z_.]+: /, "")
+    .replace("needs opens_at on", "needs a set time for")
+    .replace("opens_at", "opening time")
+    .replace("variant, drop_worst and repeat", "game, the rounds left out and the repeat")
+    .replace(/(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d) UTC/, (_, day, time) =>
+      momentOf(`${day}T${time}Z`),
+    );
