@@ -5,6 +5,8 @@ from playwright.async_api import expect
 
 from tests.support import competition
 from tests.support.server import START
+from tests.web.rounds import MARKUP, tournament
+from tests.web.steps import count_down
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -93,3 +95,26 @@ async def test_a_club_has_its_own_daily_league_and_leaderboards(site, visit):
     await owner.button("Earlier").click()
     await expect(league).to_contain_text("February 2026")
     await expect(league).to_contain_text("No points yet")
+
+
+async def test_a_member_finds_the_clubs_tournament_on_any_device(site, visit):
+    olga, ann = await site.guests(2)
+    club = await site.post("/clubs", olga, name=NAME)
+    await site.post(f"/clubs/{club['id']}/join", ann, invite_code=club["invite_code"])
+    await site.request("PUT", "/me/password", ann, json={"password": "correct horse"})
+    path, page = await tournament(site, olga, [], [{"window_s": 3600}], club=club["id"])
+    await site.post(f"{path}/start", olga)
+
+    phone = await visit(site, device=PHONE)
+    await phone.open(page)
+    await phone.page.get_by_role("alert").get_by_role("button", name="Sign in").click()
+    await phone.page.get_by_label("Name").fill(ann.name)
+    await phone.page.get_by_label("Password").fill("correct horse")
+    await phone.page.keyboard.press("Enter")
+    await expect(phone.button("Play the deal")).to_be_visible()
+    phone.forgive("status of 403")
+
+    await phone.open()
+    await phone.region("Tournaments").get_by_role("link", name=MARKUP).click()
+    await phone.button("Play the deal").click()
+    await count_down(site, phone)

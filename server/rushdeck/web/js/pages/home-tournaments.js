@@ -1,8 +1,10 @@
-/** The front page's ways into tournaments and clubs, and the public tournaments that are next. */
+/** The front page's ways into tournaments and clubs, and the tournaments that are next. */
 
 import { get } from "../api/http.js";
+import { session } from "../api/session.js";
 import { playWhenYouLike } from "../api/tournaments.js";
 import { rulesOf } from "../api/variants.js";
+import { inboxRounds } from "../inbox/inbox.js";
 import { preferences } from "../preferences.js";
 import { momentOf, plural } from "../ui/format.js";
 import { useResource, useStore } from "../ui/hooks.js";
@@ -11,6 +13,10 @@ import { usePlayerAction } from "../ui/identity.js";
 import { html } from "../view.js";
 
 const REFRESH_MS = 60_000;
+const MOST_PUBLIC = 5;
+/** For each of the player's first few clubs, and of their own. */
+const MOST_OWN = 3;
+const MOST_CLUBS = 3;
 
 /** @param {TournamentSummary} tournament */
 function when({ status, opens_at }) {
@@ -52,15 +58,31 @@ export function TournamentWays() {
   </div>`;
 }
 
+/** The player's own, their clubs' and then public ones, each once. A club's daily is joined afresh
+ * every day, so its members would otherwise not hear of it. @param {string | undefined} me */
+async function loadComing(me) {
+  /** @type {Club[]} */
+  const clubs = me ? (await get("me/clubs")).clubs.slice(0, MOST_CLUBS) : [];
+  const own = me ? [{ mine: true }, ...clubs.map(({ id }) => ({ club: id }))] : [];
+  const queries = [...own.map((query) => ({ ...query, limit: MOST_OWN })), { limit: MOST_PUBLIC }];
+  /** @type {{tournaments: TournamentSummary[]}[]} */
+  const pages = await Promise.all(queries.map((query) => get("tournaments", query)));
+  const all = pages.flatMap((page) => page.tournaments);
+  return [...new Map(all.map((each) => [each.id, each])).values()];
+}
+
 export function HomeTournaments() {
-  /** @type {import("../ui/hooks.js").Resource<{tournaments: TournamentSummary[]}>} */
-  const { data } = useResource(() => get("tournaments", { limit: 5 }), [], REFRESH_MS);
+  const me = useStore(session)?.player.id;
+  const { data = [] } = useResource(() => loadComing(me), [me], REFRESH_MS);
+  // Those with a round to come are at the top of the page already.
+  const rounds = useStore(inboxRounds);
+  const coming = data.filter(({ id }) => !rounds.some((round) => round.tournament_id === id));
   return html`<section class="stack" aria-label="Tournaments">
     <div class="section-head">
       <h2>Tournaments</h2>
       <a class="footnote" href="#/tournaments">See them all</a>
     </div>
     <${TournamentWays} />
-    ${Boolean(data?.tournaments.length) && html`<div class="panel flush"><${TournamentRows} ...${data} /></div>`}
+    ${coming.length > 0 && html`<div class="panel flush"><${TournamentRows} tournaments=${coming} /></div>`}
   </section>`;
 }

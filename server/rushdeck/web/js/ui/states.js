@@ -1,8 +1,11 @@
 /** A page's loading, empty and error states. */
 
 import { hasCode } from "../api/http.js";
+import { session } from "../api/session.js";
 import { html } from "../view.js";
+import { DialogButton } from "./dialog.js";
 import { Icon } from "./icons.js";
+import { SignInForm } from "./identity.js";
 import { messageOf } from "./messages.js";
 
 /** @import { Children } from "../view.js" */
@@ -35,6 +38,12 @@ export function Failure({ error, retry, whole }) {
   return html`<div role="alert">
     <${Empty} icon=${sealed || barred ? "lock" : "warning"} title=${refusal || "That did not load"}
       text=${messageOf(error)} whole=${whole}>
+      ${
+        barred &&
+        !session.value &&
+        html`<${DialogButton} look="button primary" title="Welcome back"
+          draw=${() => html`<${SignInForm} onDone=${retry} />`}>Sign in<//>`
+      }
       ${
         refusal
           ? whole && html`<${HomeLink} />`
