@@ -12,7 +12,6 @@ import { NewRacePage } from "./pages/new-race.js";
 import { ProfilePage } from "./pages/profile.js";
 import { RulesPage } from "./pages/rules.js";
 import { RacePage } from "./race/race-page.js";
-import { ReplayPage } from "./replay/replay-page.js";
 import { route } from "./router.js";
 import { openDialogs } from "./ui/dialog.js";
 import { useResource, useStore, useTitle } from "./ui/hooks.js";
@@ -50,7 +49,7 @@ const PAGES = new Map(
     new: NewRacePage,
     player: ProfilePage,
     race: RacePage,
-    replay: ReplayPage,
+    replay: onDemand(() => import("./replay/replay-page.js"), "ReplayPage"),
     rules: RulesPage,
     tournament: onDemand(() => import("./tournaments/tournament-page.js"), "TournamentPage"),
     tournaments: onDemand(() => import("./tournaments/tournaments-page.js"), "TournamentsPage"),
