@@ -2,15 +2,15 @@
 
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.races.model.game import ENDINGS, opening
-from rushdeck.protocol import Event, SeatAnalysis
+from rushdeck.protocol import SeatAnalysis
 from rushdeck.rules import parse_move
 from rushdeck.solver.analysis import analyse
 
 
 def analyse_seat(
-    variant: str, deal: Deal, seat: int, events: list[Event], max_positions: int
+    variant: str, deal: Deal, seat: int, played: list[str], max_positions: int
 ) -> SeatAnalysis:
-    moves = [parse_move(event.move) for event in events if event.move not in ENDINGS]
+    moves = [parse_move(text) for text in played if text not in ENDINGS]
     known_win = [parse_move(text) for text in deal.solution.split()] if deal.solution else None
     found = analyse(opening(variant, deal.seed).position, moves, known_win, max_positions)
     line = None if found.line is None else [move.text for move in found.line]

@@ -6,8 +6,9 @@ from rushdeck.features.analysis import store
 from rushdeck.features.analysis.cpu_jobs import analyse_seat
 from rushdeck.features.analysis.model import LogComparison
 from rushdeck.features.deals.model import Deal
+from rushdeck.features.races.model import seal
 from rushdeck.features.races.model.race import Race
-from rushdeck.features.races.store.event_log import read_events
+from rushdeck.features.races.store.read import load_race
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
@@ -51,15 +52,18 @@ class Analyses:
 
     async def of(self, budget: Budget, race_id: str) -> Analysis:
         """The stored result, or else `pending`. Queues the analysis if nobody is running it."""
-        race, result, claimed = await self._db.read(store.read_analysis, race_id, self._clock.now())
-        if result is None and not claimed and race_id not in self._queued:
+        if known := await self._db.read_quick(store.read_analysis, race_id, self._clock.now()):
+            return known
+        race = await budget.read(self._db, load_race, race_id)
+        seal.require_unsealed(race)
+        if race_id not in self._queued:
             self._require_room(budget.address)
             searched = min(len(race.seats), POSITIONS_PER_RACE // POSITIONS_PER_SEAT)
             events = sum(seat.n for seat in race.seats)
             budget.charge(searched * prices.ANALYSED_SEAT + prices.reading_events(events))
             self._queued[race_id] = budget.address
             self._scheduler.spawn(self._analyse_queued(race, budget.address))
-        return result or Analysis("pending", [], None)
+        return store.PENDING
 
     def _require_room(self, address: str) -> None:
         most = self._limits.max_queued_analyses
@@ -89,9 +93,9 @@ class Analyses:
         seats, comparison = [], LogComparison()
         for seat in race.seats:
             await db.write(store.extend_claim, race.id, now() + CLAIM_MS)
-            events = await db.read(read_events, seat.id)
-            comparison.add([event.move for event in events])
-            arguments = (race.variant, deal, seat.number, events, positions)
+            moves = await db.read(store.read_moves, seat.id)
+            comparison.add(moves)
+            arguments = (race.variant, deal, seat.number, moves, positions)
             seats.append(await self._cpu_worker.call(analyse_seat, *arguments, client=address))
         analysis = Analysis("done", seats, comparison.divergence())
         await db.write(store.save_analysis, race.id, analysis)

@@ -1,24 +1,30 @@
 """Stored analyses, and the claims that keep two processes from making the same one."""
 
 import msgspec
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from rushdeck.features.analysis.tables import analyses
-from rushdeck.features.races.model import seal
-from rushdeck.features.races.model.race import Race
-from rushdeck.features.races.store.read import load_race
+from rushdeck.features.races.tables import events
+from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.db.dialects import upsert
 from rushdeck.protocol import Analysis
 
+PENDING = Analysis("pending", [], None)
+_ONE = select(analyses).where(analyses.c.race_id == bindparam("race_id"))
 
-def read_analysis(conn: Connection, race_id: str, now: int) -> tuple[Race, Analysis | None, bool]:
-    """The race, its result if there is one, and whether some process is at work on it."""
-    race = load_race(conn, race_id)
-    seal.require_unsealed(race)
-    row = conn.execute(select(analyses).where(analyses.c.race_id == race_id)).first()
+
+def read_analysis(conn: Connection, race_id: str, now: int) -> Analysis | None:
+    """`PENDING` while some process is at work on it. Only an unsealed race has a row."""
+    row = conn.execute(_ONE, {"race_id": race_id}).first() if is_id(race_id) else None
     if row is None or row.result is None:
-        return race, None, row is not None and row.claimed_until > now
-    return race, msgspec.json.decode(row.result, type=Analysis), False
+        return PENDING if row and row.claimed_until > now else None
+    return msgspec.json.decode(row.result, type=Analysis)
+
+
+def read_moves(conn: Connection, seat_id: int) -> list[str]:
+    """The bare moves, which are far quicker to read and to send to the CPU worker than events."""
+    its_moves = select(events.c.move).where(events.c.seat_id == seat_id).order_by(events.c.n)
+    return list(conn.scalars(its_moves).all())
 
 
 def claim_analysis(conn: Connection, race_id: str, now: int, until: int) -> bool:
