@@ -4,8 +4,11 @@ import contextlib
 import gc
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+
+from starlette.concurrency import run_in_threadpool
 
 from rushdeck.app.asgi import create_server
 from rushdeck.app.wiring import Services
@@ -48,14 +51,16 @@ async def serve_until_stopped(
         for number in STOP_SIGNALS:
             signal.signal(number, server.handle_exit)
         await stack.enter_async_context(services.running())
-        _tune_garbage_collector()
+        await _avoid_pauses()
         on_ready()
         await server.serve([listener])
 
 
-def _tune_garbage_collector() -> None:
-    """A collection pauses all play, so keep young collections small and full ones rare."""
-    gc.freeze()
+async def _avoid_pauses() -> None:
+    """Whatever holds up the event loop holds up all play."""
+    await run_in_threadpool(int)  # Starlette would import its backend in some player's request.
+    sys.setswitchinterval(0.001)  # The loop waits this long for a busy thread, at each system call.
+    gc.freeze()  # With the thresholds, young collections stay small and full ones rare.
     gc.set_threshold(250, 2, 1000)
 
 
