@@ -10,7 +10,6 @@ from starlette.responses import Response
 
 from rushdeck.app.wiring import Services
 from rushdeck.features.players.service.players import Caller, viewer_of
-from rushdeck.infra.runtime import prices
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_body, decode_query
 from rushdeck.infra.transport.downloads import Download
@@ -44,7 +43,10 @@ class Endpoint:
             if not operation.in_play:
                 admission.admit_new_work()
             async with admission.in_progress(address, in_play=operation.in_play):
-                if not (operation.in_play and operation.method == "POST"):
+                writes = operation.method != "GET"
+                if not operation.is_move:
+                    await admission.pace(address, in_play=operation.in_play, writes=writes)
+                if not (operation.in_play and writes):
                     await admission.queue.wait()
                 return await self._answer(operation, request, address)
         except Refusal as refusal:
@@ -64,7 +66,8 @@ class Endpoint:
         if isinstance(response, Download):
             response.slot = lambda: self._admission.downloads.slot(address)
         elif operation.cost is Cost.FLAT:
-            self._admission.requests.charge(address, prices.sending(len(response.body)))
+            size = len(response.body)
+            self._admission.charge_for_answer(address, size, in_play=operation.in_play)
         return response
 
     async def _arguments(

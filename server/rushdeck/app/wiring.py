@@ -82,9 +82,7 @@ class Services:
         self.db, self.clock, self.limits = db, clock, limits
         self.scheduler = scheduler = Scheduler(clock)
         self.bus = Bus(broker, process_id=new_id(random))
-        self.admission = admission = Admission(
-            db, clock, limits, scheduler, lambda: self.writer.queued_moves
-        )
+        self.admission = admission = Admission(db, clock, limits, scheduler, lambda: self.writer)
         self.cpu_worker = cpu_worker = CpuWorker()
         self.monitor = Monitor(db, scheduler, admission)
 
@@ -123,7 +121,7 @@ class Services:
         self.replays = Replays(db, logs)
         self.exports = Exports(db, logs)
         self.analyses = Analyses(db, clock, limits, scheduler, cpu_worker)
-        self.opponents = Opponents(db, clock, scheduler, cpu_worker, races, self.seats)
+        self.opponents = Opponents(db, clock, scheduler, cpu_worker, races, self.seats, self.writer)
         self.invitations = Invitations(db, clock, limits, editor, races)
         self.custom_races = CustomRaces(db, clock, random, limits, editor, races, self.invitations)
         self.daily_unsealer = DailyUnsealer(db, clock, scheduler)

@@ -48,7 +48,7 @@ class Profiles:
     ) -> JsonStream[RacePage]:
         if query.variant is not None:
             query = replace(query, variant=variant_id(query.variant))
-        page = await self._db.read(read_history, player_id, viewer, query)
+        page = await budget.read(self._db, read_history, player_id, viewer, query)
         return race_page(self._db, budget, page, viewer)
 
     async def ratings(self, player_id: str, variant: str, query: PageQuery) -> RatingHistory:

@@ -29,7 +29,8 @@ class PublicRaces:
     async def matches(self, budget: Budget, query: MatchQuery) -> JsonStream[RacePage]:
         if query.variant is not None:
             query = replace(query, variant=variant_id(query.variant))
-        return race_page(self._db, budget, await self._db.read(store.running_matches, query), None)
+        page = await budget.read(self._db, store.running_matches, query)
+        return race_page(self._db, budget, page, None)
 
     async def results(self, budget: Budget, query: PageQuery) -> JsonStream[ResultPage]:
         db, cursor = self._db, query.cursor
@@ -42,7 +43,7 @@ class PublicRaces:
             cursor = await db.read_quick(store.latest_cursor, not_before)
         search = await db.read_quick(store.plan_search, cursor)
         budget.charge(prices.describing(rows=search.most_passed_over))
-        page = await db.read(store.find_results, search, query.limit)
+        page = await budget.read(db, store.find_results, search, query.limit)
         return cast(JsonStream[ResultPage], race_page(db, budget, page, None))
 
     async def _number(self) -> None:

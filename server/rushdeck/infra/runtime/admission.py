@@ -3,18 +3,28 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
+from functools import partial
+from typing import Protocol
 
 from rushdeck.infra.db.database import Database
+from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget, CostlyWork, too_busy
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.fair_queue import FairQueue
 from rushdeck.infra.runtime.limits import UNLIMITED, Limits
 from rushdeck.infra.runtime.outboxes import Outboxes
+from rushdeck.infra.runtime.pacer import Pacer
 from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.infra.runtime.scheduler import Scheduler
 
 MAX_WAITING = 10_000
 """In each queue of requests, beyond those in progress."""
+READ_S = 0.001
+WRITE_S = 0.003
+UNIT_S = 0.0015
+"""About what a plain read and a plain write take, and each further unit of cost."""
+MAX_PACED_COST = 3
+"""Of a request's cost. Any more is done in pieces by `CostlyWork`, which times them."""
 
 
 class AdmissionQueue:
@@ -36,6 +46,13 @@ class AdmissionQueue:
             self.waiting -= 1
 
 
+class Moves(Protocol):
+    queued_moves: int
+
+    @property
+    def is_active(self) -> bool: ...
+
+
 class Admission:
     def __init__(
         self,
@@ -43,9 +60,9 @@ class Admission:
         clock: Clock,
         limits: Limits,
         scheduler: Scheduler,
-        queued_moves: Callable[[], int],
+        moves: Callable[[], Moves],
     ) -> None:
-        self._db, self._limits, self._queued_moves = db, limits, queued_moves
+        self._db, self._limits, self._moves = db, limits, moves
         self._scheduler = scheduler
         rate = limits.requests_per_s, limits.request_burst
         self.requests = RateLimiter(clock, "requests from this address", *rate)
@@ -58,21 +75,14 @@ class Admission:
         self.outboxes = Outboxes(limits)
         self.queue = AdmissionQueue()
         """For everything but moves."""
-        self.costly = CostlyWork(scheduler, limits.queue_timeout_s)
-        self.downloads = FairQueue(
-            slots=limits.max_downloads,
-            slots_per_client=limits.max_downloads_per_address,
-            max_waiting=MAX_WAITING,
-            timeout_s=limits.queue_timeout_s,
-            refusal=too_busy,
+        self._pacer = Pacer(
+            limits.max_percent_per_address,
+            self._fair_queue(UNLIMITED, 1),
+            lambda: moves().is_active,
         )
-        self._in_progress = FairQueue(
-            slots=UNLIMITED,
-            slots_per_client=limits.max_requests_per_address,
-            max_waiting=MAX_WAITING,
-            timeout_s=limits.queue_timeout_s,
-            refusal=too_busy,
-        )
+        self.costly = CostlyWork(scheduler, self._pacer, limits.queue_timeout_s)
+        self.downloads = self._fair_queue(limits.max_downloads, limits.max_downloads_per_address)
+        self._in_progress = self._fair_queue(UNLIMITED, limits.max_requests_per_address)
 
     @property
     def is_closed(self) -> bool:
@@ -89,14 +99,20 @@ class Admission:
         accounts = [(self.requests if in_play else self.costs, address)]
         if player_id:
             accounts.append((self._players, f"{player_id} in play" if in_play else player_id))
-        return Budget(address, accounts, self.costly, is_gone)
+        on_charge = partial(self._add_cost, _client(address, in_play))
+        return Budget(address, accounts, self.costly, is_gone, on_charge)
 
     def in_progress(self, address: str, *, in_play: bool) -> AbstractAsyncContextManager[None]:
-        """Hold one of the address's places. So no one address can make an overload.
+        """Hold one of the address's places. So no one address can make an overload."""
+        return self._in_progress.slot(_client(address, in_play))
 
-        Running games have places of their own, and do not wait for the address's other requests.
-        """
-        return self._in_progress.slot(f"{address} in play" if in_play else address)
+    async def pace(self, address: str, *, in_play: bool, writes: bool) -> None:
+        """Wait until the address may begin a request. Moves do not ask."""
+        await self._pacer.pace_request(_client(address, in_play), WRITE_S if writes else READ_S)
+
+    def charge_for_answer(self, address: str, size: int, *, in_play: bool) -> None:
+        self.requests.charge(address, prices.sending(size))
+        self._add_cost(_client(address, in_play), prices.sending(size))
 
     def admit_new_work(self) -> None:
         """Refuse under overload. Running games do not ask."""
@@ -104,6 +120,23 @@ class Admission:
         if (
             self.is_closed
             or self._db.backlog + self.queue.waiting > limits.max_backlog
-            or self._queued_moves() > limits.max_queued_moves // 2
+            or self._moves().queued_moves > limits.max_queued_moves // 2
         ):
             raise too_busy()
+
+    def _add_cost(self, client: str, cost: int) -> None:
+        self._pacer.add(client, min(cost, MAX_PACED_COST) * UNIT_S)
+
+    def _fair_queue(self, slots: int, slots_per_client: int) -> FairQueue:
+        return FairQueue(
+            slots=slots,
+            slots_per_client=slots_per_client,
+            max_waiting=MAX_WAITING,
+            timeout_s=self._limits.queue_timeout_s,
+            refusal=too_busy,
+        )
+
+
+def _client(address: str, in_play: bool) -> str:
+    """Running games do not wait behind the address's other requests."""
+    return f"{address} in play" if in_play else address

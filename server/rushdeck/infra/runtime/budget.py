@@ -2,15 +2,20 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
+from sqlalchemy import Connection
+
+from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.fair_queue import FairQueue
+from rushdeck.infra.runtime.pacer import Pacer
 from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import ErrorCode, Refusal
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 SLOTS = 2
 """One for each of the database's long readers. An address gets one of them."""
@@ -25,8 +30,8 @@ def too_busy() -> Refusal:
 class CostlyWork:
     """The queue for each piece of work that takes more than about a millisecond."""
 
-    def __init__(self, scheduler: Scheduler, timeout_s: float) -> None:
-        self._scheduler = scheduler
+    def __init__(self, scheduler: Scheduler, pacer: Pacer, timeout_s: float) -> None:
+        self._scheduler, self._pacer = scheduler, pacer
         self.queue = FairQueue(
             slots=SLOTS,
             slots_per_client=1,
@@ -39,12 +44,15 @@ class CostlyWork:
     async def run(self, budget: "Budget", key: Hashable, work: Callable[[], Awaitable[T]]) -> T:
         """Callers with one `key` share a run that began after they asked, so none is stale."""
         result: asyncio.Future[T] = self._not_begun.setdefault(key, asyncio.Future())
-        async with self.queue.slot(budget.address):
+        now = asyncio.get_running_loop().time
+        async with self._pacer.pace_costly(budget.address), self.queue.slot(budget.address):
             await budget.require_client()
             if self._not_begun.get(key) is result:
                 del self._not_begun[key]
+                began = now()
                 # A task of its own, so that it outlives a caller who is cancelled.
                 await asyncio.wait([self._scheduler.spawn(_fulfil(result, work))])
+                self._pacer.add(budget.address, now() - began, is_done=True)
         return await asyncio.shield(result)
 
 
@@ -67,13 +75,15 @@ class Budget:
         accounts: list[tuple[RateLimiter, str]],
         costly: CostlyWork,
         is_gone: Callable[[], Awaitable[bool]],
+        on_charge: Callable[[int], None],
     ) -> None:
-        self.address = address
+        self.address, self._on_charge = address, on_charge
         self._accounts, self._costly, self._is_gone = accounts, costly, is_gone
 
     def charge(self, cost: int) -> None:
         """Pay for work that is about to be done, or raise `rate_limited` and pay nothing."""
         if cost:
+            self._on_charge(cost)
             for limiter, key in self._accounts:
                 limiter.require(key, cost)
             for limiter, key in self._accounts:
@@ -87,6 +97,12 @@ class Budget:
     async def run(self, key: Hashable, work: Callable[[], Awaitable[T]]) -> T:
         """Do costly work when it is this address's turn. `key` must name all that it depends on."""
         return await self._costly.run(self, key, work)
+
+    async def read(
+        self, db: Database, work: Callable[[Connection, *Arguments], T], *arguments: *Arguments
+    ) -> T:
+        """`run` a long read. The arguments' `repr` must tell them apart."""
+        return await self.run((work, repr(arguments)), lambda: db.read(work, *arguments))
 
     async def require_client(self) -> None:
         if await self._is_gone():

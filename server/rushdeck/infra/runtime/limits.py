@@ -45,6 +45,9 @@ class Limits:
     max_outbox_bytes_per_address: int = _limit(
         33_554_432, "Bytes waiting for the sockets of one address.", rate=True
     )
+    max_percent_per_address: int = _limit(
+        20, "Percent of the time for an address's burst, while moves are being made.", rate=True
+    )
     messages_per_s: int = _limit(100, "Messages a second on one socket.", rate=True)
     message_burst: int = _limit(600, "Messages at once on one socket.", rate=True)
     messages_per_address_per_s: int = _limit(1000, "Messages a second from an address.", rate=True)

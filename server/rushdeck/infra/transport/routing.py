@@ -62,6 +62,8 @@ class Operation:
     cost: Cost
     in_play: bool
     """Whether running games need it, so that it is served even under overload."""
+    is_move: bool
+    """A move is never paced: pacing is there to let moves through."""
     is_sign_of_life: bool
     """Whether a call keeps the caller's place in a match."""
     token_only_with: str | None
@@ -110,6 +112,7 @@ class Routes:
         statuses: tuple[int, ...] = (200,),
         media_type: str = "application/json",
         in_play: bool = False,
+        is_move: bool = False,
         is_sign_of_life: bool = True,
         token_only_with: str | None = None,
     ) -> Callable[[Handler], Handler]:
@@ -131,6 +134,7 @@ class Routes:
                     media_type=media_type,
                     cost=cost,
                     in_play=in_play,
+                    is_move=is_move,
                     is_sign_of_life=is_sign_of_life,
                     token_only_with=token_only_with,
                     parameters=parameters,

@@ -20,7 +20,13 @@ async def get_board(seats: SeatCache, caller: Caller, budget: Budget, race_id: s
 
 
 @routes.route(
-    "POST", "/races/{race_id}/moves", *_SEATED, *_REJECTIONS, cost=Cost.BY_SIZE, in_play=True
+    "POST",
+    "/races/{race_id}/moves",
+    *_SEATED,
+    *_REJECTIONS,
+    cost=Cost.BY_SIZE,
+    in_play=True,
+    is_move=True,
 )
 async def make_move(
     seats: SeatCache, caller: Caller, budget: Budget, race_id: str, body: NewMove

@@ -6,6 +6,7 @@ seat is locked, go in a transaction of their own race's, where they can hold up 
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Coroutine
 from typing import Protocol, TypeAlias
@@ -24,9 +25,11 @@ from rushdeck.protocol import Refusal
 log = logging.getLogger(__name__)
 
 # A commit costs about the same for one move as for thirty, so the more seats are playing, the
-# longer the next batch is left to fill. A lone player never waits.
+# longer the next batch is left to fill. A lone player never waits. The server's bots and ghosts
+# do not count, since they already move together.
 PAUSE_PER_SEAT_S = 0.002
 MAX_PAUSE_S = 0.02
+ACTIVE_FOR_S = 1
 
 
 class Source(Protocol):
@@ -66,6 +69,9 @@ class MoveWriter:
         """The same, for sources whose earlier moves are still being written with their race's."""
         self._by_race: dict[str, _Batch] = {}
         """For each race that is being written, what its next transaction will hold."""
+        self._players: set[Source] = set()
+        """The sources that a player has moved since the last batch began."""
+        self._player_moved_at = -math.inf
         self._next_commit_at = 0.0
         self._is_writing = False
         self._tasks: set[asyncio.Task[None]] = set()
@@ -74,9 +80,17 @@ class MoveWriter:
     def is_full(self) -> bool:
         return self.queued_moves >= self._limits.max_queued_moves
 
-    def enqueue(self, source: Source) -> None:
+    @property
+    def is_active(self) -> bool:
+        """Whether a player has just moved."""
+        return asyncio.get_running_loop().time() < self._player_moved_at + ACTIVE_FOR_S
+
+    def enqueue(self, source: Source, *, by_player: bool) -> None:
         """Note that `source` has one more move."""
         self.queued_moves += 1
+        if by_player:
+            self._players.add(source)
+            self._player_moved_at = asyncio.get_running_loop().time()
         if source in self._parked:
             self._parked[source] += 1
         else:
@@ -108,7 +122,8 @@ class MoveWriter:
             while self._waiting:
                 if (pause_s := self._next_commit_at - loop.time()) > 0:
                     await asyncio.sleep(pause_s)
-                pause_s = min(MAX_PAUSE_S, PAUSE_PER_SEAT_S * (len(self._waiting) - 1))
+                pause_s = min(MAX_PAUSE_S, PAUSE_PER_SEAT_S * (len(self._players) - 1))
+                self._players.clear()
                 self._next_commit_at = loop.time() + pause_s
                 await self._write_batch()
         finally:

@@ -207,7 +207,7 @@ class LiveSeat:
             return Refusal(ErrorCode.ILLEGAL_MOVE, str(error))
         mover.rejected_at = None
         self._queued.append(_Accepted(submitted, move.text, game))
-        self._writer.enqueue(self)
+        self._writer.enqueue(self, by_player=at_ms is None)
         return None
 
     def _hold(self) -> deque[_Held]:

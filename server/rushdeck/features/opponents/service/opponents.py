@@ -7,6 +7,7 @@ takes each move once. A move carries its planned time, however late or early it 
 import asyncio
 import logging
 
+from rushdeck.features.live.service.move_writer import MoveWriter
 from rushdeck.features.live.service.seat_cache import SeatCache
 from rushdeck.features.opponents.service.move_plans import MovePlans
 from rushdeck.features.opponents.store import Opponent, due_opponents, reschedule
@@ -28,6 +29,8 @@ MIN_TICK_MS = 100
 SEATS_PER_TICK = 500
 MOVES_PER_TICK = 50
 """They are judged in one go, so more would hold up people's moves. Every due seat gets one."""
+CATCH_UP_PAUSE_S = 0.03
+"""Between the ticks of opponents that are behind, while players are moving."""
 SLOW_S = 0.5
 """A tick leaves behind a seat that takes longer, such as one whose race is locked."""
 RETRY_AFTER_FAULT_MS = 30_000
@@ -43,9 +46,10 @@ class Opponents:
         cpu_worker: CpuWorker,
         races: Races,
         seats: SeatCache,
+        writer: MoveWriter,
     ) -> None:
         self._db, self._clock, self._scheduler = db, clock, scheduler
-        self._races, self._seats = races, seats
+        self._races, self._seats, self._writer = races, seats, writer
         self._job = scheduler.every(POLL_S, self._tick)
         self._plans = MovePlans(db, clock, scheduler, cpu_worker, on_ready=lambda: self._tick_by(0))
         self._playing: set[int] = set()
@@ -75,7 +79,9 @@ class Opponents:
         if acts_at := {seat_id: at - reading.shift_ms for seat_id, at in next_times.items()}:
             await self._db.write(reschedule, acts_at)
             if (first_at := min(acts_at.values())) <= now:
-                self._job.run_by(now)  # Catching up is paced by the commits.
+                if self._writer.is_active:
+                    await asyncio.sleep(CATCH_UP_PAUSE_S)
+                self._job.run_by(now)
             self._tick_by(first_at)
 
     async def _try(

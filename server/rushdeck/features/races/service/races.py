@@ -33,7 +33,7 @@ class Races:
         return views.summary(race, viewer)
 
     async def listed(self, budget: Budget, query: RaceQuery) -> JsonStream[RacePage]:
-        return race_page(self._db, budget, await self._db.read(listed_races, query), None)
+        return race_page(self._db, budget, await budget.read(self._db, listed_races, query), None)
 
     async def add_bot(
         self, budget: Budget, race_id: str, player_id: str, strength: Strength

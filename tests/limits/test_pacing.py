@@ -1,0 +1,47 @@
+"""Who waits for an address's turn. `tests/infra/runtime/test_pacer.py` has how long for."""
+
+import asyncio
+
+import pytest
+
+from rushdeck.features.live.service import move_writer
+from rushdeck.features.races.store.read import find_seat
+from tests.support.limits import coming_from, until
+
+BUSY, OTHER = "127.0.0.1", "203.0.113.2"
+
+
+@pytest.fixture
+async def playing(sqlite_server, monkeypatch):
+    """A race, its player and the pacer's queue."""
+    monkeypatch.setattr(move_writer, "ACTIVE_FOR_S", 1000)
+    (player,) = await sqlite_server.guests(1)
+    return (
+        await sqlite_server.race([player]),
+        player,
+        sqlite_server.services.admission._pacer._queue,
+    )
+
+
+async def test_once_a_player_moves_an_address_waits_its_turn_but_not_to_move(
+    sqlite_server, playing
+):
+    server, (race, player, turns) = sqlite_server, playing
+    path, socket = f"/races/{race['id']}", await server.socket(race, player)
+    async with turns.slot(BUSY), turns.slot(f"{BUSY} in play"):
+        await server.get("/races")
+        await socket.move(1, "d")
+        spectator = await server.connect(race)
+        paced = asyncio.gather(server.get("/races"), server.get(path), spectator.hello())
+        await until(lambda: turns.waiting == 3)
+        assert (await server.request("GET", "/races", headers=coming_from(OTHER))).is_success
+        assert (await socket.move(2, "d"))["type"] == "ack"
+        assert (await server.post(f"{path}/moves", player, n=3, move="d"))["n"] == 3
+    await paced
+
+
+async def test_the_servers_own_opponents_cause_no_pacing(sqlite_server, playing):
+    server, (race, player, _) = sqlite_server, playing
+    seat_id, _ = await server.db.read(find_seat, race["id"], player.id)
+    assert (await server.services.seats.play(seat_id, 1, "d", 0)).status == "playing"
+    assert not server.services.writer.is_active
