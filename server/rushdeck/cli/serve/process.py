@@ -8,8 +8,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from starlette.concurrency import run_in_threadpool
-
 from rushdeck.app.asgi import create_server
 from rushdeck.app.wiring import Services
 from rushdeck.infra.db.connect import open_database
@@ -51,14 +49,13 @@ async def serve_until_stopped(
         for number in STOP_SIGNALS:
             signal.signal(number, server.handle_exit)
         await stack.enter_async_context(services.running())
-        await _avoid_pauses()
+        _avoid_pauses()
         on_ready()
         await server.serve([listener])
 
 
-async def _avoid_pauses() -> None:
+def _avoid_pauses() -> None:
     """Whatever holds up the event loop holds up all play."""
-    await run_in_threadpool(int)  # Starlette would import its backend in some player's request.
     sys.setswitchinterval(0.001)  # The loop waits this long for a busy thread, at each system call.
     gc.freeze()  # With the thresholds, young collections stay small and full ones rare.
     gc.set_threshold(250, 2, 1000)

@@ -9,6 +9,7 @@ from functools import partial
 from ipaddress import ip_network
 
 import uvicorn
+from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp
 
 from rushdeck.infra.runtime.limits import Limits
@@ -102,6 +103,10 @@ class Server(uvicorn.Server):
     def capture_signals(self) -> Iterator[None]:
         """The caller handles signals. uvicorn would raise them again, and cut our drain short."""
         yield
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await run_in_threadpool(int)  # Or Starlette imports its backend while games are running.
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for server in self.servers:
