@@ -5,8 +5,6 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
-from sqlalchemy import Connection
-
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.fair_queue import FairQueue
 from rushdeck.infra.runtime.pacer import Pacer
@@ -99,7 +97,7 @@ class Budget:
         return await self._costly.run(self, key, work)
 
     async def read(
-        self, db: Database, work: Callable[[Connection, *Arguments], T], *arguments: *Arguments
+        self, db: Database, work: Callable[[Any, *Arguments], T], *arguments: *Arguments
     ) -> T:
         """`run` a long read. The arguments' `repr` must tell them apart."""
         return await self.run((work, repr(arguments)), lambda: db.read(work, *arguments))
