@@ -59,9 +59,13 @@ _UNRANKED_AND_IN = (
     .limit(ROWS_PER_READ)
 )
 _REVISION = select(tournaments.c.revision).filter_by(id=bindparam("id"))
-_UPDATE_GAME = update(games).filter_by(
-    tournament_id=bindparam("id"), round=bindparam("number"), player_id=bindparam("who")
+_UPDATE_GAME = (
+    update(games)
+    .filter_by(tournament_id=bindparam("id"), round=bindparam("number"), player_id=bindparam("who"))
+    .where(games.c.points != bindparam("right"))
+    .values(points=bindparam("right"))
 )
+"""Another process may be scoring the same round, and have stored them already."""
 _UPDATE_ENTRANT = update(entrants).filter_by(
     tournament_id=bindparam("id"), player_id=bindparam("who")
 )
@@ -131,7 +135,7 @@ def store_points(
 ) -> None:
     _lock_unchanged(conn, tournament)
     of_round = {"id": tournament.id, "number": number}
-    conn.execute(_UPDATE_GAME, [{**of_round, "who": who, "points": n} for who, n in points.items()])
+    conn.execute(_UPDATE_GAME, [{**of_round, "who": who, "right": n} for who, n in points.items()])
 
 
 def store_totals(conn: Connection, tournament: Tournament, after: str) -> tuple[str | None, int]:
