@@ -10,7 +10,8 @@ from rushdeck.features.races.model.game import ENDINGS
 from rushdeck.features.races.store.event_log import read_logs
 from rushdeck.features.races.store.read import load_race
 from rushdeck.features.replays.model.verify import Fault, verify_replay
-from rushdeck.protocol import Refusal
+from rushdeck.protocol import Race, Refusal
+from tests.simulation import rounds
 from tests.simulation.conversation import Conversation, Offer
 from tests.simulation.disclosure import Disclosure
 from tests.simulation.isolation import check_faults_stay_in_their_race, check_times_are_true
@@ -21,6 +22,14 @@ NO_SUCH_ROWS = {
     "A player has two attempts at one daily.": """
         SELECT 1 FROM races WHERE kind = 'daily' GROUP BY creator_id, variant, day
         HAVING count(*) > 1
+    """,
+    "An entrant played a round twice.": """
+        SELECT 1 FROM races JOIN seats ON race_id = races.id
+        WHERE round NOT NULL AND NOT awaits_board
+        GROUP BY tournament_id, round, player_id HAVING count(*) > 1
+    """,
+    "A round that needs no organiser never opened.": """
+        SELECT 1 FROM rounds WHERE phase = 'scheduled' AND opens_at NOT NULL
     """,
     "A deal served two rated races.": """
         SELECT 1 FROM races WHERE rated AND status = 'finished' GROUP BY variant, seed
@@ -60,6 +69,7 @@ def check_record(world):
         require(not world.disk.sql.execute(query).fetchall(), promise)
     check_faults_stay_in_their_race(world)
     check_times_are_true(world)
+    rounds.check_each_step_is_taken_once(world)
     offers = defaultdict(list)
     for link in world.links:
         with _blaming(link.name):
@@ -93,10 +103,14 @@ def _check_link(link, truth):
 
 def _check_call(call, truth):
     answer = call.answer
-    if answer is not None and not isinstance(answer, Refusal):
+    if answer is None or isinstance(answer, Refusal):
+        return
+    if call.race_id or isinstance(answer, Race):
         race_id = call.race_id or answer.id
         disclosure = Disclosure(truth[race_id], call.facts.get(race_id), call.player)
         disclosure.check(msgspec.json.encode(answer))
+    else:
+        rounds.check_answer(call, truth)
 
 
 def _offer_of(call):

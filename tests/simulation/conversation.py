@@ -61,11 +61,15 @@ class Conversation:
         self._heard = {seat["seat"]: seat["n"] for seat in self._race["seats"]}
         has_started = self._race["status"] in ("running", "finished")
         is_owed = has_started and self._seat is not None
-        if is_owed and self._race["outage"] and self._race["kind"] != "custom":
-            own = next(seat for seat in self._race["seats"] if seat["seat"] == self._seat)
-            if (own["status"], own["n"]) == ("timed_out", 1):
-                return  # It ran out unseen, perhaps, and then its cards stay unseen.
-        require(is_owed == (state["board"] is not None), "A state has a board only in play.")
+        is_right = is_owed == (state["board"] is not None) or self._may_be_void()
+        require(is_right, "A state has a board only in play.")
+
+    def _may_be_void(self):
+        """It ran out unseen in an outage, perhaps, and then its cards stay unseen."""
+        race = self._race
+        own = [(seat["status"], seat["n"]) for seat in race["seats"] if seat["seat"] == self._seat]
+        tracks_boards = race["kind"] != "custom" or race["round"]
+        return race["outage"] and tracks_boards and own == [("timed_out", 1)]
 
     def _on_race(self, message):
         require(self._race, "A race message came before any state.")
@@ -95,7 +99,8 @@ class Conversation:
             self._rejected_at = move.n, hellos
         if facts and rejected["code"] not in ("unavailable", "internal"):
             is_current = rejected["state_n"] >= facts.stored.get(self._seat, 0)
-            require(is_current, "A rejection has a stale board.", rejected["state_n"])
+            is_unseen = rejected["board"] is None and self._may_be_void()
+            require(is_current or is_unseen, "A rejection has a stale board.", rejected["state_n"])
 
     def _on_error(self, error):
         self._unseated += error["code"] == "not_seated"

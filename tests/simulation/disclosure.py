@@ -102,7 +102,11 @@ class Disclosure:
     def _check_remainder(self, message):
         if message.get("code") == "malformed_move":
             del message["message"]  # It gives examples.
-        rest = msgspec.json.encode(message)
-        require(not _CARD.search(rest), "Leak: a card.", rest)
-        require(not _MOVE.search(rest), "Leak: a move.", rest)
-        require(self._truth.seed.encode() not in rest, "Leak: the seed.", rest)
+        check_names_no_card(msgspec.json.encode(message), self._truth.seed)
+
+
+def check_names_no_card(text, *seeds):
+    require(not _CARD.search(text), "Leak: a card.", text)
+    require(not _MOVE.search(text), "Leak: a move.", text)
+    for seed in seeds:
+        require(not re.search(rf"{seed}(?!\d)", text.decode()), "Leak: the seed.", text)

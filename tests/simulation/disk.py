@@ -15,11 +15,21 @@ from tests.simulation.template import template
 
 URL = make_url("sqlite://")
 _FACTS = """
-    SELECT races.id, races.status, races.kind != 'daily' OR dailies.unsealed,
+    SELECT races.id, races.status, coalesce(dailies.unsealed, round_deals.unsealed, TRUE),
            number, n, rank, CASE seats.kind WHEN 'player' THEN player_id END
     FROM races JOIN seats ON race_id = races.id
     LEFT JOIN dailies ON dailies.variant = races.variant AND dailies.day = races.day
+    LEFT JOIN round_deals USING (tournament_id, round)
 """
+_ROUND_FACTS = """
+    SELECT tournament_id, number, phase, window_s NOT NULL, opens_at, ended_at, is_stale, seed,
+           unsealed, (SELECT count(*) FROM races WHERE {its_own}),
+           (SELECT count(*) FROM races WHERE {its_own} AND status IN ('waiting', 'running')),
+           (SELECT count(*) FROM races WHERE seed = deal.seed AND round IS NULL),
+           (SELECT group_concat(player_id || points) FROM round_games WHERE {its_own})
+    FROM rounds LEFT JOIN (SELECT *, round AS number FROM round_deals) AS deal
+    USING (tournament_id, number) ORDER BY tournament_id, number
+""".format(its_own="tournament_id = rounds.tournament_id AND round = rounds.number")
 _ROW_LOCKS = """
     CREATE TRIGGER race_lock BEFORE UPDATE ON races WHEN is_locked(OLD.id)
     BEGIN SELECT RAISE(ABORT, 'locked'); END;
@@ -38,6 +48,31 @@ class RaceFacts(NamedTuple):
     """Each seat's number of events."""
     ranks: dict[int, int | None]
     seat_of: dict[str | None, int]
+
+
+class RoundFacts(NamedTuple):
+    """The same, of a tournament's round."""
+
+    phase: str
+    is_window: bool
+    opens_at: int | None
+    ended_at: int | None
+    is_stale: bool
+    seed: str | None
+    unsealed: bool
+    races: int
+    live_races: int
+    copies: int
+    """Other races on its deal, such as a ghost's."""
+    points: str | None
+
+    @property
+    def has_opened(self):
+        return self.phase != "scheduled"
+
+    @property
+    def is_over(self):
+        return self.phase in ("scoring", "finished", "cancelled")
 
 
 @cache
@@ -64,12 +99,21 @@ class Disk:
         """When each race's start became durable."""
         self.history = [{}]
         """The facts of every race, after each commit that changed them."""
+        self.round_history = [{}]
+        """The same of every round, by its tournament's id and its number."""
         self.in_doubt = None
         """A commit that has not landed. Writers wait for it, and readers cannot see it."""
 
     @property
     def facts(self):
         return self.history[-1]
+
+    @property
+    def rounds(self):
+        return self.round_history[-1]
+
+    def rounds_of(self, tournament_id):
+        return [(n, facts) for (id, n), facts in self.rounds.items() if id == tournament_id]
 
     @property
     def is_disturbed(self):
@@ -109,15 +153,18 @@ class Disk:
 
     def _note_facts(self):
         facts = {}
-        for race_id, status, day_over, number, n, rank, player_id in self.sql.execute(_FACTS):
+        for race_id, status, deal_over, number, n, rank, player_id in self.sql.execute(_FACTS):
             if race_id not in facts:
-                facts[race_id] = RaceFacts(status, status == "finished" and day_over, {}, {}, {})
+                facts[race_id] = RaceFacts(status, status == "finished" and deal_over, {}, {}, {})
             if status in ("running", "finished"):
                 self.started_at_s.setdefault(race_id, self._time_s())
             race = facts[race_id]
             race.stored[number], race.ranks[number], race.seat_of[player_id] = n, rank, number
         if facts != self.facts:
             self.history.append(facts)
+        rounds = {(id, n): RoundFacts(*rest) for id, n, *rest in self.sql.execute(_ROUND_FACTS)}
+        if rounds != self.rounds:
+            self.round_history.append(rounds)
 
 
 class FlakyDatabase(Database):

@@ -1,17 +1,21 @@
 """Players' inbox sockets, and the promise that each ends equal to what the database says."""
 
 import asyncio
+from functools import partial
 
 import msgspec
 
 from rushdeck.features.inbox import store
 from rushdeck.features.inbox.model import views
+from rushdeck.features.tournaments.store.inbox import rounds_of
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Hello
 from tests.simulation.link import Link
 from tests.simulation.truth import require
 
-_VERSIONS = "SELECT id, version FROM races"
+_VERSIONS = """
+    SELECT id, version FROM races UNION ALL SELECT 'the log', max(id) FROM race_changes
+"""
 _UNFINISHED = """
     SELECT races.id, races.status, starts_at, IIF(invited, 'invited', 'seated'), number, ready,
            seats.status NOT IN ('waiting', 'playing'), host IS number,
@@ -38,7 +42,7 @@ class InboxDevice:
 
     def __init__(self, world, who):
         self._world, self.who = world, who
-        self._link = self.races = None
+        self._link = self.races = self.rounds = None
 
     async def run(self):
         random = self._world.random
@@ -69,7 +73,7 @@ class InboxDevice:
 
     def _hear(self, message):
         if message["type"] == "inbox":
-            self.races = message["races"]
+            self.races, self.rounds = message["races"], message["rounds"]
             self._world.tally["inbox sent"] += 1
 
 
@@ -88,6 +92,9 @@ async def check_inboxes(world, devices, catch_up_s):
         require(told == stored, f"The inbox of {player.name} is not what is stored:", told, stored)
         fresh = world.disk.read(lambda conn, player=player: _read_afresh(conn, player.id))
         require(device.races == fresh, "An inbox is stale:", device.races, fresh)
+        rounds = world.disk.read(partial(rounds_of, player_ids=[player.id]))[player.id]
+        fresh = msgspec.to_builtins(rounds)
+        require(device.rounds == fresh, "An inbox's rounds are stale:", device.rounds, fresh)
         world.tally["inbox checked with a race in it"] += bool(told)
 
 

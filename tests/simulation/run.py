@@ -10,13 +10,13 @@ from unittest.mock import patch
 
 from rushdeck.features.inbox.service.inbox_feed import POLL_S
 from rushdeck.features.races.model import attendance, hosting
-from tests.simulation import checks
+from tests.simulation import checks, rounds, tournament_story
 from tests.simulation.cluster import PlantedFault
 from tests.simulation.inboxes import check_inboxes
 from tests.simulation.loop import VirtualLoop
 from tests.simulation.stories import Stories
 from tests.simulation.template import template
-from tests.simulation.truth import Broken, require
+from tests.simulation.truth import Broken, read_truth, require
 from tests.simulation.world import World
 
 STORM_S = 3.5
@@ -46,7 +46,7 @@ class Outcome:
 def simulate(seed):
     template()
     outcome = Outcome(seed)
-    with _short_waits(), _logged_tracebacks() as tracebacks:
+    with _short_waits(), tournament_story.short_rounds(), _logged_tracebacks() as tracebacks:
         try:
             with asyncio.Runner(loop_factory=VirtualLoop) as runner:
                 runner.run(_run(outcome))
@@ -64,7 +64,7 @@ async def _run(outcome):
     outcome.trace, outcome.tally = world.trace, world.tally
     stories = Stories(world)
     async with asyncio.timeout(600):
-        await _storm(world, stories)
+        await _storm(world, stories, is_tournament=outcome.seed % 6 == 5)
         await _calm(world, stories)
         await _end(world)
     for task in world.tasks:
@@ -73,12 +73,12 @@ async def _run(outcome):
     checks.check_record(world)
 
 
-async def _storm(world, stories):
+async def _storm(world, stories, *, is_tournament):
     for _ in range(world.size):
         world.spawn(world.start_process())
     trouble = world.spawn(world.trouble_processes())
-    stories.begin()
-    await asyncio.sleep(STORM_S)
+    stories.begin(is_tournament=is_tournament)
+    await asyncio.sleep(tournament_story.DURATION_S if is_tournament else STORM_S)
     for task in [trouble, *stories.tasks]:
         task.cancel()
 
@@ -98,8 +98,12 @@ async def _calm(world, stories):
     await inboxes
     world.skip(TWO_DAYS_S)
     await asyncio.sleep(CATCH_UP_S)
+    if world.disk.rounds:
+        await asyncio.sleep(CATCH_UP_S)  # Their sweep comes after that of their races.
     checks.check_caught_up(world, world.disk.facts)
     await check_inboxes(world, stories.inboxes, POLL_S + 0.1)
+    if world.disk.rounds:
+        await rounds.check_standings(world, read_truth(world.disk.sql))
 
 
 async def _end(world):

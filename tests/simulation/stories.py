@@ -11,6 +11,7 @@ from rushdeck.protocol import Event, GhostSource, Kick, MatchRequest, NewRace
 from tests.simulation.device import Device
 from tests.simulation.inboxes import InboxDevice
 from tests.simulation.template import template
+from tests.simulation.tournament_story import TournamentStory
 from tests.support.limits import budget_of
 from tests.support.vectors import VARIANT_IDS, line_ending_in
 
@@ -31,7 +32,19 @@ class Stories:
         self._world, self._random = world, world.random
         self.devices, self.inboxes, self.tasks = [], [], []
 
-    def begin(self):
+    def begin(self, *, is_tournament):
+        for who in self._begin_tournament() if is_tournament else self._begin_races():
+            for _ in range(self._random.choice([1, 1, 1, 2])):
+                self.inboxes.append(InboxDevice(self._world, who))
+                self._tell(self.inboxes[-1].run())
+
+    def _begin_tournament(self):
+        players = self._random.sample(template().players, self._random.choice([2, 3, 4]))
+        self._world.tally["story tournament"] += 1
+        self._tell(TournamentStory(self._world, self, players).run())
+        return players
+
+    def _begin_races(self):
         players = self._random.sample(template().players, self._random.choice([1, 2, 2, 2, 3]))
         stories = {
             self._friends: 40,
@@ -48,10 +61,7 @@ class Stories:
         if len(players) == 1 and story in (self._invitations, self._walking_away):
             players = self._random.sample(template().players, 2)
         self._tell(story(players))
-        for who in players:
-            for _ in range(self._random.choice([1, 1, 1, 2])):
-                self.inboxes.append(InboxDevice(self._world, who))
-                self._tell(self.inboxes[-1].run())
+        return players
 
     async def _friends(self, players, line=None, **deal):
         random = self._random
@@ -64,7 +74,7 @@ class Stories:
             open=random.random() < 0.2,
         )
         host = players[0]
-        race = await self._insist(
+        race = await self.insist(
             host, lambda s: s.custom_races.create(budget_of(s), host.player, wanted)
         )
         self._watch(race.id)
@@ -94,17 +104,17 @@ class Stories:
         found = set()
 
         async def tap(who):
-            race = await self._insist(who, lambda services: find(services, who.player))
+            race = await self.insist(who, lambda services: find(services, who.player))
             if (race.id, who.token) not in found:
                 found.add((race.id, who.token))
-                self._play(race.id, who)
+                self.play(race.id, who)
 
         await asyncio.gather(*map(tap, players * 2))
         self._watch(min(found)[0])
 
     async def _against_a_bot(self, players):
         who, wanted = players[0], NewRace(variant="thieves-rush", countdown_s=0, time_limit_s=2)
-        race = await self._insist(
+        race = await self.insist(
             who, lambda s: s.custom_races.create(budget_of(s), who.player, wanted)
         )
         self._watch(race.id)
@@ -117,7 +127,7 @@ class Stories:
         """A short race, and then its ghost or a rematch."""
         host, wanted = players[0], NewRace(variant="thieves-rush", countdown_s=0, time_limit_s=1)
         players = players[:2]
-        first = await self._insist(
+        first = await self.insist(
             host,
             lambda s: s.custom_races.create(
                 budget_of(s), host.player, replace(wanted, seats=len(players))
@@ -133,7 +143,7 @@ class Stories:
             await self._each_finds_a_race(players, rematch)
         else:
             haunted = replace(wanted, ghost=GhostSource(first.id))
-            race = await self._insist(
+            race = await self.insist(
                 host, lambda s: s.custom_races.create(budget_of(s), host.player, haunted)
             )
             await self._enter(race.id, host, None)
@@ -149,7 +159,7 @@ class Stories:
             listed=random.random() < 0.3,
             invite=ids[1:],
         )
-        race = await self._insist(
+        race = await self.insist(
             host, lambda s: s.custom_races.create(budget_of(s), host.player, wanted)
         )
         self._watch(race.id)
@@ -167,7 +177,7 @@ class Stories:
                 "cancel": (0.3, lambda s: s.races.cancel(race.id, me)),
             }
             if random.random() < 0.6:
-                self._play(race.id, who)
+                self.play(race.id, who)
             while True:
                 await world.pause(0.5)
                 (deed,) = random.choices(list(deeds), [weight for weight, _ in deeds.values()])
@@ -180,29 +190,29 @@ class Stories:
         host, *rivals = players
         ids = [who.player.id for who in rivals]
         wanted = NewRace(variant="thieves-rush", seats=len(players), countdown_s=0, invite=ids)
-        race = await self._insist(
+        race = await self.insist(
             host, lambda s: s.custom_races.create(budget_of(s), host.player, wanted)
         )
         self._watch(race.id)
         for who in players:
-            await self._insist(who, lambda s, who=who: s.races.ready(race.id, who.player.id))
+            await self.insist(who, lambda s, who=who: s.races.ready(race.id, who.player.id))
             if self._random.random() < 0.4:
-                self._play(race.id, who)
-        await self._insist(host, lambda s: s.races.resign(race.id, host.player.id))
+                self.play(race.id, who)
+        await self.insist(host, lambda s: s.races.resign(race.id, host.player.id))
         while True:
-            await self._insist(host, lambda s: s.races.claim(race.id, host.player.id))
+            await self.insist(host, lambda s: s.races.claim(race.id, host.player.id))
             self._world.tally["deed claim"] += 1
 
     async def _enter(self, race_id, who, line):
-        self._play(race_id, who, line)
+        self.play(race_id, who, line)
         await self._world.pause(0.2)
-        await self._insist(who, lambda s: s.invitations.join(race_id, who.player))
+        await self.insist(who, lambda s: s.invitations.join(race_id, who.player))
         if self._random.random() < 0.15:
             await self._act(who, race_id, "leave")
-            await self._insist(who, lambda s: s.invitations.join(race_id, who.player))
-        await self._insist(who, lambda s: s.races.ready(race_id, who.player.id))
+            await self.insist(who, lambda s: s.invitations.join(race_id, who.player))
+        await self.insist(who, lambda s: s.races.ready(race_id, who.player.id))
 
-    def _play(self, race_id, who, line=None):
+    def play(self, race_id, who, line=None):
         self._use(Device(self._world, race_id, who, line), within_s=0.5)
         if self._random.random() < 0.3:
             self._use(Device(self._world, race_id, who, line), within_s=2)
@@ -222,7 +232,7 @@ class Stories:
     async def _act(self, who, race_id, action):
         await self._world.request(who, lambda s: getattr(s.races, action)(race_id, who.player.id))
 
-    async def _insist(self, who, ask):
+    async def insist(self, who, ask):
         while (answer := await self._world.request(who, ask)) is None:
             await self._world.pause(0.4)
         return answer

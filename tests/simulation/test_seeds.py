@@ -37,6 +37,9 @@ def test_every_promise_holds_through_every_kind_of_fault():
     endings = {f"game {ending}" for ending in ("won", "lost", "resigned", "timed_out")}
     assert {*FAULTS, *endings} <= tally.keys()
     assert all(tally[f"deed {deed}"] for deed in ("invite", "decline", "kick", "claim"))
+    assert all(tally[f"deed {deed}"] for deed in ("end a round", "strike", "export", "withdraw"))
+    assert min(tally["live round finished"], tally["window round finished"]) > 5
+    assert tally["standings checked with points in them"] > 5
     assert tally["inbox checked with a race in it"] > len(QUICK_SET) / 2
     assert tally["move ack"] > 10 * len(QUICK_SET)
 

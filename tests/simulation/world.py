@@ -33,6 +33,7 @@ class Call:
     move: object
     facts_before: dict
     facts: dict | None = None
+    rounds: dict | None = None
     answer: object = None
     at_s: float = 0
 
@@ -131,7 +132,7 @@ class World:
         except PlantedFault:
             answer = Refusal(ErrorCode.INTERNAL, "A planted fault.")
         if not process.has_crashed:
-            call.answer, call.facts = answer, self.disk.facts
+            call.answer, call.facts, call.rounds = answer, self.disk.facts, self.disk.rounds
             self.log("request of", who and who.player.name, call.move, answer)
 
     def _perhaps_freeze(self, process):
