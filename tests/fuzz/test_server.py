@@ -8,12 +8,13 @@ from random import Random
 from urllib.parse import quote
 
 import msgspec
+import pytest
 from websockets.frames import Frame, Opcode
 
 from rushdeck.app.route_table import OPERATIONS
 from rushdeck.infra.runtime.limits import Limits
 from tests.fuzz import hostile
-from tests.support.scenes import BODIES, Scene
+from tests.support.scenes import Scene
 
 UPGRADE = (
     "GET /api/v1/races/{}/ws HTTP/1.1\r\nHost: here\r\nOrigin: http://here\r\n"
@@ -30,17 +31,19 @@ READ = (
 )
 
 
-def spoilt_requests(operation, path_parts):
+def spoilt_requests(operation, scene):
     """Good requests but for one part of the path, the query or the body: target and body."""
 
     def path(**changes):
-        return re.sub(r"{(\w+)}", lambda part: (path_parts | changes)[part[1]], operation.path)
+        return re.sub(
+            r"{(\w+)}", lambda part: (scene.path_parts | changes)[part[1]], operation.path
+        )
 
     def names(parameter):
         shape = operation.parameters.get(parameter)
         return [field.encode_name for field in msgspec.structs.fields(shape)] if shape else []
 
-    body = BODIES.get(operation.name)
+    body = scene.body(operation.name)
     for text in (quote(text, safe="", errors="surrogatepass") for text in hostile.TEXTS):
         yield from ((path(**{name: text}), body) for name in operation.path_parameters)
         yield from ((f"{path()}?{name}={text}", body) for name in names("query"))
@@ -74,16 +77,18 @@ async def status_of(server, method, target, token, body):
         return int((await reader.read()).split()[1])
 
 
-async def test_no_value_in_any_part_of_any_route_is_a_fault(postgresql_url, start_server):
+@pytest.mark.parametrize("setting", ["archived", "round_open"])
+async def test_no_value_in_any_part_of_any_route_is_a_fault(postgresql_url, start_server, setting):
     """On PostgreSQL, which fails on values that SQLite would just not find."""
     server = await start_server(postgresql_url, limits=Limits().without_rates())
-    scene = await Scene.set(server, "archived")
+    scene = await Scene.set(server, setting)
     statuses = {
         (operation.method, target, str(body)): await status_of(
             server, operation.method, target, scene.owner.token, body
         )
         for operation in OPERATIONS
-        for target, body in spoilt_requests(operation, scene.path_parts)
+        if ("/tournaments" in operation.path) == (setting == "round_open")
+        for target, body in spoilt_requests(operation, scene)
     }
     assert [request for request, status in statuses.items() if status >= 500] == []
     assert {200, 201, 400, 404} <= set(statuses.values())

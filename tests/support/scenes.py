@@ -19,6 +19,8 @@ BODIES = {
     "set_role": {"role": "admin"},
     "create_tournament": {"name": "Cup", "variant": VARIANT, "rounds": [{"window_s": 3600}]},
     "change_tournament": {"name": "Plate"},
+    "start_round": {"round": 1},
+    "end_round": {"round": 1},
     "announce": {"text": "Good luck."},
     "make_move": {"n": 2, "move": "d"},
     "find_race": {"variant": VARIANT},

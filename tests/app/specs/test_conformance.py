@@ -36,6 +36,7 @@ SPOILERS = (
     "start_race",
     "leave_race",
     "resign",
+    "remove_commentator",
     "end_round",
     "withdraw_from_tournament",
     "kick_entrant",
