@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select
 
-from rushdeck.features.players.store import NewToken, add_player
+from rushdeck.features.players.store.players import NewToken, add_player
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.game import fold, opening
 from rushdeck.features.races.model.race import Race, Seat

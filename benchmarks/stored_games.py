@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import BigInteger, Connection, bindparam, insert, select, text
 
 from rushdeck.app.race_end_steps import END_STEPS
-from rushdeck.features.players.store import NewToken, add_player
+from rushdeck.features.players.store.players import NewToken, add_player
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.game import RESIGN, Game, opening
 from rushdeck.features.races.model.race import Race, Seat

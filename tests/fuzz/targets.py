@@ -12,7 +12,7 @@ from starlette.datastructures import QueryParams
 
 from rushdeck.app.route_table import OPERATIONS
 from rushdeck.app.specs.schemas import example
-from rushdeck.features.players.model import MAX_LENGTH, clean_name, name_key
+from rushdeck.features.players.model.names import MAX_LENGTH, clean_name, name_key
 from rushdeck.features.races.model.game import opening
 from rushdeck.features.replays.model.replay_file import UnreadableReplay, read_replays
 from rushdeck.features.replays.model.verify import Fault, verify_replay

@@ -7,7 +7,7 @@ from sqlalchemy import insert, select
 
 from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.features.daily.store import attempt_today, make_daily
-from rushdeck.features.players.store import NewToken, add_player
+from rushdeck.features.players.store.players import NewToken, add_player
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import races

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rushdeck.features.players.store import add_token
+from rushdeck.features.players.store.players import add_token
 from rushdeck.features.races.store.read import load_race
 from tests.support.deals import stock_pool
 

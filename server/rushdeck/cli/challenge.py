@@ -7,7 +7,7 @@ import click
 from rushdeck.bots import STRENGTHS
 from rushdeck.cli.terminal import names, sanitize
 from rushdeck.client import ApiError, Client
-from rushdeck.features.players.model import bot_name, name_key
+from rushdeck.features.players.model.names import bot_name, name_key
 from rushdeck.protocol import ErrorCode, Player
 
 MAX_TYPED_LENGTH = 100

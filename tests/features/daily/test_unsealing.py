@@ -10,7 +10,7 @@ from sqlalchemy.util import await_only
 
 from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.features.daily.store import attempt_today, make_daily
-from rushdeck.features.players.store import NewToken, add_player
+from rushdeck.features.players.store.players import NewToken, add_player
 from rushdeck.features.races.store.shared_deals import daily_deals
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.common.days import closes_at

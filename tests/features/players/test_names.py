@@ -1,6 +1,6 @@
 import pytest
 
-from rushdeck.features.players.model import clean_name, name_key
+from rushdeck.features.players.model.names import clean_name, name_key
 from rushdeck.protocol import Refusal
 
 

@@ -5,8 +5,8 @@ from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
 from rushdeck.features.clubs.store.write import leave_all_clubs
 from rushdeck.features.invitations.store.blocks import erase_blocks
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
-from rushdeck.features.players.model import DELETED_NAME, name_key
-from rushdeck.features.players.store import (
+from rushdeck.features.players.model.names import DELETED_NAME, name_key
+from rushdeck.features.players.store.players import (
     AccountRecord,
     NewToken,
     add_token,

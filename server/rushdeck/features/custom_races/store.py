@@ -9,7 +9,7 @@ from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.store import take_deal
 from rushdeck.features.invitations.store import seating
 from rushdeck.features.invitations.store.blocks import blocked_by, blockers_of
-from rushdeck.features.players.store import able_to_play, lock_player, lock_players
+from rushdeck.features.players.store.players import able_to_play, lock_player, lock_players
 from rushdeck.features.races.model import attendance, lobby, seal
 from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.model.race import Race, Seat

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, select
 
 from rushdeck.features.inbox.model.views import MAX_RACES
-from rushdeck.features.players.store import players_with_ids
+from rushdeck.features.players.store.players import players_with_ids
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.read import count_seats, load_races, unfinished_seats
 from rushdeck.features.races.tables import seats

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rushdeck.features.deals.service.variants import variant_id
-from rushdeck.features.players.model import name_key
+from rushdeck.features.players.model.names import name_key
 from rushdeck.features.profiles.store import (
     find_players,
     read_history,

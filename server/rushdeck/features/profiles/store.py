@@ -5,7 +5,7 @@ from sqlalchemy import ColumnElement, Connection, case, func, select
 from rushdeck.features.connections.store import shown_online
 from rushdeck.features.daily.tables import attempts
 from rushdeck.features.leaderboards.store.results import fastest_wins
-from rushdeck.features.players.store import require_account
+from rushdeck.features.players.store.players import require_account
 from rushdeck.features.players.tables import players
 from rushdeck.features.profiles.model import streak
 from rushdeck.features.races.store.mentions import IS_WATCHABLE

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
-from rushdeck.features.players.store import lock_players
+from rushdeck.features.players.store.players import lock_players
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.ratings.model import RATED_RACES_PER_PAIR_PER_DAY, Skill, after_race
 from rushdeck.features.ratings.tables import rated_races, rating_steps

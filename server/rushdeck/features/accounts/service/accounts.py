@@ -10,9 +10,9 @@ from rushdeck.features.accounts.model import check_new_password, clean_label
 from rushdeck.features.accounts.service.data_export import export_lines
 from rushdeck.features.accounts.service.password_hasher import PasswordHasher
 from rushdeck.features.matchmaking.service import Matchmaking
-from rushdeck.features.players.model import clean_name, name_key
+from rushdeck.features.players.model.names import clean_name, name_key
 from rushdeck.features.players.service.players import Caller, Players
-from rushdeck.features.players.store import account_named, require_account
+from rushdeck.features.players.store.players import account_named, require_account
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.tournaments.service.departures import TournamentDepartures

@@ -7,7 +7,7 @@ from rushdeck.features.accounts.store import list_tokens
 from rushdeck.features.clubs.store.read import clubs_of
 from rushdeck.features.invitations.store.blocks import blocked_players
 from rushdeck.features.players.service.players import Caller
-from rushdeck.features.players.store import require_account
+from rushdeck.features.players.store.players import require_account
 from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
 from rushdeck.features.races.model import seal, views
 from rushdeck.features.races.service.pages import race_batches

@@ -8,7 +8,12 @@ from rushdeck.features.clubs.store.membership import MemberLeft, load_club
 from rushdeck.features.clubs.store.read import club_ids_of, read_member, require_invitation
 from rushdeck.features.clubs.store.succession import hand_over, install_heir
 from rushdeck.features.clubs.tables import clubs, members, removals
-from rushdeck.features.players.store import able_to_play, lock_account, lock_player, require_account
+from rushdeck.features.players.store.players import (
+    able_to_play,
+    lock_account,
+    lock_player,
+    require_account,
+)
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.db.database import notify
 from rushdeck.infra.db.dialects import upsert

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection, delete, func, select
 
 from rushdeck.features.invitations.tables import blocks
-from rushdeck.features.players.store import lock_players, require_account
+from rushdeck.features.players.store.players import lock_players, require_account
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.store.read import unfinished_seats
 from rushdeck.features.races.tables import races, seats

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from rushdeck.features.invitations.store.blocks import blocked_by, blockers_of
 from rushdeck.features.invitations.store.rivals import rivals_among
-from rushdeck.features.players.store import lock_players
+from rushdeck.features.players.store.players import lock_players
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.model import attendance, hosting, lobby
 from rushdeck.features.races.model.race import Race

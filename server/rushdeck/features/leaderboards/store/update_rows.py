@@ -21,7 +21,7 @@ from rushdeck.features.leaderboards.model.scores import (
 from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.results import add_results, daily_results, fastest_wins
 from rushdeck.features.leaderboards.tables import leaderboard_rows
-from rushdeck.features.players.store import LockedPlayer, lock_players
+from rushdeck.features.players.store.players import LockedPlayer, lock_players
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.ratings.store import latest_steps
 from rushdeck.infra.common.days import periods_of

@@ -9,7 +9,7 @@ from typing import Protocol
 from rushdeck.features.live.service.wire import Wire, refuse_and_close
 from rushdeck.features.players.service.players import Players
 from rushdeck.features.players.service.presence import Presence
-from rushdeck.features.players.store import access_changed_since
+from rushdeck.features.players.store.players import access_changed_since
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import metrics
 from rushdeck.infra.runtime.admission import Admission

@@ -8,7 +8,7 @@ from rushdeck.features.accounts.store import change_account
 from rushdeck.features.moderation.service.prune import Pruner
 from rushdeck.features.moderation.service.rebuild import Rebuild
 from rushdeck.features.moderation.store import actions
-from rushdeck.features.players.model import clean_name
+from rushdeck.features.players.model.names import clean_name
 from rushdeck.features.races.model.race import Seat
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.write import RaceEditor

@@ -5,8 +5,8 @@ from sqlalchemy import Connection
 from rushdeck.features.accounts import store as accounts
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.store.rebuild import recount
-from rushdeck.features.players.model import clean_name
-from rushdeck.features.players.store import account_named, account_with_id, lock_account
+from rushdeck.features.players.model.names import clean_name
+from rushdeck.features.players.store.players import account_named, account_with_id, lock_account
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.protocol import ErrorCode, Player, Refusal

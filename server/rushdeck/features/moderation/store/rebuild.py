@@ -14,7 +14,7 @@ from rushdeck.features.leaderboards.store.results import (
 from rushdeck.features.leaderboards.store.update_rows import update_rating_row, update_result_rows
 from rushdeck.features.leaderboards.tables import leaderboard_rows, results
 from rushdeck.features.moderation.model import Standing
-from rushdeck.features.players.store import lock_players
+from rushdeck.features.players.store.players import lock_players
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.event_log import read_logs

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from rushdeck.features.players.model import clean_name
+from rushdeck.features.players.model.names import clean_name
 from rushdeck.features.players.service.presence import Presence
-from rushdeck.features.players.store import Bearer, NewToken, add_player, find_bearer
+from rushdeck.features.players.store.players import Bearer, NewToken, add_player, find_bearer
 from rushdeck.infra.common.identifiers import new_id, new_token, token_hash
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock

@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from rushdeck import protocol
-from rushdeck.features.players.model import bot_name
+from rushdeck.features.players.model.names import bot_name
 from rushdeck.features.races.model import attendance, hosting, seal
 from rushdeck.features.races.model.game import Game
 from rushdeck.features.races.model.race import Race, Seat, SeatEvent

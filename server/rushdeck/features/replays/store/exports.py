@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Select, select
 
-from rushdeck.features.players.store import require_account
+from rushdeck.features.players.store.players import require_account
 from rushdeck.features.races.model import seal
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.read import IS_PUBLIC, count_seats, load_races

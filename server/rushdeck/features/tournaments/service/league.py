@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import partial
 
-from rushdeck.features.players.store import players_with_ids
+from rushdeck.features.players.store.players import players_with_ids
 from rushdeck.features.tournaments.model.ranked_list import RankedList
 from rushdeck.features.tournaments.model.scoring import Score
 from rushdeck.features.tournaments.model.seasons import parse_season

@@ -13,7 +13,7 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from rushdeck import protocol
-from rushdeck.features.players.store import players_with_ids
+from rushdeck.features.players.store.players import players_with_ids
 from rushdeck.features.tournaments.model import csv_rows, scoring
 from rushdeck.features.tournaments.model.ranked_list import Page, RankedList
 from rushdeck.features.tournaments.model.scoring import Played, Score

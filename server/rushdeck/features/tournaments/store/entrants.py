@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from rushdeck.features.players.store import lock_account
+from rushdeck.features.players.store.players import lock_account
 from rushdeck.features.races.store.changes import log_entry_change
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.tournaments.model.tournament import EntryStatus, Tournament

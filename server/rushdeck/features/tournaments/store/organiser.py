@@ -7,7 +7,7 @@ from rushdeck.features.clubs.store.membership import name_and_role
 from rushdeck.features.clubs.store.write import lock_club
 from rushdeck.features.clubs.tables import members
 from rushdeck.features.invitations.store.blocks import blockers_of
-from rushdeck.features.players.store import account_with_id, lock_account
+from rushdeck.features.players.store.players import account_with_id, lock_account
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.tournaments.model import lifecycle, schedule
 from rushdeck.features.tournaments.model.tournament import Tournament

@@ -5,7 +5,7 @@ from sqlalchemy import CompoundSelect, Connection, bindparam, func, select, tupl
 from rushdeck import protocol
 from rushdeck.features.clubs.store.membership import name_and_role, require_member
 from rushdeck.features.clubs.tables import members
-from rushdeck.features.players.store import players_with_ids
+from rushdeck.features.players.store.players import players_with_ids
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.store.attempts import IS_VOID
 from rushdeck.features.races.tables import seats

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select
 
-from rushdeck.features.players.model import name_key
+from rushdeck.features.players.model.names import name_key
 from rushdeck.features.players.tables import players, tokens
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.times import to_datetime

@@ -1,0 +1,1 @@
+"""Players, their tokens, and the names that they may take."""
