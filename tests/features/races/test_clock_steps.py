@@ -8,6 +8,7 @@ import pytest
 
 from rushdeck.features.races.model.clock_steps import at_start, while_running
 from rushdeck.infra.common.times import ClockReading, to_datetime
+from rushdeck.infra.db.database import Unavailable
 from rushdeck.infra.runtime.clock import Clock
 from tests.support.competition import (
     BOARDS,
@@ -196,3 +197,21 @@ def test_two_processes_that_disagree_settle_on_the_later_time():
 def test_a_paused_machine_catches_up_with_the_others():
     paused, last = ClockReading(1000, 0), ClockReading(61_000, 0)
     assert while_running(paused, last, 61_500) == at_start(last, 61_500) == (61_500, 0)
+
+
+async def test_a_step_before_the_first_stored_heartbeat_adds_no_time(
+    sqlite_url, start_server, monkeypatch
+):
+    def fail(*_):
+        raise Unavailable
+
+    async with running_server(sqlite_url) as earlier:
+        ada = await earlier.sign_up()
+    with monkeypatch.context() as patch:
+        patch.setattr("rushdeck.features.races.store.heartbeat.beat", fail)
+        server = await start_server(sqlite_url, clock=earlier.clock)
+        race = await server.race([ada])
+    server.clock.step(-600)
+    await server.run_jobs()
+    ack = await server.post(f"/races/{race['id']}/moves", ada, n=1, move="d")
+    assert ack["at_ms"] == 0

@@ -28,7 +28,6 @@ class Heartbeat:
     ) -> None:
         self._db, self._clock, self._presence = db, clock, presence
         self._job = scheduler.every(BEAT_EVERY_S, self._beat)
-        self._has_beaten = False
         self._swept_for_shift_ms: int | None = None
 
     async def beat_now(self) -> None:
@@ -50,10 +49,7 @@ class Heartbeat:
         db, clock = self._db, self._clock
         last, offset_ms = await db.read_quick(store.last_beat), await db.clock_offset_ms()
         own, reference = clock.read(), clock.reference_ms(offset_ms)
-        if self._has_beaten:
-            right = clock_steps.while_running(own, last, reference)
-        else:
-            right = clock_steps.at_start(last, reference)
+        right = clock_steps.while_running(own, last, reference)
         if last and clock_steps.is_outage(last, right):
             is_stored = await db.write_first(store.beat_after_outage, last, right)
         else:
@@ -63,7 +59,6 @@ class Heartbeat:
         if step_ms := own.shift_ms - right.shift_ms:
             log.warning("The clock has stepped by %+d ms. Games keep their true times.", step_ms)
         clock.correct(own, right)
-        self._has_beaten = True
         return True
 
     async def _store_presence(self) -> None:
