@@ -55,7 +55,7 @@ def _check_step(was, now):
 
 
 def check_answer(call, truth):
-    """An answer about a tournament as a whole: its page, its standings or its export."""
+    """A list of replays, or else an answer about a tournament as a whole, such as its page."""
     if isinstance(call.answer, list):
         for replay in call.answer:
             race_id = replay["race"]["id"]

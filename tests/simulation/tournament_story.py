@@ -124,7 +124,14 @@ class TournamentStory:
             lines = b"".join([piece async for piece in pieces]).splitlines()
             return [msgspec.json.decode(line) for line in lines]
 
+        async def replay(s):
+            whole, *_ = await s.replays.whole(
+                budget_of(s), random.choice(self._races or ["none"]), me
+            )
+            return [msgspec.json.decode(await whole.join())]
+
         deeds = {
+            "ask for a replay": (4, replay),
             "read the page": (3, lambda s: s.tournaments.get(id, me)),
             "read the standings": (
                 3,
