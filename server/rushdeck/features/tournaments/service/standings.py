@@ -32,21 +32,31 @@ T = TypeVar("T")
 SMALL_FIELD = 200
 """Up to this size, the order is computed for every request."""
 CACHE_MS_PER_ENTRANT = 0.5
-CACHE_WHEN_OVER_MS = 60_000
+CACHE_AT_REST_MS = 60_000
+"""While no round runs, and nobody enters or leaves."""
 MAX_CACHED_ROWS = 30_000
 RESULTS_PER_READ = 250
 
 
 @dataclass(frozen=True)
 class _Table:
-    revision: int
-    expires_at: float
+    tournament: Tournament
+    computed_at: int
     ranked: RankedList
     entrants: dict[str, scores.Ranked]
     totals: dict[str, Score]
     live_round: int | None
     live: dict[str, tuple[Played, int]]
     """Each game of the running round, with its points so far."""
+
+    def is_usable(self, tournament: Tournament, now: int, lifetimes: int = 1) -> bool:
+        was, age_ms = self.tournament, now - self.computed_at
+        if was.revision < tournament.revision:
+            return False
+        is_same_field = (was.entrants, was.departed) == (tournament.entrants, tournament.departed)
+        if is_same_field and not (was.running or tournament.running) and age_ms < CACHE_AT_REST_MS:
+            return True
+        return age_ms < lifetimes * len(self.ranked) * CACHE_MS_PER_ENTRANT
 
 
 class Standings:
@@ -86,10 +96,13 @@ class Standings:
     async def _table(self, budget: Budget, tournament: Tournament) -> _Table:
         if tournament.size <= SMALL_FIELD:
             return await self._compute(budget, tournament)
-        async with self._locks.setdefault(tournament.id, asyncio.Lock()):
+        lock, now = self._locks.setdefault(tournament.id, asyncio.Lock()), self._clock.steady
+        table = self._cache.get(tournament.id)
+        if lock.locked() and table and table.is_usable(tournament, now(), lifetimes=2):
+            return table  # Only the request that computes the next one waits for it.
+        async with lock:
             table = self._cache.get(tournament.id)
-            is_current = table and table.revision >= tournament.revision
-            if not (table and is_current and self._clock.steady() < table.expires_at):
+            if not (table and table.is_usable(tournament, now())):
                 self._cache[tournament.id] = table = await self._compute(budget, tournament)
             self._cache.move_to_end(tournament.id)
             while sum(len(cached.ranked) for cached in self._cache.values()) > MAX_CACHED_ROWS:
@@ -115,9 +128,7 @@ class Standings:
             if count % scores.ROWS_PER_READ == 0:
                 await asyncio.sleep(0)  # Let moves run.
         ranked = RankedList({who: totals[who].order(e.out_after) for who, e in entrants.items()})
-        cache_ms = CACHE_WHEN_OVER_MS if tournament.is_over else len(ranked) * CACHE_MS_PER_ENTRANT
-        expires_at = self._clock.steady() + cache_ms
-        return _Table(tournament.revision, expires_at, ranked, entrants, totals, number, live)
+        return _Table(tournament, self._clock.steady(), ranked, entrants, totals, number, live)
 
     async def _entries(
         self, budget: Budget, tournament: Tournament, table: _Table, page: Page

@@ -59,5 +59,6 @@ def rounds_of(conn: Connection, player_ids: Sequence[str]) -> dict[str, list[Inb
 
 
 def entrant_ids(conn: Connection, id: str) -> list[str]:
+    """In the order of seating, so that a table's players are told, and arrive, together."""
     entered = select(entrants.c.player_id).filter_by(tournament_id=id, status="entered")
-    return list(conn.scalars(entered).all())
+    return list(conn.scalars(entered.order_by(entrants.c.player_id)).all())
