@@ -55,7 +55,7 @@ def store(conn: Connection, results: list[Result], changes: rank_counts.Changes)
     player_rows, race_rows, placed = [], [], []
     for result in results:
         player_id = result.player_id
-        name = {"name": player_id, "name_key": player_id}
+        name = {"name": player_id, "name_key": player_id, "name_skeleton": player_id}
         player_rows.append({"id": player_id, "bot": False, "created_at": 0, **name})
         race = Race(
             id=result.race_id,

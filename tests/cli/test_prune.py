@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from rushdeck.app.schema import SCHEMA
+from rushdeck.app.wiring import create_admin
 from rushdeck.features.moderation.store import prune as pruning
 from tests.support.cluster import VARIANT
 from tests.support.deals import stock_pool
@@ -61,6 +62,17 @@ async def test_only_old_lobbies_and_old_guests_who_never_played_go(
     assert await server.get("/me/blocks", member) == {"players": []}
     await server.sign_up(idle.name)
     assert "1 cancelled lobby and 3 guests" in await prune(database_url, "--older-than-days", 10)
+
+
+async def test_a_guest_who_only_reads_is_kept_while_in_use(server):
+    reader, _ = await server.sign_up("Reader", bot=True), await server.sign_up("Gone")
+    began = server.clock.now()
+    server.clock.advance(2 * 3600)
+    await server.get("/me/inbox", reader)
+    await server.run_jobs()
+    pruner = create_admin(server.db, server.clock).pruner
+    assert (await pruner.prune(began + 1, dry_run=False)).guests == 1
+    assert (await server.get("/me", reader))["player"]["name"] == "Reader"
 
 
 async def test_a_race_whose_rematch_was_pruned_can_have_another(server, database_url):

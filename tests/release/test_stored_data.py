@@ -6,6 +6,7 @@ import json
 import pytest
 from sqlalchemy import MetaData, create_engine, delete, func, insert, select
 
+from rushdeck.features.players.tables import players
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.infra.db.migrate import migrate, with_schema_locked
 from rushdeck.infra.db.url import parse_url
@@ -59,10 +60,19 @@ def only_what_was_in(then, now):
     return now
 
 
+async def with_banned_names_hidden(server, answers):
+    """Revision 0003's release showed them. Each must still be stored, to be replaced here."""
+    banned = select(players.c.name).where(players.c.banned_at.is_not(None))
+    text = json.dumps(answers)
+    for name in await server.db.read(lambda conn: conn.scalars(banned).all()):
+        text = text.replace(f'"name": {json.dumps(name)}', '"name": "Banned player"')
+    return json.loads(text)
+
+
 async def check_answers_and_play_on(start_server, url, record):
     server = await start_server(url, clock=ManualClock(to_datetime(record["now_ms"])))
     player = Guest(**record["player"])
-    for path, then in record["answers"].items():
+    for path, then in (await with_banned_names_hidden(server, record["answers"])).items():
         assert only_what_was_in(then, await server.get(path, player)) == then, path
 
     await server.post("/tokens", name=player.name, password=record["password"])

@@ -87,7 +87,7 @@ class Services:
         self.monitor = Monitor(db, scheduler, admission)
 
         presence = Presence()
-        self.players = players = Players(db, clock, random, limits, presence)
+        self.players = players = Players(db, clock, random, limits, scheduler, presence)
         self.editor = editor = RaceEditor(end_steps, clock.read)
         self.races = races = Races(db, clock, editor)
         self.connections = connections = Connections(db, clock, scheduler, editor, races)

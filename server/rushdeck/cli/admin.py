@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
+from typing import TextIO
 
 import click
 
@@ -65,7 +66,7 @@ def unstrike(database_url: str, race_id: str, seat: int | None) -> None:
 def ban(database_url: str, player: str) -> None:
     """Lock a player out.
 
-    Their games are resigned, and they leave the boards.
+    Their games are resigned, they leave the boards, and their name is hidden.
     """
     _perform(database_url, lambda admin: _set_banned(admin, player, banned=True))
 
@@ -83,11 +84,35 @@ def unban(database_url: str, player: str) -> None:
 @_player_argument
 @click.argument("new_name")
 def rename(database_url: str, player: str, new_name: str) -> None:
-    """Give a player another name."""
+    """Give a player another name. They cannot take the old one again."""
 
     async def work(admin: Admin) -> None:
         found = await admin.find(player)
         click.echo(f"Renamed {_described(found)} to {(await admin.rename(found, new_name)).name}.")
+
+    _perform(database_url, work)
+
+
+@admin.command()
+@database_option
+@click.argument("file", type=click.File(encoding="utf-8-sig"), required=False)
+def blocklist(database_url: str, file: TextIO | None) -> None:
+    """Set the words that new names may not hold, or print them.
+
+    FILE has one entry a line, and replaces the whole list. `word` blocks that word, and `*word*`
+    anything that contains it.
+    """
+    try:
+        text = file.read() if file else None
+    except UnicodeDecodeError:
+        raise click.ClickException("The file is not UTF-8 text. Save it as UTF-8.") from None
+
+    async def work(admin: Admin) -> None:
+        if text is None:
+            for entry in await admin.blocklist():
+                click.echo(entry)
+        else:
+            click.echo(f"Entries in the blocklist: {await admin.replace_blocklist(text):,}.")
 
     _perform(database_url, work)
 
@@ -121,6 +146,7 @@ def rebuild(database_url: str) -> None:
         _report("Players on boards", await admin.rebuild.leaderboard_rows())
         _report("Board totals", await admin.rebuild.totals())
         _report("Tournaments", await admin.rebuild.tournaments())
+        _report("Names", await admin.rebuild.names())
         if broken := admin.rebuild.broken:
             listed = "".join(f"\n  {race_id}: {cause}" for race_id, cause in broken.items())
             raise click.ClickException(f"These races' logs are damaged, and were skipped:{listed}")
@@ -141,7 +167,7 @@ def rebuild(database_url: str) -> None:
 def prune(database_url: str, older_than_days: int, dry_run: bool) -> None:
     """Delete old cancelled lobbies, and guests who never played.
 
-    Servers may keep running. Players with a password or a ban are kept.
+    Servers may keep running. Players with a password or a ban are kept, as are those seen lately.
     """
     before = time.time_ns() // 1_000_000 - older_than_days * DAY_MS
 

@@ -16,6 +16,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rushdeck.client import ClientError, Connection
+from rushdeck.features.races.model.ranking import places
 from rushdeck.protocol import MAX_ROUNDS, Player, Race, Seat, Standing
 from rushdeck.rules import DECK_SIZE
 
@@ -99,17 +100,17 @@ def standings(race: Race, *, own_seat: int | None = None, limit: int | None = No
     table.add_column("")
     table.add_column("Time", justify="right")
     table.add_column("Status", no_wrap=True)
-    ordered = sorted(race.seats, key=lambda seat: (-seat.foundation, seat.time_ms, seat.seat))
-    for place, seat in enumerate(ordered):
+    ranked = zip(places(race.seats), race.seats, strict=True)
+    for row, (rank, seat) in enumerate(sorted(ranked, key=lambda pair: pair[0])):
         is_own = seat.seat == own_seat
-        if limit is None or place < limit or is_own:
+        if limit is None or row < limit or is_own:
             table.add_row(
-                str(seat.rank) if race.status == "finished" else "",
+                str(rank) if race.status == "finished" else "",
                 Text(sanitize(seat.player.name)),
                 str(seat.foundation),
                 ProgressBar(DECK_SIZE, seat.foundation, width=20),
                 clock(seat.time_ms),
-                _status(seat),
+                "struck" if seat.struck else _status(seat),
                 style="bold" if is_own else None,
             )
     return table

@@ -1,5 +1,6 @@
 """The lines of a player's own export, told apart by `type`."""
 
+from datetime import datetime
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -42,6 +43,8 @@ class AccountLine(Struct, tag="account"):
     lost_seats: list[LostSeat] = []
     clubs: list[Club] = []
     tournaments: list[TournamentPart] = []
+    withdrawn_names: list[str] = []
+    seen_at: datetime | None = None
 
 
 class RatingLine(Struct, tag="rating"):

@@ -33,7 +33,8 @@ class Seat(Struct, kw_only=True):
 
     `time_ms` is when it first had its `foundation` cards placed. `rank` is null before the start
     and final once the race has finished. `flagged` marks an inhuman pace, and `struck` a result
-    that the operator took off the boards.
+    that the operator took off the boards. A struck seat is ranked last, except in a replay, whose
+    ranks are those of the play.
 
     `invited` marks a reserved seat whose player has yet to accept. `connected` says that the
     player has the race's socket open, and is null if they hide that. While they play,

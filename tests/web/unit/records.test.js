@@ -49,3 +49,12 @@ test("days, weeks and months step across the ends of years", () => {
   assert.equal(shiftPeriod("2027-W01", -1), "2026-W53");
   assert.equal(shiftPeriod("2025-W52", 1), "2026-W01");
 });
+
+test("a struck result is ranked last, whatever a replay gives as its rank", () => {
+  const seats = [{ ...seat(0, 9, 100), rank: 1, struck: true }, seat(1, 5, 400)];
+  const ranks = standings({ status: "finished", seats }).map((each) => [each.seat, each.rank]);
+  assert.deepEqual(ranks, [
+    [1, 1],
+    [0, 2],
+  ]);
+});

@@ -6,12 +6,12 @@ from rushdeck.features.clubs.store.write import leave_all_clubs
 from rushdeck.features.invitations.store.blocks import erase_blocks
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.players.model.names import DELETED_NAME, name_key
+from rushdeck.features.players.store import names
 from rushdeck.features.players.store.players import (
     AccountRecord,
     NewToken,
     add_token,
     lock_account,
-    name_taken,
     require_account,
 )
 from rushdeck.features.players.tables import players, tokens
@@ -27,14 +27,15 @@ MAX_TOKENS = 50
 def change_account(conn: Connection, player_id: str, change: AccountChange) -> Account:
     """Its name must be clean."""
     name, bot = change.name, change.bot
-    was_bot = lock_account(conn, player_id).player.bot
+    was = lock_account(conn, player_id).player
+    was_bot = was.bot
     if was_bot and bot is False:
         raise Refusal(ErrorCode.FORBIDDEN, "A player who is declared a bot stays one.")
     if name is not None:
-        try:
-            set_columns(conn, player_id, name=name, name_key=name_key(name))
-        except exc.IntegrityError:
-            raise name_taken(name) from None
+        if name_key(name) != name_key(was.name):
+            names.require_not_withdrawn(conn, player_id, name)
+            names.require_available(conn, player_id, name)
+        set_name(conn, player_id, name)
     if bot and not was_bot:
         set_columns(conn, player_id, bot=True)
         update_all_rows(conn, player_id)
@@ -43,6 +44,13 @@ def change_account(conn: Connection, player_id: str, change: AccountChange) -> A
     if change.invitations_from is not None:
         set_columns(conn, player_id, refuses_strangers=change.invitations_from == "rivals")
     return require_account(conn, player_id).account
+
+
+def set_name(conn: Connection, player_id: str, name: str) -> None:
+    try:
+        set_columns(conn, player_id, **names.name_columns(name))
+    except exc.IntegrityError:
+        raise names.name_taken(name) from None
 
 
 def change_password(
@@ -87,8 +95,9 @@ def revoke_tokens(conn: Connection, player_id: str, now: int, *which: ColumnElem
 def delete_account(conn: Connection, player_id: str, now: int) -> None:
     """The row stays, with nothing personal in it, since the seats of others' races refer to it."""
     erase_titles(conn, player_id, now)
-    gone = {"name": DELETED_NAME, "name_key": None, "password_hash": None}
-    set_columns(conn, player_id, deleted_at=now, **gone)
+    gone = {"name": DELETED_NAME, "name_key": None, "name_skeleton": "", "password_hash": None}
+    set_columns(conn, player_id, deleted_at=now, seen_at=None, **gone)
+    names.erase_withdrawn(conn, player_id)
     revoke_tokens(conn, player_id, now)
     erase_blocks(conn, player_id)
     erase_typed_text(conn, player_id)

@@ -43,6 +43,7 @@ def standings(race: Race, logs: Mapping[int, list[Event]]) -> dict[int, Standing
             ) from None
         if games[-1].status == "playing":
             raise BrokenLog(f"The log of seat {seat.number} stops before its game's end.")
+    places = ranks(games, [seat.struck for seat in race.seats])
     return {
         seat.number: Standing(
             game.status,
@@ -53,5 +54,5 @@ def standings(race: Race, logs: Mapping[int, list[Event]]) -> dict[int, Standing
             rank,
             flagged=seat.kind == "player" and pace.is_inhuman(logs[seat.number], game.time_ms),
         )
-        for seat, game, rank in zip(race.seats, games, ranks(games), strict=True)
+        for seat, game, rank in zip(race.seats, games, places, strict=True)
     }

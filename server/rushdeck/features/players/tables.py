@@ -1,7 +1,8 @@
 """Players and their tokens."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Table, Text, false
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Table, Text, case, false
 
+from rushdeck.features.players.model.names import BANNED_NAME
 from rushdeck.infra.db.schema import Key, metadata
 
 players = Table(
@@ -20,6 +21,31 @@ players = Table(
     Column("access_changed_at", BigInteger, index=True),
     Column("hides_presence", Boolean, nullable=False, server_default=false()),
     Column("refuses_strangers", Boolean, nullable=False, server_default=false()),
+    # Empty once the account is deleted, and null in a row that an older release made.
+    Column("name_skeleton", Key, index=True),
+    # To within an hour.
+    Column("seen_at", BigInteger),
+)
+
+SHOWN_NAME = case(
+    (players.c.banned_at.is_not(None) & players.c.deleted_at.is_(None), BANNED_NAME),
+    else_=players.c.name,
+).label("name")
+"""Select this, not the column, for anything that other players see."""
+
+# Names that the operator has taken from a player.
+withdrawn_names = Table(
+    "withdrawn_names",
+    metadata,
+    Column("player_id", Key, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("name", Key, primary_key=True),
+)
+
+blocklist = Table(
+    "name_blocklist",
+    metadata,
+    Column("entry", Key, primary_key=True),
+    Column("pattern", Text, nullable=False),
 )
 
 tokens = Table(

@@ -6,7 +6,7 @@ from rushdeck.features.connections.store import shown_online
 from rushdeck.features.daily.tables import attempts
 from rushdeck.features.leaderboards.store.results import fastest_wins
 from rushdeck.features.players.store.players import require_account
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.profiles.model import streak
 from rushdeck.features.races.store.mentions import IS_WATCHABLE
 from rushdeck.features.races.store.read import (
@@ -63,7 +63,7 @@ def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
             )
         )
     return Profile(
-        record.player,
+        record.shown,
         to_datetime(record.created_at),
         variants,
         online=bool(shown_online(conn, [player_id])),
@@ -73,7 +73,7 @@ def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
 
 def find_players(conn: Connection, key: str) -> list[FoundPlayer]:
     """Those whose names' keys begin with `key`. An exact match sorts first by itself."""
-    found = select(players.c.id, players.c.name, players.c.bot).where(
+    found = select(players.c.id, SHOWN_NAME, players.c.bot).where(
         players.c.name_key >= key,
         players.c.name_key < key + _LAST_CHARACTER,
         players.c.banned_at.is_(None),

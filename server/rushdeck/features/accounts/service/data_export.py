@@ -7,6 +7,7 @@ from rushdeck.features.accounts.store import list_tokens
 from rushdeck.features.clubs.store.read import clubs_of
 from rushdeck.features.invitations.store.blocks import blocked_players
 from rushdeck.features.players.service.players import Caller
+from rushdeck.features.players.store.names import withdrawn_from
 from rushdeck.features.players.store.players import require_account
 from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
 from rushdeck.features.races.model import seal, views
@@ -16,6 +17,7 @@ from rushdeck.features.races.store.read import load_races
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.replays.service.logs import replay_template
 from rushdeck.features.tournaments.store.own_data import parts_after
+from rushdeck.infra.common.times import to_datetime
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
@@ -41,7 +43,10 @@ async def export_lines(
     lost = [LostSeat(*row) for row in await db.read(departures_of, player_id, MAX_LOST_SEATS)]
     clubs = await db.read(clubs_of, player_id)
     parts = await _tournaments(db, budget, player_id)
-    yield encode(AccountLine(record.account, tokens, profile, blocked, lost, clubs, parts)) + b"\n"
+    first = AccountLine(record.account, tokens, profile, blocked, lost, clubs, parts)
+    first.withdrawn_names = await db.read(withdrawn_from, player_id)
+    first.seen_at = to_datetime(record.seen_at)
+    yield encode(first) + b"\n"
     for variant in VARIANTS:
         async for rating in _ratings(db, budget, player_id, variant):
             yield encode(rating) + b"\n"

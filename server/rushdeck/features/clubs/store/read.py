@@ -8,14 +8,14 @@ from rushdeck.features.clubs.model import ClubRecord
 from rushdeck.features.clubs.store.membership import load_club, require_member
 from rushdeck.features.clubs.store.succession import heir_of, role_under
 from rushdeck.features.clubs.tables import members, removals
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Club, ErrorCode, Member, MemberPage, PageQuery, Player, Refusal
 
 _MEMBERS = select(
-    players.c.id, players.c.name, players.c.bot, members.c.role, members.c.joined_at
+    players.c.id, SHOWN_NAME, players.c.bot, members.c.role, members.c.joined_at
 ).join_from(members, players)
 
 

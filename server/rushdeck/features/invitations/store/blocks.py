@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from rushdeck.features.invitations.tables import blocks
 from rushdeck.features.players.store.players import lock_players, require_account
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.store.read import unfinished_seats
 from rushdeck.features.races.tables import races, seats
 from rushdeck.infra.common.identifiers import is_id
@@ -55,7 +55,7 @@ def erase_blocks(conn: Connection, player_id: str) -> None:
 def blocked_players(conn: Connection, player_id: str) -> list[Player]:
     """Latest first."""
     found = (
-        select(players.c.id, players.c.name, players.c.bot)
+        select(players.c.id, SHOWN_NAME, players.c.bot)
         .join_from(blocks, players, players.c.id == blocks.c.blocked_id)
         .where(blocks.c.player_id == player_id)
         .order_by(blocks.c.created_at.desc(), blocks.c.blocked_id)

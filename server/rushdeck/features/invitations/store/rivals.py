@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Subquery, exists, select
 
 from rushdeck.features.connections.store import shown_online
 from rushdeck.features.invitations.tables import blocks
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.tables import races, seats
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Player, Rival
@@ -32,7 +32,7 @@ def recent_rivals(conn: Connection, player_id: str) -> list[Rival]:
         blocks.c.player_id == player_id, blocks.c.blocked_id == players.c.id
     )
     met = (
-        select(players.c.id, players.c.name, players.c.bot)
+        select(players.c.id, SHOWN_NAME, players.c.bot)
         .add_columns(races.c.id, races.c.variant, races.c.finished_at)
         .select_from(mine)
         .join(races, races.c.id == mine.c.race_id)

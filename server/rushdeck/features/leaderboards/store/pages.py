@@ -15,7 +15,7 @@ from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.club_places import Place, club_places
 from rushdeck.features.leaderboards.store.results import daily_results
 from rushdeck.features.leaderboards.tables import leaderboard_rows
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.tables import races
 from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
 from rushdeck.infra.common.days import Period
@@ -39,9 +39,7 @@ _ROW = leaderboard_rows.c
 _PLACE = tuple_(_ROW.score, _ROW.player_id)
 _GIVEN_PLACE = tuple_(bindparam("score", type_=BigInteger), bindparam("player_id", type_=Key))
 _TOP = (-(2**62), "")
-_PLAYERS = select(players.c.id, players.c.name, players.c.bot).where(
-    players.c.id.in_(bindparam("ids"))
-)
+_PLAYERS = select(players.c.id, SHOWN_NAME, players.c.bot).where(players.c.id.in_(bindparam("ids")))
 _OUTAGES = select(races.c.id).where(races.c.id.in_(bindparam("ids")), races.c.outage)
 
 

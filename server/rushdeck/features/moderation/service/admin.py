@@ -4,11 +4,12 @@ from random import SystemRandom
 
 from rushdeck.features.accounts.model import new_password
 from rushdeck.features.accounts.service.password_hasher import PasswordHasher
-from rushdeck.features.accounts.store import change_account
 from rushdeck.features.moderation.service.prune import Pruner
 from rushdeck.features.moderation.service.rebuild import Rebuild
 from rushdeck.features.moderation.store import actions
+from rushdeck.features.players.model.blocklist import parse_blocklist
 from rushdeck.features.players.model.names import clean_name
+from rushdeck.features.players.store import names
 from rushdeck.features.races.model.race import Seat
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.write import RaceEditor
@@ -17,7 +18,7 @@ from rushdeck.features.tournaments.service.departures import TournamentDeparture
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.db.schema import Schema
 from rushdeck.infra.runtime.clock import Clock
-from rushdeck.protocol import AccountChange, Player
+from rushdeck.protocol import Player
 
 
 class Admin:
@@ -37,12 +38,22 @@ class Admin:
         if banned:
             await self._tournaments.remove_player(player.id)
             await self._races.remove_player(player.id)
+        await self._races.announce_player(player.id)
         await self._tournaments.rescore_for(player.id)
 
     async def rename(self, player: Player, name: str) -> Player:
-        account = await self._db.write(change_account, player.id, AccountChange(clean_name(name)))
+        renamed = await self._db.write(actions.rename, player.id, clean_name(name))
         await self._races.announce_player(player.id)
-        return account.player
+        return renamed
+
+    async def blocklist(self) -> list[str]:
+        return await self._db.read(names.read_blocklist)
+
+    async def replace_blocklist(self, text: str) -> int:
+        """Returns the number of entries."""
+        patterns = parse_blocklist(text)
+        await self._db.write(names.replace_blocklist, patterns)
+        return len(patterns)
 
     async def reset_password(self, player: Player) -> str:
         password = new_password(SystemRandom())

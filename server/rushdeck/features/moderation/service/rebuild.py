@@ -11,6 +11,7 @@ from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.model import BrokenLog, Standing, standings
 from rushdeck.features.moderation.store import rebuild
+from rushdeck.features.players.store import names
 from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.ratings.store import next_rated
@@ -95,6 +96,13 @@ class Rebuild:
             for start in range(0, len(missing), step):
                 await self._write(rank_counts.adjust, missing[start : start + step])
             count.add(missing)
+        return count
+
+    async def names(self) -> Count:
+        count, last = Count(), ""
+        while player_ids := await self.db.read(names.ids_after, last):
+            count.repaired += await self._write(names.store_skeletons, player_ids)
+            count.checked, last = count.checked + len(player_ids), player_ids[-1]
         return count
 
     async def tournaments(self) -> Count:

@@ -6,8 +6,10 @@ from rushdeck.features.accounts import store as accounts
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.store.rebuild import recount
 from rushdeck.features.players.model.names import clean_name
+from rushdeck.features.players.store.names import withdraw
 from rushdeck.features.players.store.players import account_named, account_with_id, lock_account
 from rushdeck.features.races.model.race import Race, Seat
+from rushdeck.features.races.model.ranking import places
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.protocol import ErrorCode, Player, Refusal
 
@@ -26,6 +28,14 @@ def set_banned(conn: Connection, player_id: str, banned: bool, now: int) -> None
     update_all_rows(conn, player_id)
 
 
+def rename(conn: Connection, player_id: str, name: str) -> Player:
+    """The operator may give any name that is free, such as a staff-like one."""
+    old = lock_account(conn, player_id).player
+    accounts.set_name(conn, player_id, name)
+    withdraw(conn, player_id, old.name, given=name)
+    return Player(player_id, name, old.bot)
+
+
 def reset_password(conn: Connection, player_id: str, new_hash: str, now: int) -> None:
     lock_account(conn, player_id)
     accounts.set_columns(conn, player_id, password_hash=new_hash)
@@ -41,6 +51,8 @@ def set_struck(
             raise Refusal(ErrorCode.NOT_FINISHED, "That race has not finished.")
         seat = _chosen_seat(race, number)
         seat.struck = struck
+        for each, place in zip(race.seats, places(race.seats), strict=True):
+            each.rank = place
         recount(conn, race)
     return seat
 

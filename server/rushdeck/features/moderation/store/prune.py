@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Table, delete, exists, select, update
 
+from rushdeck.features.players.store.players import SEEN_AT
 from rushdeck.features.players.tables import players, tokens
 from rushdeck.features.races.tables import races, seats
 from rushdeck.infra.db.schema import Schema
@@ -77,7 +78,7 @@ def _is_old_lobby(before: int, schema: Schema) -> list[ColumnElement[bool]]:
 def _is_guest(before: int) -> list[ColumnElement[bool]]:
     """A banned guest is kept, and with them the ban on their name."""
     who = players.c
-    return [who.created_at < before, who.password_hash.is_(None), who.banned_at.is_(None)]
+    return [before > SEEN_AT, who.password_hash.is_(None), who.banned_at.is_(None)]
 
 
 def _unreferenced(

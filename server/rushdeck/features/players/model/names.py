@@ -8,6 +8,7 @@ from rushdeck.protocol import ErrorCode, Refusal, Strength
 
 MIN_LENGTH, MAX_LENGTH = 2, 24
 DELETED_NAME = "Deleted player"
+BANNED_NAME = "Banned player"
 
 # Persian, the Indic scripts and emoji need joiners and variation selectors to be spelled right.
 _SHAPING = "\u200c\u200d\ufe00-\ufe0f\u180b-\u180f\U000e0100-\U000e01ef"

@@ -4,13 +4,25 @@ from random import Random
 
 from rushdeck.features.players.model.names import clean_name
 from rushdeck.features.players.service.presence import Presence
-from rushdeck.features.players.store.players import Bearer, NewToken, add_player, find_bearer
+from rushdeck.features.players.store import names
+from rushdeck.features.players.store.players import (
+    Bearer,
+    NewToken,
+    add_player,
+    find_bearer,
+    store_seen_at,
+)
 from rushdeck.infra.common.identifiers import new_id, new_token, token_hash
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
+from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, Player, Refusal
+
+SEEN_PRECISION_MS = 3_600_000
+SEEN_PER_WRITE = 200
+BACKFILL_PAUSE_MS = 50
 
 Caller = Bearer
 """A player whose token is good."""
@@ -22,13 +34,22 @@ def viewer_of(caller: Caller | None) -> str | None:
 
 class Players:
     def __init__(
-        self, db: Database, clock: Clock, random: Random, limits: Limits, presence: Presence
+        self,
+        db: Database,
+        clock: Clock,
+        random: Random,
+        limits: Limits,
+        scheduler: Scheduler,
+        presence: Presence,
     ) -> None:
         self._db, self._clock, self._random = db, clock, random
         self._presence = presence
         self._sign_ups = RateLimiter.hourly(
             clock, "new players from this address", limits.sign_ups_per_hour
         )
+        self._newly_seen: set[str] = set()
+        scheduler.every(10, self._store_seen)
+        self._skeleton_job = scheduler.every(60, self._add_skeletons)
 
     async def sign_up(self, new: NewPlayer, address: str) -> Credentials:
         player = Player(new_id(self._random), clean_name(new.name), new.bot)
@@ -51,4 +72,19 @@ class Players:
             raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
         if is_sign_of_life:
             self._presence.saw(bearer.player.id)
+        if self._clock.now() - bearer.seen_at > SEEN_PRECISION_MS:
+            self._newly_seen.add(bearer.player.id)
         return bearer
+
+    async def _store_seen(self) -> None:
+        """So that `prune` keeps a guest who only reads."""
+        seen, self._newly_seen = sorted(self._newly_seen), set()
+        for start in range(0, len(seen), SEEN_PER_WRITE):
+            some = seen[start : start + SEEN_PER_WRITE]
+            await self._db.write(store_seen_at, some, self._clock.now())
+
+    async def _add_skeletons(self) -> None:
+        """For the players whom an older release signed up."""
+        if player_ids := await self._db.read_quick(names.ids_without_skeleton):
+            await self._db.write(names.store_skeletons, player_ids)
+            self._skeleton_job.run_by(self._clock.now() + BACKFILL_PAUSE_MS)

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
-from rushdeck.features.players.model.names import name_key
-from rushdeck.features.players.tables import players, tokens
+from rushdeck.features.players.model.names import BANNED_NAME, name_key
+from rushdeck.features.players.store.names import name_columns, name_taken, require_available
+from rushdeck.features.players.tables import SHOWN_NAME, players, tokens
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.infra.db.dialects import upsert
@@ -25,30 +26,33 @@ class Bearer(NamedTuple):
     player: Player
     token_id: str
     banned: bool
+    seen_at: int
 
 
+SEEN_AT = func.coalesce(players.c.seen_at, players.c.created_at)
 _BEARER = (
     select(players.c.id, players.c.name, players.c.bot, players.c.banned_at, tokens.c.id)
+    .add_columns(SEEN_AT)
     .join_from(tokens, players)
     .where(tokens.c.hash == bindparam("hash"))
 )
 
 
 def add_player(conn: Connection, player: Player, token: NewToken, now: int) -> None:
+    require_available(conn, player.id, player.name)
     row = upsert(conn, players).values(
-        id=player.id,
-        name=player.name,
-        name_key=name_key(player.name),
-        bot=player.bot,
-        created_at=now,
+        id=player.id, bot=player.bot, created_at=now, **name_columns(player.name)
     )
     if conn.scalar(row.on_conflict_do_nothing().returning(players.c.id)) is None:
         raise name_taken(player.name)
     add_token(conn, player.id, token, now)
 
 
-def name_taken(name: str) -> Refusal:
-    return Refusal(ErrorCode.NAME_TAKEN, f"Somebody already plays as {name}.")
+def store_seen_at(conn: Connection, player_ids: list[str], now: int) -> None:
+    """One whose row is locked is left for their next request."""
+    rows = select(players.c.id).where(players.c.id.in_(player_ids))
+    free = conn.scalars(rows.with_for_update(key_share=True, skip_locked=True)).all()
+    conn.execute(update(players).where(players.c.id.in_(free)).values(seen_at=now))
 
 
 def add_token(conn: Connection, player_id: str, token: NewToken, now: int) -> None:
@@ -59,8 +63,8 @@ def find_bearer(conn: Connection, token_hash: str) -> Bearer | None:
     row = conn.execute(_BEARER, {"hash": token_hash}).first()
     if row is None:
         return None
-    player_id, name, bot, banned_at, token_id = row
-    return Bearer(Player(player_id, name, bot), token_id, banned=banned_at is not None)
+    player_id, name, bot, banned_at, token_id, seen_at = row
+    return Bearer(Player(player_id, name, bot), token_id, banned_at is not None, seen_at)
 
 
 def lock_player(conn: Connection, player_id: str) -> None:
@@ -82,7 +86,7 @@ def able_to_play(conn: Connection, player_ids: list[str]) -> set[str]:
 
 
 def players_with_ids(conn: Connection, player_ids: Collection[str]) -> dict[str, Player]:
-    found = select(players.c.id, players.c.name, players.c.bot).where(players.c.id.in_(player_ids))
+    found = select(players.c.id, SHOWN_NAME, players.c.bot).where(players.c.id.in_(player_ids))
     return {row.id: Player(*row) for row in conn.execute(found)}
 
 
@@ -120,6 +124,12 @@ class AccountRecord(NamedTuple):
     banned: bool
     hides_presence: bool
     refuses_strangers: bool
+    seen_at: int
+
+    @property
+    def shown(self) -> Player:
+        """The player as others see them."""
+        return Player(self.player.id, BANNED_NAME, self.player.bot) if self.banned else self.player
 
     @property
     def account(self) -> Account:
@@ -165,4 +175,5 @@ def _find(conn: Connection, which: ColumnElement[bool]) -> AccountRecord | None:
         row.banned_at is not None,
         row.hides_presence,
         row.refuses_strangers,
+        row.seen_at or row.created_at,
     )

@@ -12,7 +12,7 @@ from rushdeck.features.players.model.names import bot_name
 from rushdeck.features.races.model import attendance, hosting, seal
 from rushdeck.features.races.model.game import Game
 from rushdeck.features.races.model.race import Race, Seat, SeatEvent
-from rushdeck.features.races.model.ranking import ranks
+from rushdeck.features.races.model.ranking import places, ranks
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Refusal
 from rushdeck.rules import Position, legal_moves
@@ -101,7 +101,7 @@ def state(
 
 def summary(race: Race, viewer: str | None) -> protocol.Race:
     deal, own, host = seal.disclose(race), race.seat_of(viewer), hosting.host_of(race)
-    places = ranks(race.seats) if race.has_started else [None] * len(race.seats)
+    ranked = places(race.seats) if race.has_started else [None] * len(race.seats)
     return protocol.Race(
         id=race.id,
         version=race.version,
@@ -128,7 +128,7 @@ def summary(race: Race, viewer: str | None) -> protocol.Race:
         finished_at=moment(race.finished_at),
         moved_to=race.moved_to,
         rematch=race.rematch_id if own else None,
-        seats=[_seat(race, seat, rank, own) for seat, rank in zip(race.seats, places, strict=True)],
+        seats=[_seat(race, seat, rank, own) for seat, rank in zip(race.seats, ranked, strict=True)],
         title=race.title,
         host=host.number if host else None,
         closes_at=closes_at(race, own),
@@ -166,6 +166,8 @@ def replay(
     """`logs` are by seat number. An unsealed replay is the same for every viewer."""
     seal.require_replayable(race, viewer)
     public = summary(race, None)
+    for seat, rank in zip(public.seats, ranks(race.seats), strict=True):
+        seat.rank = rank  # Before any strike, so that the log alone bears it out.
     return protocol.Replay(
         race=public,
         variant=race.variant,

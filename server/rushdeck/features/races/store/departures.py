@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection, delete, insert, select
 
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.model.race import Departure, Race
 from rushdeck.features.races.tables import departures
 from rushdeck.protocol import Player
 
 _DEPARTURES = (
-    select(departures.c.race_id, departures.c.reason, players.c.id, players.c.name, players.c.bot)
+    select(departures.c.race_id, departures.c.reason, players.c.id, SHOWN_NAME, players.c.bot)
     .join_from(departures, players)
     .order_by(departures.c.position)
 )

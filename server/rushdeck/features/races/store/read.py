@@ -17,7 +17,7 @@ from sqlalchemy import (
     tuple_,
 )
 
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
 from rushdeck.features.races.store.departures import load_departures
@@ -46,7 +46,7 @@ _RACES = (
     .outerjoin(tournament_deals.table, tournament_deals.is_played_by_race)
 )
 _SEATS = (
-    select(seats.c.race_id, players.c.id, players.c.name, players.c.bot, players.c.hides_presence)
+    select(seats.c.race_id, players.c.id, SHOWN_NAME, players.c.bot, players.c.hides_presence)
     .add_columns(*(seats.c[name] for name in SEAT_COLUMNS))
     .outerjoin_from(seats, players)
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.tables import seats
 from rushdeck.features.tournaments.model.tournament import Tournament
 from rushdeck.features.tournaments.store.read import load_for, require_not_organiser
@@ -36,7 +36,7 @@ def seats_to_show(
 ) -> list[Shown]:
     """The pinned players, and then the leaders. Those who are still playing lead the rest."""
     found = (
-        select(players.c.id, players.c.name, players.c.bot)
+        select(players.c.id, SHOWN_NAME, players.c.bot)
         .add_columns(*seats.c["id", "race_id", "number", "status", "n"])
         .join_from(games, seats)
         .join(players, players.c.id == games.c.player_id)

@@ -6,7 +6,7 @@ from rushdeck import protocol
 from rushdeck.features.clubs.store.membership import name_and_role, require_member
 from rushdeck.features.clubs.tables import members
 from rushdeck.features.players.store.players import players_with_ids
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.store.attempts import IS_VOID
 from rushdeck.features.races.tables import seats
 from rushdeck.features.tournaments.model import views
@@ -31,7 +31,7 @@ from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cur
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Entrant, ErrorCode, Player, Refusal
 
-_PLAYER = players.c.id, players.c.name, players.c.bot
+_PLAYER = players.c.id, SHOWN_NAME, players.c.bot
 _ANNOUNCEMENTS = (
     select(announcements.c.text, announcements.c.at)
     .join_from(announcements, players)

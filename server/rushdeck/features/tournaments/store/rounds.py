@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.deals.store import take_deal
-from rushdeck.features.players.tables import players
+from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.model import lifecycle as race_lifecycle
 from rushdeck.features.races.store.shared_deals import tournament_deals
 from rushdeck.features.races.store.write import RaceEditor
@@ -41,7 +41,7 @@ _LAST_SEATED = select(func.max(games.c.player_id)).where(
     games.c.tournament_id == bindparam("id"), games.c.round == bindparam("round")
 )
 _TO_SEAT = (
-    select(players.c.id, players.c.name, players.c.bot)
+    select(players.c.id, SHOWN_NAME, players.c.bot)
     .join_from(entrants, tournaments)
     .join(players, players.c.id == entrants.c.player_id)
     .where(entrants.c.tournament_id == bindparam("id"), entrants.c.player_id > bindparam("after"))

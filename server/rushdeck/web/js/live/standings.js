@@ -39,15 +39,18 @@ export function newerRace(known, incoming) {
   return { ...incoming, seats };
 }
 
-/** Seats in order of rank: the server's once it is final, and until then by the same rule.
+/** Seats in order of rank, by the server's rule. A replay's own ranks leave strikes out.
  * @param {Race} race @returns {(Seat & {rank: number})[]} */
 export function standings(race) {
   /** @param {Seat} a @param {Seat} b */
-  const compare = (a, b) => b.foundation - a.foundation || a.time_ms - b.time_ms;
+  const compare = (a, b) =>
+    Number(a.struck ?? 0) - Number(b.struck ?? 0) ||
+    b.foundation - a.foundation ||
+    a.time_ms - b.time_ms;
   return race.seats
     .map((seat) => {
-      const live = 1 + race.seats.filter((other) => compare(other, seat) < 0).length;
-      return { ...seat, rank: race.status === "finished" ? (seat.rank ?? live) : live };
+      const rank = 1 + race.seats.filter((other) => compare(other, seat) < 0).length;
+      return { ...seat, rank };
     })
     .sort((a, b) => a.rank - b.rank || a.seat - b.seat);
 }

@@ -111,7 +111,8 @@ function History({ id, own }) {
 function PastRace({ race, id }) {
   const seat = race.seats.find((each) => each.player.id === id && each.kind !== "ghost");
   const rivals = race.seats.filter((each) => each !== seat);
-  const place = rivals.length && seat?.rank ? `${ordinal(seat.rank)} · ` : "";
+  const ranked = rivals.length && seat?.rank ? `${ordinal(seat.rank)} · ` : "";
+  const place = seat?.struck ? "struck off · " : ranked;
   return html`<li><a class="row" href="#/race/${race.id}">
     <span class="row-main">
       <b>${raceLabel(race)}${rivals.length > 0 && html` against <${Names} players=${rivals.map(({ player }) => player)} />`}</b>

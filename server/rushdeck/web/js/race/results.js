@@ -37,6 +37,7 @@ function beatEverybody(race, seat) {
 /** @param {Race} race @param {Seat | null} seat */
 function headline(race, seat) {
   if (!seat) return race.tournament_id ? "Results at this table" : "Final standings";
+  if (seat.struck) return "Your result was struck off";
   if (seat.ended_by === "forfeit") return "You forfeited this round";
   if (beatEverybody(race, seat)) return "You won the race!";
   if (race.status !== "finished" || race.seats.length === 1 || race.tournament_id) {
