@@ -100,6 +100,7 @@ async def test_three_rounds_are_scored_by_the_rule_through_two_kills(sqlite_url,
     await place_at_the_table(server, entrant, 1)
     await organiser.confirm("End round 2", "End the round")
     await entrant.page.get_by_role("dialog").get_by_role("link", name="Back to the").click()
+    await expect(entrant.region("Schedule")).to_be_visible()
     await late.open("rules")
 
     await organiser.button("Results of Cat").click()
