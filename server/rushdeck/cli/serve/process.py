@@ -1,7 +1,6 @@
 """One serving process, from locking the database to its last ack."""
 
 import contextlib
-import gc
 import signal
 import socket
 import sys
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 
 from rushdeck.app.asgi import create_server
 from rushdeck.app.wiring import Services
+from rushdeck.cli.serve.full_collections import tune_garbage_collector
 from rushdeck.infra.db.connect import open_database
 from rushdeck.infra.db.server_lock import hold_server_lock
 from rushdeck.infra.db.url import parse_url
@@ -57,8 +57,7 @@ async def serve_until_stopped(
 def _avoid_pauses() -> None:
     """Whatever holds up the event loop holds up all play."""
     sys.setswitchinterval(0.001)  # The loop waits this long for a busy thread, at each system call.
-    gc.freeze()  # With the thresholds, young collections stay small and full ones rare.
-    gc.set_threshold(250, 2, 1000)
+    tune_garbage_collector()
 
 
 def stop() -> None:
