@@ -7,6 +7,7 @@ from sqlalchemy import select, update
 
 from rushdeck.app.wiring import create_admin
 from rushdeck.features.players.model.blocklist import MAX_ENTRIES, parse_blocklist
+from rushdeck.features.players.store import names
 from rushdeck.features.players.tables import players, withdrawn_names
 from rushdeck.protocol import Refusal
 from tests.support.operating import invoke
@@ -85,6 +86,56 @@ async def test_a_banned_players_name_is_hidden_until_the_ban_is_lifted(server, a
         for page in pages:
             text = json.dumps(await server.get(page, ada))
             assert ("Banned player" in text, "Turnip" in text) == (is_banned, not is_banned), page
+
+
+async def test_an_invitation_to_a_banned_player_does_not_name_them(server, admin):
+    turnip, ada = await server.sign_up("Turnip"), await server.sign_up("Ada")
+    await admin.set_banned(await admin.find("Turnip"), True)
+    body = {"variant": "double-gold-rush", "seats": 2, "invite": [turnip.id]}
+    answer = await server.request("POST", "/races", ada, json=body)
+    assert "is banned" in answer.text
+    assert "Turnip" not in answer.text
+
+
+async def test_names_that_swap_an_i_and_an_l_are_different_names(server):
+    for name in ("Lisa", "Ilsa", "Ilona", "Liona", "Ian", "Lan", "Eli", "Ell"):
+        assert await naming(server, name) is None, name
+
+
+async def test_a_name_of_ligatures_is_measured_by_what_they_spell(sqlite_server):
+    assert await naming(sqlite_server, "\ufdfa" * 6) == "bad_name"
+    for name in ("محمد \ufdfa", "괇" * 24, "ệ" * 24):
+        assert await naming(sqlite_server, name) is None, name
+
+
+async def test_only_so_many_names_share_a_skeleton(server, monkeypatch):
+    monkeypatch.setattr(names, "MAX_PER_SKELETON", 2)
+    codes = [await naming(server, name) for name in ("Lili", "Lill", "Liil")]
+    assert codes == [None, None, "name_taken"]
+
+
+@pytest.mark.parametrize(
+    ("other", "before", "after"), [("Ian", "Lan", "lan"), ("вера", "В\x65ра", "в\x65ра")]
+)
+async def test_a_change_of_case_cannot_make_a_look_alike(server, other, before, after):
+    await server.sign_up(other)
+    assert await naming(server, after, await server.sign_up(before)) == "name_taken"
+
+
+async def test_a_withdrawn_name_stays_so_in_another_case_or_with_a_dot(server, admin):
+    player = await server.sign_up("Брюква")
+    await admin.rename(await admin.find("Брюква"), "Player 7")
+    for again in ("брюква", "БРЮКВА", "Брюква."):
+        assert await naming(server, again, player) == "bad_name", again
+
+
+async def test_the_blocklist_reads_words_as_people_do(server, admin):
+    await admin.replace_blocklist("брюква\nТЫКВА\n*หี*\nकम\ncu\ncải\n*kale*\n*chili*\n🥕")
+    blocked = ("Брюква", "БРЮКВА", "тыква", "หีบ", "कम", "Cải", "Kále", "Ka le", "My k a l e s")
+    for name in (*blocked, "CH1LI", "Bo🥕"):
+        assert await naming(server, name) == "bad_name", name
+    for name in ("หมี", "काम", "Cúc", "Cai", "Erika Lee", "Achilles"):
+        assert await naming(server, name) is None, name
 
 
 async def test_the_blocklist_is_set_from_a_file(server, database_url, tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
-from rushdeck.features.players.model.lookalikes import require_not_reserved, skeleton
+from rushdeck.features.players.model.lookalikes import look_alike, skeleton
+from rushdeck.features.players.model.reserved import require_not_reserved
 from rushdeck.protocol import Refusal
 
 
@@ -11,6 +12,8 @@ from rushdeck.protocol import Refusal
         ("Alice", "AIice"),
         ("Alice", "\u0410LICE"),
         ("Bob", "\u0412\u041e\u0412"),
+        ("Alice", "aIice"),
+        ("Bill", "\u0412ILL"),
         ("Bob", "B0b"),
         ("Sam", "Sarn"),
         ("Sam", "\u0405AM"),
@@ -20,6 +23,7 @@ from rushdeck.protocol import Refusal
 )
 def test_names_that_look_alike_have_one_skeleton(one, other):
     assert skeleton(one) == skeleton(other)
+    assert look_alike(one, other)
 
 
 @pytest.mark.parametrize(
@@ -35,15 +39,18 @@ def test_names_that_people_can_tell_apart_do_not(one, other):
     [
         *("Admin", "\u0410dmin", "ADM1N", "a.d.m.i.n", "admin2", "TheAdmin", "M0derator 2"),
         *("Rushdeck", "Rushdeck Support", "System", "mod_1", "Banned player", "De1eted player"),
+        *("Admin™", "ADMINBob", "The\u0410dmin", "adm1n2", "Real A d m i n", "Ádmin", "Ad min 2"),
+        *("Rushdeck Team", "Official Rushdeck", "rushdeckadmin", "Banned_player", "Hard b0t"),
     ],
 )
 def test_a_reserved_name_is_refused(name):
-    with pytest.raises(Refusal, match=r"staff|have gone"):
+    with pytest.raises(Refusal, match=r"staff|have gone|bots"):
         require_not_reserved(name)
 
 
 @pytest.mark.parametrize(
-    "name", ["Badminton", "Falstaff", "Solar System", "Modesty", "Rushdeck fan"]
+    "name",
+    ["Badminton", "Falstaff", "Solar System", "Modesty", "Rushdeck fan", "Team", "Hard bot 2"],
 )
 def test_a_name_that_only_resembles_one_is_not(name):
     assert require_not_reserved(name) is None

@@ -35,6 +35,8 @@ def change_account(conn: Connection, player_id: str, change: AccountChange) -> A
         if name_key(name) != name_key(was.name):
             names.require_not_withdrawn(conn, player_id, name)
             names.require_available(conn, player_id, name)
+        else:
+            names.require_no_look_alike(conn, player_id, name, was.name)
         set_name(conn, player_id, name)
     if bot and not was_bot:
         set_columns(conn, player_id, bot=True)

@@ -89,7 +89,7 @@ def _invitable(conn: Connection, host_id: str, ids: list[str], max_unanswered: i
         if row.deleted_at is not None:
             raise Refusal(ErrorCode.NOT_FOUND, f"The player {id_} has deleted their account.")
         if row.banned_at is not None:
-            raise Refusal(ErrorCode.FORBIDDEN, f"{row.name} is banned from the server.")
+            raise Refusal(ErrorCode.FORBIDDEN, f"The player {id_} is banned from the server.")
         if id_ in blocked:
             raise Refusal(ErrorCode.FORBIDDEN, f"You have blocked {row.name}. Unblock them first.")
         if id_ in blockers:

@@ -1,20 +1,14 @@
-"""Names that look alike, by Unicode's confusables data, and the words that a name may not hold."""
+"""Names that look alike, by Unicode's confusables data."""
 
-import re
 import unicodedata
 
 from confusable_homoglyphs.confusables import confusables_data
 
-from rushdeck.features.players.model.names import BANNED_NAME, DELETED_NAME, name_key
-from rushdeck.protocol import ErrorCode, Refusal
-
-STAFF_WORDS = ("admin", "admins", "administrator", "moderator", "moderators", "staff", "sysop")
-STAFF_NAMES = ("mod", "mods", "official", "operator", "rushdeck", "server", "support", "system")
-"""Ordinary words beside another, so they are refused only alone or after the product's name."""
+from rushdeck.features.players.model.names import name_key
 
 _DIRECTION_MARK = "\u200e"
-_SEPARATORS = re.compile(r"[\W_]+")
-_DIGITS_OR_CAPITAL = re.compile(r"\d+|(?<=[a-z])(?=[A-Z])")
+_CAPITAL_L = "\0"
+"""Stands in for it through case folding, since only a small L passes for an I or a 1."""
 
 
 def _prototypes() -> dict[int, str]:
@@ -31,34 +25,29 @@ def _prototypes() -> dict[int, str]:
 _PROTOTYPES = _prototypes()
 
 
+def look_alike(one: str, other: str) -> bool:
+    """Whether they do as written, or with both in one case. `Lisa` and `Ilsa` never do."""
+    return any(_look(case(one)) == _look(case(other)) for case in (str, str.lower, str.upper))
+
+
 def skeleton(name: str) -> str:
-    """Two names look alike if their skeletons are equal. This is UTS #39's, ignoring case.
-
-    A capital I passes for a small L, so with case ignored an i has to as well.
-    """
-    folded = name_key(unicodedata.normalize("NFKD", name).translate(_PROTOTYPES))
-    return unicodedata.normalize("NFD", folded).translate(_PROTOTYPES).casefold().replace("i", "l")
+    """The key by which to find names that may `look_alike`. An i and an l are one letter in it."""
+    return _look(name).replace(_CAPITAL_L, "l").replace("i", "l")
 
 
-def spaced_words(name: str) -> list[str]:
-    """The skeletons of a name's words, with a space on each side, in each way that it splits."""
-    words = words_of(name)
-    return [
-        f" {' '.join(each)} "
-        for each in (words, ["".join(words)], words_of(_DIGITS_OR_CAPITAL.sub(" ", name)))
-    ]
+def small_letters(text: str) -> str:
+    """The text in lower case, with each character replaced by the usual one of its look."""
+    return _look(text.lower()).replace(_CAPITAL_L, "l")
 
 
-def require_not_reserved(name: str) -> None:
-    splits = spaced_words(name)
-    whole_names = {skeleton(lead + staff) for staff in STAFF_NAMES for lead in ("", "rushdeck")}
-    if any(f" {skeleton(word)} " in split for word in STAFF_WORDS for split in splits) or any(
-        split.replace(" ", "") in whole_names for split in splits
-    ):
-        raise Refusal(ErrorCode.BAD_NAME, "That name could be taken for the server's staff.")
-    if skeleton(name) in (skeleton(BANNED_NAME), skeleton(DELETED_NAME)):
-        raise Refusal(ErrorCode.BAD_NAME, "That name is kept for accounts that have gone.")
+def readings(text: str) -> set[str]:
+    """The `small_letters` that the text may be taken for. `1` is an i in one and an l in others."""
+    looks = _look(text), _look(text.upper()).replace("l", "i")
+    return {small_letters(text), *(look.replace(_CAPITAL_L, "l") for look in looks)}
 
 
-def words_of(text: str) -> list[str]:
-    return [word for word in _SEPARATORS.split(skeleton(text)) if word]
+def _look(text: str) -> str:
+    """The skeleton of UTS #39, ignoring case."""
+    mapped = unicodedata.normalize("NFKD", text).translate(_PROTOTYPES)
+    folded = name_key(mapped.replace("L", _CAPITAL_L))
+    return unicodedata.normalize("NFD", folded).translate(_PROTOTYPES).casefold()

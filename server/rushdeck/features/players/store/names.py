@@ -1,21 +1,28 @@
 """Which names may be taken. A name that a player already has is never checked again."""
 
+import unicodedata
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, Text, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, Text, bindparam, delete, insert, select, update
 
-from rushdeck.features.players.model import lookalikes
-from rushdeck.features.players.model.lookalikes import skeleton
+from rushdeck.features.players.model.blocklist import text_to_search
+from rushdeck.features.players.model.lookalikes import look_alike, skeleton
 from rushdeck.features.players.model.names import name_key
+from rushdeck.features.players.model.reserved import require_not_reserved
+from rushdeck.features.players.model.words import words_of
 from rushdeck.features.players.tables import blocklist, players, withdrawn_names
 from rushdeck.infra.db.dialects import upsert
 from rushdeck.protocol import ErrorCode, Refusal
 
 ROWS_PER_BATCH = 100
+MAX_SPELLED_LENGTH = 100
+"""One ligature may spell 18 letters, and each is compared with the whole blocklist."""
+MAX_PER_SKELETON = 100
+"""Names that differ only in i and l. A new one is compared with each."""
 
-_SPLITS = ("words", "joined", "parts")
 _BLOCKED = select(blocklist.c.entry).where(
-    or_(*(bindparam(split, type_=Text).like(blocklist.c.pattern) for split in _SPLITS))
+    bindparam("text", type_=Text).like(blocklist.c.pattern)
+    | blocklist.c.pattern.in_(bindparam("whole"))
 )
 _ALIKE = select(players.c.name).where(
     players.c.name_skeleton == bindparam("skeleton"), players.c.id != bindparam("id")
@@ -33,20 +40,31 @@ def name_taken(name: str) -> Refusal:
 
 def require_available(conn: Connection, player_id: str, name: str) -> None:
     """The unique key has the last word on equal names."""
-    own = skeleton(name)
-    lookalikes.require_not_reserved(name)
-    splits = dict(zip(_SPLITS, lookalikes.spaced_words(name), strict=True))
-    if conn.scalar(_BLOCKED, splits):
+    if len(unicodedata.normalize("NFKD", name)) > MAX_SPELLED_LENGTH:
+        message = f"A name has at most {MAX_SPELLED_LENGTH} characters with ligatures spelled out."
+        raise Refusal(ErrorCode.BAD_NAME, message)
+    require_not_reserved(name)
+    text, whole = text_to_search(name)
+    if conn.scalar(_BLOCKED, {"text": text, "whole": whole}):
         raise Refusal(ErrorCode.BAD_NAME, "That name holds a word that this server does not allow.")
-    for other in conn.scalars(_ALIKE, {"skeleton": own, "id": player_id}).all():
-        if name_key(other) == name_key(name):
-            raise name_taken(name)
-        if skeleton(other) == own:  # An older release may have renamed or deleted its player.
-            raise Refusal(ErrorCode.NAME_TAKEN, f"{name} looks too like another player's name.")
+    require_no_look_alike(conn, player_id, name)
+
+
+def require_no_look_alike(conn: Connection, player_id: str, name: str, old: str = "") -> None:
+    """Those that the player's `old` name already had do not count."""
+    similar = _ALIKE.limit(MAX_PER_SKELETON)
+    others = conn.scalars(similar, {"skeleton": skeleton(name), "id": player_id}).all()
+    if any(name_key(other) == name_key(name) for other in others):
+        raise name_taken(name)
+    had = skeleton(old) == skeleton(name)
+    if (len(others) == MAX_PER_SKELETON and not had) or any(
+        look_alike(other, name) and not (had and look_alike(other, old)) for other in others
+    ):
+        raise Refusal(ErrorCode.NAME_TAKEN, f"{name} looks too like another player's name.")
 
 
 def require_not_withdrawn(conn: Connection, player_id: str, name: str) -> None:
-    if skeleton(name) in map(skeleton, withdrawn_from(conn, player_id)):
+    if any(_is_much_the_same(old, name) for old in withdrawn_from(conn, player_id)):
         raise Refusal(ErrorCode.BAD_NAME, "The operator has taken that name from you.")
 
 
@@ -59,7 +77,7 @@ def withdraw(conn: Connection, player_id: str, name: str, *, given: str) -> None
     """Giving a player an old name back lifts its withdrawal."""
     row = upsert(conn, withdrawn_names).values(player_id=player_id, name=name)
     conn.execute(row.on_conflict_do_nothing())
-    lifted = [old for old in withdrawn_from(conn, player_id) if skeleton(old) == skeleton(given)]
+    lifted = [old for old in withdrawn_from(conn, player_id) if _is_much_the_same(old, given)]
     theirs = delete(withdrawn_names).filter_by(player_id=player_id)
     conn.execute(theirs.where(withdrawn_names.c.name.in_(lifted)))
 
@@ -99,3 +117,9 @@ def store_skeletons(conn: Connection, player_ids: list[str]) -> int:
     if wrong:
         conn.execute(update(players).where(players.c.id == bindparam("who")), wrong)
     return len(wrong)
+
+
+def _is_much_the_same(one: str, other: str) -> bool:
+    """Whether they look alike, with or without their spaces and punctuation."""
+    bare, other_bare = "".join(words_of(one)), "".join(words_of(other))
+    return look_alike(one, other) or (bool(bare) and look_alike(bare, other_bare))
