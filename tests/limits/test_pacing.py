@@ -6,9 +6,11 @@ import pytest
 
 from rushdeck.features.live.service import move_writer
 from rushdeck.features.races.store.read import find_seat
+from rushdeck.infra.runtime.limits import Limits
 from tests.support.limits import coming_from, until
 
 BUSY, OTHER = "127.0.0.1", "203.0.113.2"
+PLACES = Limits().max_requests_per_address
 
 
 @pytest.fixture
@@ -38,6 +40,50 @@ async def test_once_a_player_moves_an_address_waits_its_turn_but_not_to_move(
         assert (await socket.move(2, "d"))["type"] == "ack"
         assert (await server.post(f"{path}/moves", player, n=3, move="d"))["n"] == 3
     await paced
+
+
+async def crowd_of(turns, count, ask):
+    """Enough callers to hold every one of an address's places, all waiting for their turn."""
+    crowd = asyncio.gather(*(ask() for _ in range(count)))
+    await until(lambda: turns.waiting == count)
+    return crowd
+
+
+async def test_a_move_over_rest_does_not_wait_for_a_place_behind_paced_requests(
+    sqlite_server, playing
+):
+    server, (race, player, turns) = sqlite_server, playing
+    path = f"/races/{race['id']}"
+    await server.post(f"{path}/moves", player, n=1, move="d")
+    async with turns.slot(f"{BUSY} in play"):
+        crowd = await crowd_of(turns, PLACES, lambda: server.get(path))
+        assert (await server.post(f"{path}/moves", player, n=2, move="d"))["n"] == 2
+        assert turns.waiting == PLACES
+    await crowd
+
+
+async def test_a_player_reconnects_while_their_addresss_spectators_are_paced(
+    sqlite_server, playing
+):
+    server, (race, player, turns) = sqlite_server, playing
+    await server.post(f"/races/{race['id']}/moves", player, n=1, move="d")
+    async with turns.slot(BUSY):
+        crowd = await crowd_of(turns, PLACES, lambda: server.socket(race, None))
+        socket = await server.socket(race, player)
+        assert (await socket.move(2, "d"))["type"] == "ack"
+        assert turns.waiting == PLACES
+    await crowd
+
+
+async def test_an_open_race_loads_for_its_player_while_their_addresss_downloads_are_paced(
+    sqlite_server, playing
+):
+    server, (_, player, turns) = sqlite_server, playing
+    race = await server.race([player], open=True)
+    await server.post(f"/races/{race['id']}/moves", player, n=1, move="d")
+    async with turns.slot(f"{BUSY} costly"):
+        socket = await server.socket(race, player)
+        assert (await socket.move(2, "d"))["type"] == "ack"
 
 
 async def test_the_servers_own_opponents_cause_no_pacing(sqlite_server, playing):

@@ -42,11 +42,12 @@ class Endpoint:
             admission.requests.spend(address)
             if not operation.in_play:
                 admission.admit_new_work()
-            async with admission.in_progress(address, in_play=operation.in_play):
+            in_play, is_move = operation.in_play, operation.is_move
+            async with admission.in_progress(address, in_play=in_play, is_move=is_move):
                 writes = operation.method != "GET"
-                if not operation.is_move:
-                    await admission.pace(address, in_play=operation.in_play, writes=writes)
-                if not (operation.in_play and writes):
+                if not is_move:
+                    await admission.pace(address, in_play=in_play, writes=writes)
+                if not (in_play and writes):
                     await admission.queue.wait()
                 return await self._answer(operation, request, address)
         except Refusal as refusal:

@@ -9,6 +9,7 @@ from rushdeck.infra.runtime.limits import Limits
 from rushdeck.rules import deal, parse_move
 from tests.solver.endgames import wins
 from tests.support import competition
+from tests.support.limits import coming_from, until
 from tests.support.positions import GOLD, after
 
 
@@ -66,6 +67,18 @@ async def test_two_processes_make_one_analysis_and_both_serve_it(database_url, s
     assert first == second
     assert first["divergence"] is None
     assert [one.services.cpu_worker.pid, other.services.cpu_worker.pid].count(None) == 1
+
+
+async def test_a_poll_that_waited_while_the_analysis_was_made_gets_it(sqlite_server):
+    server = sqlite_server
+    race, queue = await finished(server, ["d"]), server.services.admission.costly.queue
+    async with queue.slot("203.0.113.2"):
+        poll = asyncio.create_task(
+            server.request("GET", path(race), headers=coming_from("203.0.113.2"))
+        )
+        await until(lambda: queue.waiting == 1)
+        (analysis,) = await analysed(race, server)
+    assert (await poll).json() == analysis
 
 
 async def test_an_analysis_left_by_a_dead_process_is_taken_up_again(server):

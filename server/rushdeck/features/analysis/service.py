@@ -52,10 +52,12 @@ class Analyses:
 
     async def of(self, budget: Budget, race_id: str) -> Analysis:
         """The stored result, or else `pending`. Queues the analysis if nobody is running it."""
-        if known := await self._db.read_quick(store.read_analysis, race_id, self._clock.now()):
+        if known := await self._known(race_id):
             return known
         race = await budget.read(self._db, load_race, race_id)
         seal.require_unsealed(race)
+        if known := await self._known(race_id):  # Made for somebody else during the wait.
+            return known
         if race_id not in self._queued:
             self._require_room(budget.address)
             searched = min(len(race.seats), POSITIONS_PER_RACE // POSITIONS_PER_SEAT)
@@ -64,6 +66,10 @@ class Analyses:
             self._queued[race_id] = budget.address
             self._scheduler.spawn(self._analyse_queued(race, budget.address))
         return store.PENDING
+
+    async def _known(self, race_id: str) -> Analysis | None:
+        stored = await self._db.read_quick(store.read_analysis, race_id, self._clock.now())
+        return stored or (store.PENDING if race_id in self._queued else None)
 
     def _require_room(self, address: str) -> None:
         most = self._limits.max_queued_analyses

@@ -99,12 +99,18 @@ class Admission:
         accounts = [(self.requests if in_play else self.costs, address)]
         if player_id:
             accounts.append((self._players, f"{player_id} in play" if in_play else player_id))
-        on_charge = partial(self._add_cost, _client(address, in_play))
-        return Budget(address, accounts, self.costly, is_gone, on_charge)
+        client = _client(address, in_play)
+        on_charge = partial(self._add_cost, client)
+        return Budget(address, client, accounts, self.costly, is_gone, on_charge)
 
-    def in_progress(self, address: str, *, in_play: bool) -> AbstractAsyncContextManager[None]:
-        """Hold one of the address's places. So no one address can make an overload."""
-        return self._in_progress.slot(_client(address, in_play))
+    def in_progress(
+        self, address: str, *, in_play: bool, is_move: bool = False
+    ) -> AbstractAsyncContextManager[None]:
+        """Hold one of the address's places. So no one address can make an overload.
+
+        Moves have places of their own, since other requests hold theirs while they are paced.
+        """
+        return self._in_progress.slot(f"{address} moves" if is_move else _client(address, in_play))
 
     async def pace(self, address: str, *, in_play: bool, writes: bool) -> None:
         """Wait until the address may begin a request. Moves do not ask."""

@@ -43,14 +43,14 @@ class CostlyWork:
         """Callers with one `key` share a run that began after they asked, so none is stale."""
         result: asyncio.Future[T] = self._not_begun.setdefault(key, asyncio.Future())
         now = asyncio.get_running_loop().time
-        async with self._pacer.pace_costly(budget.address), self.queue.slot(budget.address):
+        async with self._pacer.pace_costly(budget.paced_as), self.queue.slot(budget.address):
             await budget.require_client()
             if self._not_begun.get(key) is result:
                 del self._not_begun[key]
                 began = now()
                 # A task of its own, so that it outlives a caller who is cancelled.
                 await asyncio.wait([self._scheduler.spawn(_fulfil(result, work))])
-                self._pacer.add(budget.address, now() - began, is_done=True)
+                self._pacer.add(budget.paced_as, now() - began, is_done=True)
         return await asyncio.shield(result)
 
 
@@ -70,12 +70,13 @@ class Budget:
     def __init__(
         self,
         address: str,
+        paced_as: str,
         accounts: list[tuple[RateLimiter, str]],
         costly: CostlyWork,
         is_gone: Callable[[], Awaitable[bool]],
         on_charge: Callable[[int], None],
     ) -> None:
-        self.address, self._on_charge = address, on_charge
+        self.address, self.paced_as, self._on_charge = address, paced_as, on_charge
         self._accounts, self._costly, self._is_gone = accounts, costly, is_gone
 
     def charge(self, cost: int) -> None:

@@ -199,7 +199,7 @@ class Session:
             case Ready():
                 _, player_id = self._require_seat()
                 async with self._pay_for_edit():
-                    await self._pace(writes=True)
+                    await self._sessions.admission.pace(self.address, in_play=True, writes=True)
                     await self._sessions.races.ready(self.feed.race_id, player_id)
             case Resign():
                 seat, player_id = self._require_seat()
@@ -213,18 +213,17 @@ class Session:
         sessions = self._sessions
         async with sessions.admission.in_progress(self.address, in_play=True):
             await sessions.registry.greet(self, token)
-            await self._pace(writes=False)
+        # A spectator who is being paced must not hold a place that a player needs.
+        race = self.feed.race
+        in_play = bool(race.seat_of(self.player_id) if race else self.player_id)
+        async with sessions.admission.in_progress(self.address, in_play=in_play):
+            await sessions.admission.pace(self.address, in_play=in_play, writes=False)
             if self in self.feed.watchers:
                 sessions.admission.requests.spend(self.address)  # The first came with the socket.
             elif not self.has_ended:
                 await sessions.feeds.follow(self.feed)
             await self._sync(await self.feed.refresh(self._pay_for_state))
         self.rejected_at = None
-
-    async def _pace(self, *, writes: bool) -> None:
-        race = self.feed.race
-        in_play = bool(race.seat_of(self.player_id) if race else self.player_id)
-        await self._sessions.admission.pace(self.address, in_play=in_play, writes=writes)
 
     def _pay_for_state(self, race: Race) -> Budget:
         seat, seats = race.seat_of(self.player_id), len(race.seats)
