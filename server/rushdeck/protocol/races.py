@@ -64,7 +64,10 @@ class Seat(Struct, kw_only=True):
 
 
 class Departure(Struct):
-    """A player who lost a seat. `reason` is `declined`, `kicked`, `left_out` or `removed`."""
+    """A player who lost a seat.
+
+    `reason` is `declined`, `uninvited`, `kicked`, `left_out` or `removed`.
+    """
 
     player: Player
     reason: str

@@ -32,8 +32,10 @@ async def test_a_socket_shows_each_viewer_only_the_departures_that_they_may_know
     sockets = [await server.socket(race, who) for who in (None, *players)]
     await act(server, race, ada, "kick", seat=1)
     seen = [departed((await socket.next("race"))["race"]) for socket in sockets]
-    declined, kicked = (cy.id, "declined"), (bo.id, "kicked")
-    assert seen == [[], [declined, kicked], [kicked], [declined]]
+    declined, uninvited = (cy.id, "declined"), (bo.id, "uninvited")
+    assert seen == [[], [declined, uninvited], [uninvited], [declined]]
+    again = await server.request("POST", f"/races/{race['id']}/join", bo)
+    assert again.json()["error"]["message"] == "Your invitation to this race was withdrawn."
 
 
 async def test_of_an_accept_and_a_decline_at_once_one_wins_whole(server):

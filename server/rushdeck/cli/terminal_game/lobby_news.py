@@ -4,9 +4,14 @@ from rushdeck.protocol import Race
 
 _DEPARTURES = {
     "declined": "declined",
+    "uninvited": "is no longer invited",
     "kicked": "was removed by the host",
     "left_out": "did not answer in time",
     "removed": "can no longer play",
+}
+_OWN_DEPARTURES = {
+    "uninvited": "Your invitation was withdrawn.",
+    "kicked": "The host removed you from the race.",
 }
 _CANCELLATIONS = {
     "host": "The host cancelled the race.",
@@ -40,5 +45,5 @@ def why_out(race: Race, player_id: str) -> str | None:
         return _CANCELLATIONS.get(race.cancel_reason or "", "The lobby was closed.")
     if any(seat.player.id == player_id for seat in race.seats):
         return None
-    was_kicked = any(g.player.id == player_id and g.reason == "kicked" for g in race.departed)
-    return "The host removed you from the race." if was_kicked else "You are no longer in the race."
+    reason = next((gone.reason for gone in race.departed if gone.player.id == player_id), "")
+    return _OWN_DEPARTURES.get(reason, "You are no longer in the race.")

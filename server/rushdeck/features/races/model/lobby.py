@@ -26,7 +26,9 @@ def join(race: Race, player: Player, now: int) -> None:
     _require_free_seat(race)
     if not race.policy.joinable:
         raise Refusal(ErrorCode.FORBIDDEN, "Only matchmaking seats players in this race.")
-    if (gone := race.departure_of(player.id)) and gone.reason == "kicked":
+    if (gone := race.departure_of(player.id)) and gone.is_barred:
+        if gone.reason == "uninvited":
+            raise Refusal(ErrorCode.FORBIDDEN, "Your invitation to this race was withdrawn.")
         raise Refusal(ErrorCode.FORBIDDEN, "The host has removed you from this race.")
     seat_player(race, player, now)
 
@@ -113,7 +115,7 @@ def unseat(race: Race, seat: Seat, reason: str | None, now: int) -> None:
     if reason and seat.player and seat.kind == "player":
         departures = [*race.departures, Departure(seat.player, reason)]
         if len(departures) > MAX_DEPARTURES:  # A kick is forgotten last, since it bars the player.
-            departures.remove(min(departures[:-1], key=lambda gone: gone.reason == "kicked"))
+            departures.remove(min(departures[:-1], key=lambda gone: gone.is_barred))
         race.departures, race.has_departures = tuple(departures), True
 
 

@@ -33,6 +33,11 @@ class Departure(NamedTuple):
     player: Player
     reason: str
 
+    @property
+    def is_barred(self) -> bool:
+        """Whether the player needs a new invitation to come back."""
+        return self.reason in ("kicked", "uninvited")
+
 
 @dataclass(slots=True, kw_only=True)
 class Seat:

@@ -37,7 +37,7 @@ def kick(race: Race, host_id: str, wanted: Kick, now: int) -> None:
         raise Refusal(ErrorCode.NOT_FOUND, f"Nobody sits in seat {wanted.seat}.")
     if seat is host:
         raise Refusal(ErrorCode.BAD_REQUEST, "That is your own seat. Leave or cancel instead.")
-    lobby.unseat(race, seat, "kicked", now)
+    lobby.unseat(race, seat, "uninvited" if seat.invited else "kicked", now)
 
 
 def block(race: Race, player_id: str, blocked_id: str, now: int) -> None:
@@ -49,7 +49,7 @@ def block(race: Race, player_id: str, blocked_id: str, now: int) -> None:
     if own and own.invited and race.inviter_of(own) == blocked_id:
         lobby.unseat(race, own, "declined", now)
     if theirs and theirs.invited and (is_host or race.inviter_of(theirs) == player_id):
-        lobby.unseat(race, theirs, "kicked", now)
+        lobby.unseat(race, theirs, "uninvited", now)
 
 
 def cancel(race: Race, host_id: str, now: int) -> None:

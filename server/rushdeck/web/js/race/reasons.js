@@ -39,16 +39,20 @@ export function ownDeparture({ departed }, noun = "this race") {
   /** @type {Record<string, string>} */
   const words = {
     declined: `You declined ${noun}.`,
+    uninvited: `Your invitation to ${noun} was withdrawn.`,
     kicked: `The host removed you from ${noun}.`,
     left_out: `The others started ${noun} without you.`,
   };
   return words[reason] ?? `You are no longer in ${noun}.`;
 }
 
+/** Whether a player who left for this reason needs a new invitation. @param {string} reason */
+export const bars = (reason) => reason === "kicked" || reason === "uninvited";
+
 /** Who else is not coming. Those whom the host removed need no mention. @param {Race} race */
 export const otherDepartures = ({ departed }) =>
   departed
-    .filter(({ player, reason }) => !isMe(player) && reason !== "kicked")
+    .filter(({ player, reason }) => !isMe(player) && !bars(reason))
     .map(({ player, reason }) =>
       reason === "declined"
         ? `${isolate(player.name)} declined.`

@@ -13,7 +13,7 @@ import { useAction, useTicks } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { asPlayer } from "../ui/identity.js";
 import { html, useState } from "../view.js";
-import { otherDepartures, ownDeparture } from "./reasons.js";
+import { bars, otherDepartures, ownDeparture } from "./reasons.js";
 import { SeatList } from "./seat-list.js";
 
 const DEPARTURES_SHOWN = 3;
@@ -28,14 +28,14 @@ export function Seating({ live, race }) {
   const hosting = seated && seat.seat === race.host;
   const free = race.capacity - race.seats.length;
   const accepted = race.seats.filter(({ invited }) => !invited);
-  const kicked = race.departed.some(({ player, reason }) => isMe(player) && reason === "kicked");
+  const barred = race.departed.some(({ player, reason }) => isMe(player) && bars(reason));
   const news = ownDeparture(race) ?? otherDepartures(race).slice(-DEPARTURES_SHOWN).join(" ");
   const leave = () => post(`races/${race.id}/leave`).then(() => go("#/"));
   // The main buttons are above the seats, where a long list cannot push them off a phone's screen.
   return html`
     ${news && html`<p class="callout" role="status">${news}</p>`}
     <div class="buttons fill">
-      ${!seat && free > 0 && !kicked && html`<${ActionButton} look="button primary" action=${ask(race, "join")}>Join the race<//>`}
+      ${!seat && free > 0 && !barred && html`<${ActionButton} look="button primary" action=${ask(race, "join")}>Join the race<//>`}
       ${seat?.invited && html`<${Answer} id=${race.id} warned />`}
       ${seated && !seat.ready && html`<${ActionButton} look="button primary" action=${ask(race, "ready")}>I'm ready<//>`}
       ${hosting && accepted.length > 1 && html`<${ActionButton} action=${ask(race, "start")}>Start now<//>`}
