@@ -14,6 +14,7 @@ from tests.support.competition import BOARDS, DAILY, DAY_S, attempt, duel, seek,
 STAY_SMALL = {"alembic_version", "dailies", "deal_pool", "leases", "pulse", "queue", "race_changes"}
 STAY_SMALL |= {"club_scores", "club_places"}  # Subqueries with a row for each member of one club.
 STAY_SMALL |= {"latest_games", "latest_races"}  # Subqueries with a limit.
+STAY_SMALL |= {"name_blocklist"}  # It has a limit of entries.
 ONLY_PENDING_ROWS = re.compile(r"SCAN races USING (COVERING )?INDEX ix_races_unnumbered")
 
 
@@ -23,7 +24,7 @@ def statements():
     seen = {}
 
     def note(conn, cursor, statement, parameters, context, many):
-        seen[statement] = parameters[0] if many else parameters
+        seen[statement] = parameters[0] if isinstance(parameters, list) else parameters
 
     event.listen(Engine, "before_cursor_execute", note)
     yield seen
