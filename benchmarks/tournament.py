@@ -56,6 +56,8 @@ class Start:
 
 @dataclass
 class Close:
+    last_board_s: float
+    """From the round's `starts_at`. There is no target for so large a field."""
     seconds: float
     """Until the round was scored, and every entrant had been told of its end."""
     quiet: Latency
@@ -171,7 +173,7 @@ async def close(database: str, entrants: int, cores: set[int] | None, quiet_s: f
         LoadRun(RushdeckTarget(live.server.url), BYSTANDERS) as others,
     ):
         await others.set_up()
-        await live.play(MAX_INBOXES)
+        starts_at = await live.play(MAX_INBOXES)
         gc.freeze()
         await _acks_during(others, lambda: asyncio.sleep(quiet_s))
         quiet = await _acks_during(others, lambda: asyncio.sleep(quiet_s))
@@ -185,7 +187,9 @@ async def close(database: str, entrants: int, cores: set[int] | None, quiet_s: f
         closing = await _acks_during(others, end_round)
         errors = dict(others.metrics.errors)
         faults = await live.faults() + [f"Other players met errors: {errors}."] * bool(errors)
-        return Close(took_s[0], quiet, closing, faults)
+        return Close(
+            max(live.field.board_at.values()) - starts_at, took_s[0], quiet, closing, faults
+        )
 
 
 async def _acks_during(run: LoadRun, work: Callable[[], Awaitable[None]]) -> Latency:
@@ -256,6 +260,7 @@ def _report_start(database: str, entrants: int | None, cores: set[int] | None) -
 def _report_close(database: str, entrants: int | None, cores: set[int] | None) -> list[str]:
     run = run_fast(close(database, entrants := entrants or MAX_ENTRANTS, cores))
     click.echo(f"close of a live round of {entrants:,}, on {database}: {run.seconds:.1f} s")
+    click.echo(f"  s from its start to the last board: {run.last_board_s:.1f}")
     for when, acks in ("before", run.quiet), ("during", run.closing):
         figures = f"p50 {acks.p50_ms:.0f}, p99 {acks.p99_ms:.0f}, max {acks.max_ms:.0f}"
         click.echo(f"  ack ms of others {when} it: {figures}, of {acks.count:,}")

@@ -9,7 +9,7 @@ from rushdeck.loadtest.run import Plan
 
 ACKS = Latency(p50_ms=1, p99_ms=2, max_ms=100, count=9)
 START = Start(seated_ms=-5000, boards_ms=[3, 1000], faults=[])
-CLOSE = Close(seconds=1, quiet=ACKS, closing=ACKS, faults=[])
+CLOSE = Close(last_board_s=1, seconds=1, quiet=ACKS, closing=ACKS, faults=[])
 PAGES = Pages({DAILY: [4, 4], RUNNING: [1, 11], CLOSED: [6]}, faults=[])
 
 
