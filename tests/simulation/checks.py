@@ -131,9 +131,12 @@ def _check_origins(moves, offers):
 
 def _check_result(world, race_id):
     states = [facts[race_id] for facts in world.disk.history if race_id in facts]
-    results = [(state.stored, state.ranks) for state in states if state.status == "finished"]
+    results = [state for state in states if state.status == "finished"]
     require(states[-1].status in ("finished", "cancelled"), "A race never ended.", race_id)
-    require(all(result == results[0] for result in results), "A race has two results.", results)
+    for result in results:  # Only a strike may change the ranks.
+        first = next(other for other in results if other.struck == result.struck)
+        is_same = (result.stored, result.ranks) == (results[0].stored, first.ranks)
+        require(is_same, "A race has two results.", results)
     if results:
         require(states[-1].unsealed, "A finished race stays sealed.", race_id)
         try:

@@ -27,7 +27,7 @@ class Disclosure:
         if "commitment" in message and "status" in message:
             message = {"race": message}
         if "race" in message:
-            self._check_race(message["race"])
+            self._check_race(message["race"], is_replay="seats" in message)
         if message.get("type") == "ack":
             self._check_event(self._own, message, "An ack")
         if message.get("board"):
@@ -81,15 +81,17 @@ class Disclosure:
             is_hidden = position.stock or any(down for down, _ in position.tableau)
             require(not is_hidden, "Leak: a finishing line while cards are hidden.")
 
-    def _check_race(self, race):
+    def _check_race(self, race, is_replay):
         if race["status"] not in ("running", "finished"):
             return
         games = [self._game(seat["seat"], seat["n"], "A standing") for seat in race["seats"]]
-        for seat, game, rank in zip(race["seats"], games, ranks(games), strict=True):
+        struck = {seat["seat"] for seat in race["seats"] if seat["struck"] and not is_replay}
+        places = ranks(games, [seat["seat"] in struck for seat in race["seats"]])
+        for seat, game, rank in zip(race["seats"], games, places, strict=True):
             told = seat["status"], seat["foundation"], seat["time_ms"], seat["rank"]
             rebuilt = game.status, game.foundation, game.time_ms, rank
             require(told == rebuilt, "Live standings differ from rebuilt ones:", told, rebuilt)
-        if race["status"] == "finished":
+        if race["status"] == "finished" and struck == self._facts.struck:
             told = {seat["seat"]: seat["rank"] for seat in race["seats"]}
             require(told == self._facts.ranks, "A result was told that is not the stored one.")
 

@@ -16,7 +16,7 @@ from tests.simulation.template import template
 URL = make_url("sqlite://")
 _FACTS = """
     SELECT races.id, races.status, coalesce(dailies.unsealed, round_deals.unsealed, TRUE),
-           number, n, rank, CASE seats.kind WHEN 'player' THEN player_id END
+           number, n, rank, struck, CASE seats.kind WHEN 'player' THEN player_id END
     FROM races JOIN seats ON race_id = races.id
     LEFT JOIN dailies ON dailies.variant = races.variant AND dailies.day = races.day
     LEFT JOIN round_deals USING (tournament_id, round)
@@ -48,6 +48,7 @@ class RaceFacts(NamedTuple):
     """Each seat's number of events."""
     ranks: dict[int, int | None]
     seat_of: dict[str | None, int]
+    struck: set[int]
 
 
 class RoundFacts(NamedTuple):
@@ -153,13 +154,18 @@ class Disk:
 
     def _note_facts(self):
         facts = {}
-        for race_id, status, deal_over, number, n, rank, player_id in self.sql.execute(_FACTS):
+        for race_id, status, deal_over, *seat in self.sql.execute(_FACTS):
+            number, n, rank, struck, player_id = seat
             if race_id not in facts:
-                facts[race_id] = RaceFacts(status, status == "finished" and deal_over, {}, {}, {})
+                facts[race_id] = RaceFacts(
+                    status, status == "finished" and deal_over, {}, {}, {}, set()
+                )
             if status in ("running", "finished"):
                 self.started_at_s.setdefault(race_id, self._time_s())
             race = facts[race_id]
             race.stored[number], race.ranks[number], race.seat_of[player_id] = n, rank, number
+            if struck:
+                race.struck.add(number)
         if facts != self.facts:
             self.history.append(facts)
         rounds = {(id, n): RoundFacts(*rest) for id, n, *rest in self.sql.execute(_ROUND_FACTS)}

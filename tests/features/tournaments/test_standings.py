@@ -1,8 +1,10 @@
 import csv
 
+import pytest
 from sqlalchemy import update
 
 from rushdeck.app.wiring import create_admin
+from rushdeck.features.races.store.read import load_race
 from rushdeck.features.tournaments.service import standings
 from rushdeck.features.tournaments.store import scores
 from rushdeck.features.tournaments.tables import entrants, games
@@ -112,6 +114,22 @@ async def test_a_rebuild_makes_them_again_and_an_operators_strike_and_ban_count(
     await admin.set_struck((await event.attempt("Bo", 1))["id"], None, True)
     await admin.set_banned(await admin.find("Cy"), True)
     assert await event.table() == [(1, "Ada", 1500, [1000, 500]), (2, "Bo", 1000, [0, 1000])]
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+async def test_an_organisers_strike_moves_the_tables_stored_ranks(sqlite_server, is_running):
+    server = sqlite_server
+    event = await Event.make(server, [LIVE], NAMES[:2])
+    await event.do("start")
+    await server.pass_time(60)
+    race = await event.attempt("Ada", 1)
+    await play(server, race, event["Ada"], 2)
+    if is_running:
+        await event.do("strike", player=event["Ada"].id, round=1)
+    await play(server, race, event["Bo"], 1)
+    await event.do("strike", player=event["Ada"].id, round=1)
+    stored = await server.db.read(load_race, race["id"])
+    assert {seat.player.name: seat.rank for seat in stored.seats} == {"Ada": 2, "Bo": 1}
 
 
 async def test_a_commentator_follows_the_leaders_or_pinned_players_and_can_never_enter(server):

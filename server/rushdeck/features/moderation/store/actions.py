@@ -8,8 +8,8 @@ from rushdeck.features.moderation.store.rebuild import recount
 from rushdeck.features.players.model.names import clean_name
 from rushdeck.features.players.store.names import withdraw
 from rushdeck.features.players.store.players import account_named, account_with_id, lock_account
+from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.race import Race, Seat
-from rushdeck.features.races.model.ranking import places
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.protocol import ErrorCode, Player, Refusal
 
@@ -50,9 +50,7 @@ def set_struck(
         if race.status != "finished":
             raise Refusal(ErrorCode.NOT_FINISHED, "That race has not finished.")
         seat = _chosen_seat(race, number)
-        seat.struck = struck
-        for each, place in zip(race.seats, places(race.seats), strict=True):
-            each.rank = place
+        lifecycle.set_struck(race, seat, struck)
         recount(conn, race)
     return seat
 

@@ -3,7 +3,7 @@
 from rushdeck.features.races.model import attendance, hosting
 from rushdeck.features.races.model.game import ENDINGS, RESIGN, TIMEOUT
 from rushdeck.features.races.model.race import Race, Seat
-from rushdeck.features.races.model.ranking import ranks
+from rushdeck.features.races.model.ranking import places
 from rushdeck.protocol import ErrorCode, Refusal
 
 ABSENT_FROM_QUEUE_MS = 30_000
@@ -106,8 +106,18 @@ def catch_up(race: Race, now: int) -> None:
     if all(seat.has_ended for seat in race.seats):
         race.status = "finished"
         race.finished_at = race.starts_at + max(seat.at_ms for seat in race.seats)
-        for seat, rank in zip(race.seats, ranks(race.seats), strict=True):
-            seat.rank = rank
+        _rank(race)
+
+
+def set_struck(race: Race, seat: Seat, struck: bool) -> None:
+    seat.struck = struck
+    if race.status == "finished":
+        _rank(race)
+
+
+def _rank(race: Race) -> None:
+    for seat, rank in zip(race.seats, places(race.seats), strict=True):
+        seat.rank = rank
 
 
 def drop_absent(race: Race, now: int) -> None:

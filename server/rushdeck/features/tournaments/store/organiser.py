@@ -8,6 +8,7 @@ from rushdeck.features.clubs.store.write import lock_club
 from rushdeck.features.clubs.tables import members
 from rushdeck.features.invitations.store.blocks import blockers_of
 from rushdeck.features.players.store.players import account_with_id, lock_account
+from rushdeck.features.races.model import lifecycle as race_lifecycle
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.tournaments.model import lifecycle, schedule
 from rushdeck.features.tournaments.model.tournament import Tournament
@@ -78,7 +79,7 @@ def strike(
             if seat.struck and not conn.scalar(was_organisers):
                 message = "The server's operator struck that result, and only they can undo it."
                 raise Refusal(ErrorCode.FORBIDDEN, message)
-            seat.struck = wanted.struck
+            race_lifecycle.set_struck(race, seat, wanted.struck)
         _note_striker(conn, seat.id, is_organiser=wanted.struck)
         tournament.rescore(round)
 
