@@ -120,7 +120,7 @@ async def test_a_self_made_authority_works(self_made, strict_as_python_3_13, tex
         await connection.send_command("PING")
         assert await connection.read_response() == b"PONG"
     finally:
-        await connection.disconnect(nowait=True)
+        await connection.disconnect()  # Closing TLS takes a round trip, which needs the loop.
 
 
 @pytest.mark.parametrize(
