@@ -2,6 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from rushdeck.features.tournaments.service import dealer
+from rushdeck.features.tournaments.store.rounds import lacking_deals
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.competition import VARIANT
 from tests.support.server import ManualClock
@@ -132,3 +134,14 @@ async def test_the_wait_for_an_organiser_is_counted_from_the_next_planned_round(
     assert (await event.get())["status"] == "scheduled"
     await event.pass_time(86_400)
     assert (await event.get())["status"] == "cancelled"
+
+
+async def test_rounds_are_dealt_in_the_order_that_they_became_next(server, monkeypatch):
+    monkeypatch.setattr(dealer, "DEALS_PER_RUN", 0)  # As when the solver is behind.
+    older = await Event.make(server, [LIVE] * 50, break_s=0)
+    await older.pass_time(60)
+    newer = await Event.make(server, [LIVE, LIVE])
+    for event in (newer, older):
+        await event.do("start")
+        await event.pass_time(1)
+    assert await server.db.read(lacking_deals, server.clock.now(), 2) == [newer.id, older.id]

@@ -43,7 +43,10 @@ def deal_due_at(tournament: Tournament) -> int | None:
     upcoming = tournament.upcoming
     if upcoming is None or upcoming.deal:
         return None
-    return (upcoming.planned_at or tournament.created_at) - DEAL_AHEAD_MS
+    ahead = (upcoming.planned_at or tournament.created_at) - DEAL_AHEAD_MS
+    # Deals go in this order, so a tournament joins the back of the queue for each of its rounds.
+    became_next = max((round.opens_at or 0 for round in tournament.opened), default=0)
+    return max(ahead, became_next)
 
 
 def set_opening_times(tournament: Tournament) -> None:
