@@ -110,3 +110,27 @@ async def test_a_cut_holds_after_a_kick_and_is_doubted_after_a_later_strike(sqli
     await event.do("strike", player=bo, round=1)
     doubt = "Cy is out after round 1, but had qualified."
     assert audit(await answers_about(event)) == ([ada], [(1, bo)], [doubt])
+
+
+async def test_a_place_left_by_a_withdrawal_goes_to_the_next_until_their_round_opens(server):
+    names = ["Ada", "Bo", "Cy", "Di", "Ed"]
+    event = await Event.make(server, [LIVE, LIVE | {"qualify": 2}, LIVE, LIVE], names)
+
+    async def still_in_after_withdrawing(name):
+        await server.post(f"{event.path}/withdraw", event[name])
+        await event.pass_time()
+        return [e["player"]["name"] for e in await event.entries() if e["out_after"] is None]
+
+    await event.play_round(1, dict(zip(names, [5, 4, 3, 2, 1], strict=True)))
+    assert await still_in_after_withdrawing("Ada") == names
+    await event.play_round(2, {})
+    assert await still_in_after_withdrawing("Ada") == ["Bo", "Cy"]
+    assert await still_in_after_withdrawing("Bo") == ["Cy", "Di"]
+    assert await event.refused("join", event["Bo"]) == (409, "entry_closed")
+
+    await event.play_round(3, {"Di": 1})
+    assert await still_in_after_withdrawing("Cy") == ["Di", "Cy"]
+    await event.join("Cy")
+    await server.post(f"{event.path}/withdraw", event["Di"])
+    await event.play_round(4, {"Cy": 1})
+    assert audit(await answers_about(event)) == ([], [], [])

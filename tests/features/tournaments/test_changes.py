@@ -71,7 +71,7 @@ async def test_somebody_who_was_banned_during_a_cut_does_not_get_past_it(server)
     await event.play_round(1, {"Ada": 1})
     await event.do("start")
     await admin.set_banned(bo, False)
-    await event.join("Bo")
+    assert await event.refused("join", event["Bo"]) == (409, "entry_closed")
     assert await event.refused("rounds/2/attempt", event["Bo"]) == (403, "forbidden")
 
 

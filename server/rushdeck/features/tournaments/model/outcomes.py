@@ -1,6 +1,6 @@
 """Who goes on after a round with `qualify`, and who has won after the last."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from rushdeck.features.tournaments.model.scoring import Score, last_to_qualify
@@ -11,8 +11,12 @@ class Outcome(NamedTuple):
     won: bool = False
 
 
-def after_cut(contenders: Mapping[str, Score], places: int, round: int) -> dict[str, Outcome]:
-    leaders = _leaders(contenders, places)
+def after_cut(
+    contenders: Mapping[str, Score], withdrawn: Container[str], places: int, round: int
+) -> dict[str, Outcome]:
+    """Somebody who has withdrawn is out, and takes no place."""
+    staying = {who: score for who, score in contenders.items() if who not in withdrawn}
+    leaders = _leaders(staying, places)
     return {who: Outcome(out_after=None if who in leaders else round) for who in contenders}
 
 

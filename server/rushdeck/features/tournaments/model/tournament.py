@@ -127,6 +127,13 @@ class Tournament:
     def has_cut(self) -> bool:
         return any(round.qualify for round in self.scored)
 
+    @property
+    def is_cut_open(self) -> bool:
+        """Whether who goes on can still change: the next round follows one with `qualify`."""
+        upcoming = self.upcoming
+        last = self.rounds[upcoming.number - 2] if upcoming and upcoming.number > 1 else None
+        return bool(last and last.has_points and last.qualify)
+
     def round(self, number: int) -> Round:
         if not 1 <= number <= len(self.rounds):
             raise Refusal(ErrorCode.NOT_FOUND, f"This tournament has no round {number}.")

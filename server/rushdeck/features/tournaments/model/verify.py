@@ -86,6 +86,8 @@ class TournamentAudit:
         doubts = []
         for cut in self._cuts():
             contenders = [e for e in entries if (e.out_after or cut.round) >= cut.round]
+            # Whoever had withdrawn by the cut took no place in it, and cannot have come back.
+            contenders = [e for e in contenders if not (e.withdrawn and e.out_after == cut.round)]
             went_on = [entry for entry in contenders if entry.out_after != cut.round]
             were_totals_same = not (may_differ or any(n <= cut.round for n, _ in struck))
             if were_totals_same and (surplus := self._misplaced(cut, went_on, games, [])):

@@ -66,9 +66,8 @@ class Scorer:
 
     async def _store_outcomes(self, tournament: Tournament) -> int:
         """Who goes on can change until the next round opens. After that it is history."""
-        last, upcoming = tournament.scored[-1], tournament.upcoming
+        last, is_cut = tournament.scored[-1], tournament.is_cut_open
         is_final = last is tournament.rounds[-1]
-        is_cut = last.qualify and upcoming and upcoming.number == last.number + 1
         if not (is_final or is_cut):
             return 0
         ranked = await read_all(self._db.read, scores.read_ranked, tournament.id)
@@ -77,10 +76,11 @@ class Scorer:
             for who, entrant in ranked.items()
             if entrant.out_after in (None, last.number)
         }
+        withdrawn = {who for who, entrant in ranked.items() if entrant.is_withdrawn}
         decided = (
             outcomes.after_last_round(contenders)
             if is_final
-            else outcomes.after_cut(contenders, last.qualify or 0, last.number)
+            else outcomes.after_cut(contenders, withdrawn, last.qualify or 0, last.number)
         )
         wrong = {}
         for who, entrant in ranked.items():

@@ -30,13 +30,15 @@ def join(conn: Connection, id: str, player_id: str, most_entries: int, now: int)
             raise Refusal(
                 ErrorCode.FORBIDDEN, "The organiser has removed you from this tournament."
             )
-        _require_place(conn, tournament, player_id, status, has_results=status == "withdrawn")
+        may_return = status == "withdrawn" and not _is_out(conn, id, player_id)
+        _require_place(conn, tournament, player_id, status, has_results=may_return)
         lock_account(conn, player_id)
         if len(unfinished_entries(conn, player_id)) >= most_entries and status != "pending":
             message = f"You are in {most_entries} tournaments already. Withdraw from one first."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=60)
         must_wait = tournament.approval and status is None and not can_organise
         _set_status(conn, tournament, player_id, status, "pending" if must_wait else "entered", now)
+        _redo_open_cut(conn, tournament, player_id)
 
 
 def withdraw(conn: Connection, editor: RaceEditor, id: str, player_id: str, now: int) -> None:
@@ -106,6 +108,18 @@ def withdraw_entrant(
         resign_game(conn, editor, tournament, player_id, now)
         has_played = _has_played(conn, tournament.id, player_id)
         _set_status(conn, tournament, player_id, status, "withdrawn" if has_played else None, now)
+        _redo_open_cut(conn, tournament, player_id)
+
+
+def _redo_open_cut(conn: Connection, tournament: Tournament, player_id: str) -> None:
+    """A qualifier's place goes to the next in line. Being out is final, which bounds the work."""
+    if tournament.is_cut_open and not _is_out(conn, tournament.id, player_id):
+        tournament.rescore()
+
+
+def _is_out(conn: Connection, id: str, player_id: str) -> bool:
+    out_after = select(entrants.c.out_after).filter_by(tournament_id=id, player_id=player_id)
+    return conn.scalar(out_after) is not None
 
 
 def _require_status(conn: Connection, id: str, player_id: str) -> EntryStatus:

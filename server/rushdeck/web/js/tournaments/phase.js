@@ -49,6 +49,8 @@ export function stepOf(tournament, playerId) {
     return { note: "A commentator cannot enter." };
   if (entry?.status === "kicked") return { note: "The organiser removed you." };
   if (entry?.status === "pending") return { note: "Waiting for the organiser to admit you." };
+  if (entry?.out_after && entry.status === "withdrawn")
+    return { note: `You withdrew, and are out after round ${entry.out_after}.` };
   if (entry?.out_after) return { note: `You went out after round ${entry.out_after}.` };
   const unfinished = games.find(({ ended }) => !ended);
   if (unfinished) return { raceId: unfinished.race_id };

@@ -75,6 +75,9 @@ function Deal({ tournament, round: { seed, difficulty, commitment: published } }
 export function About({ tournament, act }) {
   const { id, drop_worst, repeat, commentators, entry } = tournament;
   const asked = entry?.status === "pending";
+  const cuts = tournament.rounds.some(({ qualify }) => qualify)
+    ? " At a cut, your place goes to the next player, and you cannot come back."
+    : "";
   const canWithdraw = !isOver(tournament) && (asked || entry?.status === "entered");
   return html`<section class="panel stack about">
     <h2>How it works</h2>
@@ -102,7 +105,7 @@ export function About({ tournament, act }) {
       ${
         canWithdraw &&
         html`<${ConfirmButton} look="button small" title="Withdraw?" confirm="Withdraw" cancel="Stay in"
-          text=${asked ? "The organiser will no longer see your request." : "A game that you are playing ends, and you get no seat in later rounds. The results that you have stay in the standings."}
+          text=${asked ? "The organiser will no longer see your request." : `A game that you are playing ends, and you get no seat in later rounds. The results that you have stay in the standings.${cuts}`}
           action=${() => act("withdraw")}>Withdraw<//>`
       }
     </div>
