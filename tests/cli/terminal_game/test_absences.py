@@ -27,3 +27,8 @@ async def test_a_player_who_is_moving_or_thinking_is_not_called_away(sqlite_serv
     connected = replace(race, seats=[replace(seat, n=1, away_since=None, claimable_at=at(700))])
     assert absences.first(connected, at(699)) is None
     assert absences.first(connected, at(700)).claimable_at == at(700)
+
+    seats = [seat, replace(moved.seats[0], seat=1)]
+    table = replace(race, tournament_id="friday", seats=seats)
+    assert Absences().first(table, at(130)).claimable_at == at(220)
+    assert Absences().first(replace(table, seats=[seat, *connected.seats]), at(130)) is None

@@ -2,7 +2,7 @@ import json
 
 from rushdeck.features.tournaments.store import entrants
 from rushdeck.infra.runtime import prices
-from tests.support.competition import VARIANT, every_page
+from tests.support.competition import VARIANT, every_page, play
 from tests.support.tournaments import LIVE, WINDOW, Event
 
 
@@ -145,3 +145,22 @@ async def test_nobody_has_to_stay_a_commentator(sqlite_server):
     assert await theirs() == 0
     await server.request("PUT", f"/me/blocks/{event.organiser.id}", voice)
     assert await server.refused("PUT", naming, event.organiser) == (403, "forbidden")
+
+
+async def test_a_claim_at_a_table_ends_a_wait_but_no_game_that_holds_nobody_up(server):
+    event = await Event.make(server, [LIVE], ["Ada", "Bo", "Cy"])
+    await event.do("start")
+    race = await event.attempt("Ada", 1)
+    path = f"/races/{race['id']}"
+    await server.pass_time(11)
+    await play(server, race, event["Ada"], 1)
+    for name in ("Bo", "Cy"):
+        await server.post(f"{path}/moves", event[name], n=1, move="d")
+    await server.pass_time(120)
+    await server.post(f"{path}/moves", event["Cy"], n=2, move="d")
+    assert await server.refused("POST", f"{path}/claim", event["Ada"]) == (409, "not_finished")
+    await server.pass_time(120)
+    assert (await server.post(f"{path}/claim", event["Ada"]))["status"] == "finished"
+
+    profile = await server.get(f"/players/{event['Ada'].id}")
+    assert {(v["games"], v["firsts"]) for v in profile["variants"] if v["games"]} == {(1, 0)}

@@ -28,9 +28,13 @@ class Absences:
             self._n[seat.seat] = seat.n
 
     def first(self, race: Race, now: datetime) -> Absence | None:
-        """The absent player whose seat can be claimed soonest."""
-        absences = filter(None, (self._absence(seat, now) for seat in race.seats))
-        return min(absences, key=lambda absence: absence.claimable_at, default=None)
+        """The absent player whose seat can be claimed soonest. In a round, all go together."""
+        playing = [seat for seat in race.seats if seat.status == "playing"]
+        absences = [absence for seat in playing if (absence := self._absence(seat, now))]
+        absences.sort(key=lambda absence: absence.claimable_at)
+        if not absences or (race.tournament_id and len(absences) < len(playing)):
+            return None
+        return absences[-1 if race.tournament_id else 0]
 
     def _absence(self, seat: Seat, now: datetime) -> Absence | None:
         if seat.status != "playing" or seat.claimable_at is None:

@@ -8,6 +8,7 @@ from rushdeck.features.leaderboards.store.results import fastest_wins
 from rushdeck.features.players.store.players import require_account
 from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.profiles.model import streak
+from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.store.mentions import IS_WATCHABLE
 from rushdeck.features.races.store.read import (
     IS_PUBLIC,
@@ -127,7 +128,8 @@ def _totals(conn: Connection, player_id: str) -> dict[str, tuple[int, int, int]]
     def count(condition: ColumnElement[bool]) -> ColumnElement[int]:
         return func.count(case((condition & ~seats.c.struck, 1)))
 
-    first = (seats.c.rank == 1) & (races.c.capacity > 1)
+    is_whole_contest = races.c.kind.in_(kinds_where(lambda policy: not policy.scored_in_a_field))
+    first = (seats.c.rank == 1) & (races.c.capacity > 1) & is_whole_contest
     query = (
         seats_of_player(player_id)
         .with_only_columns(

@@ -18,6 +18,9 @@ def claim(race: Race, player_id: str, now: int) -> None:
     if (wait_ms := min(at for _, at in waits) - now) > 0:
         message = f"Nobody has been away long enough. Try again in {-(-wait_ms // 1000)} s."
         raise Refusal(ErrorCode.NOT_FINISHED, message)
+    if race.policy.scored_in_a_field and any(at > now for _, at in waits):
+        message = "In a round you can claim only once everybody still playing at the table is away."
+        raise Refusal(ErrorCode.NOT_FINISHED, message)
     for seat, at in waits:
         if at <= now:
             lifecycle.end_seat(race, seat, RESIGN, now, by="claim")

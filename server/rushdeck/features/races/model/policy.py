@@ -37,6 +37,9 @@ class Policy:
     has_rematch: bool
     forfeits_no_shows: bool
     """The race starts without asking, so a seat that makes no move in time is resigned."""
+    scored_in_a_field: bool
+    """Its players compete with a whole round, so a place in this race alone means nothing. A claim
+    must then end the whole wait, or it would only be a way to stop a rival's game."""
     shares_deal: bool
     """Other races play the same deal, so it may stay sealed after this one has finished."""
 
@@ -54,6 +57,7 @@ _LIVE_ROUND = Policy(
     sets_records=False,
     has_rematch=False,
     forfeits_no_shows=True,
+    scored_in_a_field=True,
     shares_deal=True,
 )
 
@@ -71,6 +75,7 @@ POLICIES: dict[Kind, Policy] = {
         sets_records=True,
         has_rematch=True,
         forfeits_no_shows=False,
+        scored_in_a_field=False,
         shares_deal=False,
     ),
     "match": Policy(
@@ -86,6 +91,7 @@ POLICIES: dict[Kind, Policy] = {
         sets_records=True,
         has_rematch=True,
         forfeits_no_shows=False,
+        scored_in_a_field=False,
         shares_deal=False,
     ),
     "daily": Policy(
@@ -101,6 +107,7 @@ POLICIES: dict[Kind, Policy] = {
         sets_records=True,
         has_rematch=True,
         forfeits_no_shows=False,
+        scored_in_a_field=False,
         shares_deal=True,
     ),
     "live_round": _LIVE_ROUND,

@@ -16,15 +16,17 @@ export function Claim({ live, race }) {
   useTicks(1000);
   /** @param {Seat} seat */
   const waitMs = (seat) => Date.parse(seat.claimable_at ?? "") - live.now();
-  const stalled = race.seats.filter(
-    (seat) => seat.status === "playing" && waitMs(seat) < CLAIM_IDLE_MS - THINKING_MS,
-  );
-  if (!stalled.length) return null;
-  const due = stalled.filter((seat) => waitMs(seat) <= 0);
+  const playing = race.seats.filter(({ status }) => status === "playing");
+  const stalled = playing.filter((seat) => waitMs(seat) < CLAIM_IDLE_MS - THINKING_MS);
+  // At a round's table, a claim is against all who are left, or none.
+  const together = Boolean(race.tournament_id);
+  if (!stalled.length || (together && stalled.length < playing.length)) return null;
+  const soonestMs = (together ? Math.max : Math.min)(...stalled.map(waitMs));
+  const due = soonestMs > 0 ? [] : stalled.filter((seat) => waitMs(seat) <= 0);
   const named = due.length ? due : stalled;
   const [is, has] = named.length > 1 ? ["are", "have"] : ["is", "has"];
   const state = named.every((seat) => seat.away_since) ? `${is} away` : `${has} stopped playing`;
-  const leftMs = Math.ceil(Math.min(...stalled.map(waitMs)) / 1000) * 1000;
+  const leftMs = Math.ceil(soonestMs / 1000) * 1000;
   const claim = () =>
     post(`races/${race.id}/claim`).catch((error) => {
       // They have been back, in a way that sent no message.
