@@ -10,7 +10,7 @@ from tests.support.cluster import stock
 from tests.support.process import ServerProcess
 from tests.support.server import START
 from tests.web.rounds import MARKUP, place_at_the_table, place_by_api, tournament
-from tests.web.steps import count_down
+from tests.web.steps import count_down, seat_becomes
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -253,3 +253,21 @@ async def test_a_commentator_follows_the_leader_or_a_pinned_player(site, visit):
     assert asked == []
     await stream.look_back()
     await expect(leaders.first).to_have_text(bob.name)
+
+
+async def test_at_a_full_table_the_own_row_stays_in_view_and_no_claim_is_offered(site, visit):
+    olga, *entrants = await site.guests(13)
+    path, _ = await tournament(site, olga, entrants, [{}])
+    await site.post(f"{path}/start", olga)
+    *_, rival, last = sorted(entrants, key=lambda who: who.id)
+    race = await site.post(f"{path}/rounds/1/attempt", last)
+    await site.pass_time(10)
+    await site.socket(race, rival)
+    visitor = await visit(site, last)
+    await visitor.sit(race)
+    await seat_becomes(site, race, 10, connected=True)
+    await expect(visitor.page.locator(".track.own")).to_be_in_viewport(ratio=1)
+    await visitor.resign()
+    await expect(visitor.page.locator(".standings .mine")).to_be_in_viewport(ratio=1)
+    await visitor.sees("11 still playing")
+    await expect(visitor.text("end the wait")).to_have_count(0)

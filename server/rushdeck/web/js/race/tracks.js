@@ -9,6 +9,8 @@ import { html, useEffect, useRef } from "../view.js";
 
 /** A toast announces the end of a rival's game only if they are in one of these top places. */
 const ANNOUNCED_PLACES = 4;
+/** With more, the list may scroll, and the player's own row is kept in view. */
+const FEW_SEATS = 4;
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -25,7 +27,10 @@ export function Tracks({ race, own }) {
   const wantsToasts =
     race.status === "running" &&
     race.seats.every(({ seat, status }) => seat !== own || status === "playing");
-  return html`<ol class="tracks" style="--count:${order.length}" aria-label="Standings" tabindex="0">
+  const ownPlace = order.findIndex(({ seat }) => seat === own);
+  const long = ownPlace >= 0 && order.length > FEW_SEATS;
+  return html`<ol class="tracks ${long ? "long" : ""}" style="--count:${order.length};--own-place:${ownPlace}"
+    aria-label="Standings" tabindex="0">
     ${order
       .map((seat, place) => ({ seat, place }))
       .sort((a, b) => a.seat.seat - b.seat.seat)
