@@ -132,6 +132,19 @@ async def test_an_organisers_strike_moves_the_tables_stored_ranks(sqlite_server,
     assert {seat.player.name: seat.rank for seat in stored.seats} == {"Ada": 2, "Bo": 1}
 
 
+async def test_a_commentator_is_shown_somebody_who_plays_before_a_no_show(sqlite_server):
+    server, voice = sqlite_server, await sqlite_server.sign_up()
+    event = await Event.make(server, [LIVE], NAMES[:3])
+    await server.request("PUT", f"{event.path}/commentators/{voice.id}", event.organiser)
+    await event.do("start")
+    race = await event.attempt("Ada", 1)
+    await event.pass_time(10)
+    last = race["seats"][-1]["player"]
+    await server.post(f"/races/{race['id']}/moves", event[last["name"]], n=1, move="d")
+    (shown,) = (await server.get(f"{event.path}/commentary", voice, limit=1))["boards"]
+    assert shown["player"] == last
+
+
 async def test_a_commentator_follows_the_leaders_or_pinned_players_and_can_never_enter(server):
     event = await Event.make(server, [LIVE], NAMES[:3])
     voice, path = await server.sign_up("Voice"), f"{event.path}/commentary"

@@ -42,7 +42,7 @@ def seats_to_show(
         .join(players, players.c.id == games.c.player_id)
         .where(games.c.tournament_id == id, games.c.round == number)
         .order_by(games.c.player_id.not_in(pinned), seats.c.status != "playing")
-        .order_by(seats.c.foundation.desc(), seats.c.time_ms, seats.c.id)
+        .order_by(seats.c.foundation.desc(), seats.c.time_ms, seats.c.n == 0, seats.c.id)
         .limit(limit)
     )
     return [Shown(Player(*row[:3]), *row[3:]) for row in conn.execute(found)]
