@@ -81,6 +81,7 @@ def upgrade() -> None:
         sa.Column("approval", sa.Boolean(), nullable=False),
         sa.Column("repeat_days", sa.Integer(), nullable=True),
         sa.Column("time_zone", sa.Text(), nullable=True),
+        sa.Column("first_id", Key, nullable=True),
         sa.Column("previous_id", Key, nullable=True),
         sa.Column("next_id", Key, nullable=True),
         sa.Column("unplayed_editions", sa.Integer(), nullable=False),
@@ -116,6 +117,7 @@ def upgrade() -> None:
         )
         batch_op.create_index("ix_tournaments_listed", ["listed", "status", "list_at", "id"])
         batch_op.create_index("ix_tournaments_organiser", ["organiser_id", "status"])
+        batch_op.create_index("ix_tournaments_series", ["first_id", "status"])
 
     op.create_table(
         "announcements",

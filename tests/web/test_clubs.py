@@ -87,7 +87,7 @@ async def test_a_club_has_its_own_daily_league_and_leaderboards(site, visit):
     await owner.page.reload()
     await owner.sees("Final standings")
     assert "Olga,1000" in await downloaded_csv(owner)
-    await owner.link("The next one").click()
+    await owner.link("Go to the current one").click()
     await expect(owner.region("Schedule")).to_contain_text("Wed 11 Mar, 12:05")
     await owner.link(NAME).click()
     league = owner.region("League table")

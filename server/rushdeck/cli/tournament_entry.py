@@ -17,6 +17,9 @@ RUNNING_POLL_S = 2.0
 IDLE_POLL_S = 15.0
 """The inbox shows a round's opening at once, so this is for announcements."""
 LEADERS_SHOWN = 10
+HOW_TO_BE_A_MEMBER = (
+    "Join the club by its invite link in a browser, set a password there, and give that --name."
+)
 
 
 class TournamentEntry:
@@ -38,7 +41,12 @@ class TournamentEntry:
 
     async def enter(self) -> None:
         """One that is over is not entered, and only shown."""
-        tournament = await self._client.tournament(self._id)
+        try:
+            tournament = await self._client.tournament(self._id)
+        except ApiError as error:
+            if error.code != ErrorCode.FORBIDDEN:
+                raise
+            raise ApiError(error.code, f"{error.message} {HOW_TO_BE_A_MEMBER}") from error
         if not _is_over(tournament):
             tournament = await self._client.join_tournament(self._id)
             self._say(f"{self._player.name} is in {self.link}")
@@ -141,8 +149,8 @@ class TournamentEntry:
         if last_word := self._last_word(tournament):
             self._say(last_word)
             await self.show_standings()
-            if tournament.next:
-                self._say(f"The next one is {self._link_to(tournament.next)}")
+            if following := (tournament.current if _is_over(tournament) else tournament.next):
+                self._say(f"The next one to play is {self._link_to(following)}")
             return True
         finished = sum(round.status == "finished" for round in tournament.rounds)
         if finished > self._rounds_shown:

@@ -159,8 +159,8 @@ class TournamentSummary(Struct, kw_only=True):
 class Tournament(TournamentSummary, kw_only=True):
     """`entry`, `games` and `can_organise` are the caller's own. `now` is the server's time.
 
-    A tournament that repeats gets its `next` when its first round opens. `announcements` are newest
-    first.
+    A tournament that repeats gets its `next` when its first round opens. Once it is over,
+    `current` is the edition that is running or coming. `announcements` are newest first.
     """
 
     rounds: list[Round]
@@ -169,6 +169,7 @@ class Tournament(TournamentSummary, kw_only=True):
     club_name: str | None
     previous: str | None
     next: str | None
+    current: str | None
     pending: int
     announcements: list[Announcement]
     commentators: list[Commentator]

@@ -128,3 +128,11 @@ async def test_a_bot_plays_each_round_unasked_until_it_fails_to_qualify(server, 
 async def test_a_wrong_link_gets_one_line(server, env):
     code, _, err = await rushdeck("play", f"{server.url}/#/tournament/{'a' * 20}", env=env)
     assert (code, err) == (1, "Error: There is no tournament with that id.\n")
+
+
+async def test_a_stranger_to_a_club_is_told_how_to_get_in(server, env):
+    olga = await server.sign_up()
+    club = await server.post("/clubs", olga, name="Owls")
+    event = await Event.make(server, [LIVE], organiser=olga, club=club["id"])
+    code, _, err = await rushdeck("play", link_to(event), env=env)
+    assert (code, "club's members. Join the club by its invite link" in err) == (1, True)

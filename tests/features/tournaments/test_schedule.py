@@ -68,9 +68,13 @@ async def test_a_repeat_passes_over_downtime_and_stops_when_nobody_comes(server)
 
     await event.pass_time(3 * 86_400 + 7200)
     assert await editions() == [("03-13", "running"), ("03-14", "scheduled")]
-    for _ in range(15):
+    current = await server.get(f"/tournaments/{(await event.get())['current']}")
+    assert (current["opens_at"][5:10], current["current"]) == ("03-13", None)
+    await event.pass_time(86_400)
+    assert (await event.get())["current"] == current["next"]
+    for _ in range(14):
         await event.pass_time(86_400)
-    assert await editions() == []
+    assert (await editions(), (await event.get())["current"]) == ([], None)
     assert await editions(over=True, limit=1) == [("03-26", "finished")]
 
 

@@ -34,6 +34,7 @@ def tournament_examples(race: p.Race, board: p.Board, organiser: p.Player) -> li
         club_name=None,
         previous=None,
         next=None,
+        current=None,
         pending=0,
         announcements=[p.Announcement("Good luck, everybody.", now)],
         commentators=[],

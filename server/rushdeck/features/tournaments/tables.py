@@ -24,6 +24,7 @@ tournaments = Table(
     Column("approval", Boolean, nullable=False),
     Column("repeat_days", Integer),
     Column("time_zone", Text),
+    Column("first_id", Key),
     Column("previous_id", Key),
     Column("next_id", Key),
     Column("unplayed_editions", Integer, nullable=False),
@@ -45,6 +46,7 @@ tournaments = Table(
     partial_index("ix_tournaments_due", "due_at", where="due_at IS NOT NULL"),
     Index("ix_tournaments_listed", "listed", "status", "list_at", "id"),
     Index("ix_tournaments_club", "club_id", "status", "list_at", "id"),
+    Index("ix_tournaments_series", "first_id", "status"),
     Index("ix_tournaments_organiser", "organiser_id", "status"),
 )
 

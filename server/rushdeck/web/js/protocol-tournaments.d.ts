@@ -67,6 +67,7 @@ interface Tournament extends TournamentSummary {
   drop_worst: number;
   club_name: string | null;
   previous: string | null;
+  current: string | null;
   next: string | null;
   pending: number;
   announcements: { text: string; at: string }[];

@@ -54,6 +54,7 @@ def next_edition(
         tournament,
         id=id,
         status="scheduled",
+        first_id=tournament.first_id or tournament.id,
         previous_id=tournament.id,
         unplayed_editions=unplayed,
         created_at=now,

@@ -73,6 +73,8 @@ class Tournament:
     approval: bool = False
     repeat_days: int | None = None
     time_zone: str | None = None
+    first_id: str | None = None
+    """The first edition of its series, unless it is that."""
     previous_id: str | None = None
     next_id: str | None = None
     unplayed_editions: int = 0

@@ -16,6 +16,7 @@ class Details(NamedTuple):
     """What a tournament's page shows beside its own row and its rounds."""
 
     club_name: str | None
+    current: str | None
     announcements: list[protocol.Announcement]
     commentators: list[protocol.Commentator]
     entry: protocol.Entrant | None

@@ -56,6 +56,12 @@ _OWN_GAMES = (
     .where(games.c.tournament_id == bindparam("id"), games.c.player_id == bindparam("viewer"))
     .where(~IS_VOID)
 )
+_CURRENT_EDITION = (
+    select(tournaments.c.id)
+    .where(tournaments.c.first_id == bindparam("first_id"), IS_UNFINISHED)
+    .order_by(tournaments.c.list_at)
+    .limit(1)
+)
 _ITS_ROUNDS = rounds.c.tournament_id == tournaments.c.id
 _SUMMARIES = TOURNAMENTS.add_columns(
     tournaments.c.list_at,
@@ -68,7 +74,10 @@ def describe(conn: Connection, id: str, viewer: str | None, now: int) -> protoco
     tournament, which = load_tournament(conn, id), {"id": id, "viewer": viewer}
     can_organise = require_reader(conn, tournament, viewer)
     entry = conn.execute(_OWN_ENTRY, which).first() if viewer else None
+    is_past_edition = tournament.is_over and tournament.next_id
+    series = {"first_id": tournament.first_id or id}
     details = views.Details(
+        current=conn.scalar(_CURRENT_EDITION, series) if is_past_edition else None,
         club_name=name_and_role(conn, tournament.club_id, viewer)[0]
         if tournament.club_id
         else None,

@@ -28,7 +28,9 @@ export function Headline({ tournament, now }) {
 /** @param {View} view */
 export function Banner(view) {
   const { tournament } = view;
-  const { id, name, club, club_name, organiser, previous, next } = tournament;
+  const { id, name, club, club_name, organiser, previous, next, current } = tournament;
+  // Not "the next one", which beside a round would be taken for the next round.
+  const period = tournament.repeat?.every ?? "time";
   const rules = rulesOf(tournament.variant);
   const step = stepOf(tournament, useStore(session)?.player.id);
   const commentates = tournament.commentators.some(({ player, active }) => active && isMe(player));
@@ -51,8 +53,9 @@ export function Banner(view) {
     <div class="buttons">
       <${StepButton} ...${view} step=${step} />
       ${commentates && html`<a class="button primary" href="#/tournament/${id}/commentary"><${Icon} name="eye" />Watch the boards</a>`}
-      ${previous && html`<a class="button light" href="#/tournament/${previous}"><${Icon} name="back" />The one before</a>`}
-      ${next && html`<a class="button light" href="#/tournament/${next}">The next one<${Icon} name="forward" /></a>`}
+      ${current && html`<a class="button primary" href="#/tournament/${current}">Go to the current one<${Icon} name="arrow" /></a>`}
+      ${previous && html`<a class="button light" href="#/tournament/${previous}"><${Icon} name="back" />The ${period} before</a>`}
+      ${next && next !== current && html`<a class="button light" href="#/tournament/${next}">The ${period} after<${Icon} name="forward" /></a>`}
     </div>
   </section>`;
 }
