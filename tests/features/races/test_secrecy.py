@@ -157,7 +157,7 @@ def test_a_round_shows_its_deal_only_through_its_commitment_until_it_is_unsealed
             created_at=0,
             rounds=rounds,
         )
-        details = tournament_views.Details(None, [], [], None, [], can_organise=True)
+        details = tournament_views.Details(None, None, [], [], None, [], can_organise=True)
         encoded = msgspec.json.encode(tournament_views.whole(tournament, VIEWER, details, 0))
         return encoded.replace(commitment(variant, seed).encode(), b"")
 
