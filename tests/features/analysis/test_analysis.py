@@ -81,6 +81,18 @@ async def test_a_poll_that_waited_while_the_analysis_was_made_gets_it(sqlite_ser
     assert (await poll).json() == analysis
 
 
+async def test_an_analysis_reads_its_logs_in_its_addresss_turn(sqlite_server):
+    server = sqlite_server
+    race, queue = await finished(server, ["d"], ["d"]), server.services.admission.costly.queue
+    busy = asyncio.create_task(server.services.cpu_worker.call(time.sleep, 3600))
+    await server.get(path(race))
+    await until(lambda: server.services.cpu_worker.queue.waiting == 1)
+    async with queue.slot("127.0.0.1"):
+        busy.cancel()
+        await until(lambda: queue.waiting == 1)
+    assert len((await analysed(race, server))[0]["seats"]) == 2
+
+
 async def test_an_analysis_left_by_a_dead_process_is_taken_up_again(server):
     race, now = await finished(server, ["d"]), server.clock.now()
     assert await server.db.write(claim_analysis, race["id"], now, now + analyses.CLAIM_MS)

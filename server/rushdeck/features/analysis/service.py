@@ -9,7 +9,7 @@ from rushdeck.features.deals.model import Deal
 from rushdeck.features.races.model import seal
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.read import load_race
-from rushdeck.infra.db.database import Database, Unavailable
+from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
@@ -64,7 +64,7 @@ class Analyses:
             events = sum(seat.n for seat in race.seats)
             budget.charge(searched * prices.ANALYSED_SEAT + prices.reading_events(events))
             self._queued[race_id] = budget.address
-            self._scheduler.spawn(self._analyse_queued(race, budget.address))
+            self._scheduler.spawn(self._analyse_queued(race, budget.detached()))
         return store.PENDING
 
     async def _known(self, race_id: str) -> Analysis | None:
@@ -80,16 +80,16 @@ class Analyses:
             message = "Too many races from this address are waiting to be analysed."
             raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=5)
 
-    async def _analyse_queued(self, race: Race, address: str) -> None:
+    async def _analyse_queued(self, race: Race, budget: Budget) -> None:
         try:
-            with contextlib.suppress(Unavailable, CpuWorkerUnavailable):
-                async with self._queue.slot(address):
-                    await self._analyse(race, address)
+            with contextlib.suppress(Refusal):  # The next poll queues it again.
+                async with self._queue.slot(budget.address):
+                    await self._analyse(race, budget)
         finally:
             del self._queued[race.id]
 
-    async def _analyse(self, race: Race, address: str) -> None:
-        db, now = self._db, self._clock.now
+    async def _analyse(self, race: Race, budget: Budget) -> None:
+        db, now, address = self._db, self._clock.now, budget.address
         if self._scheduler.is_draining or not await db.write(
             store.claim_analysis, race.id, now(), now() + CLAIM_MS
         ):
@@ -99,7 +99,7 @@ class Analyses:
         seats, comparison = [], LogComparison()
         for seat in race.seats:
             await db.write(store.extend_claim, race.id, now() + CLAIM_MS)
-            moves = await db.read(store.read_moves, seat.id)
+            moves = await budget.read(db, store.read_moves, seat.id)
             comparison.add(moves)
             arguments = (race.variant, deal, seat.number, moves, positions)
             seats.append(await self._cpu_worker.call(analyse_seat, *arguments, client=address))

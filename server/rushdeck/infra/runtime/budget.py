@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
+from copy import copy
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
@@ -103,6 +104,16 @@ class Budget:
         """`run` a long read. The arguments' `repr` must tell them apart."""
         return await self.run((work, repr(arguments)), lambda: db.read(work, *arguments))
 
+    def detached(self) -> "Budget":
+        """For work that goes on after its request has been answered."""
+        budget = copy(self)
+        budget._is_gone = _never
+        return budget
+
     async def require_client(self) -> None:
         if await self._is_gone():
             raise Refusal(ErrorCode.TOO_SLOW, "The client has disconnected.")
+
+
+async def _never() -> bool:
+    return False
