@@ -12,6 +12,7 @@ import pytest
 from benchmarks import large_races
 from benchmarks.large_races import VARIANT
 from rushdeck.features.live.service import throttle
+from rushdeck.features.live.service.race_feed import RaceFeed
 from rushdeck.features.opponents.service.move_plans import MAX_BOTS_PLANNING_PER_PAYER
 from rushdeck.features.replays.service import logs
 from rushdeck.infra.runtime import prices, rate_limits
@@ -365,7 +366,26 @@ async def test_changes_beyond_a_races_rate_are_sent_as_one_and_a_start_at_once(
 async def test_a_throttled_broadcast_is_made_later():
     sent = asyncio.Queue()
     over_the_burst = int(throttle.BYTES_PER_S * (throttle.BURST_S + 0.05))
-    broadcast = throttle.Throttle(lambda: sent.put_nowait("race") or over_the_burst)
+    broadcast = throttle.Throttle(lambda enough: sent.put_nowait("race") or over_the_burst)
+    broadcast.send(is_urgent=True)
     broadcast.send(is_urgent=False)
-    broadcast.send(is_urgent=False)
+    assert sent.qsize() == 1
     assert [await asyncio.wait_for(sent.get(), PATIENCE_S) for _ in range(2)] == ["race"] * 2
+
+
+async def test_a_large_broadcast_goes_in_parts_and_reaches_everybody(sqlite_server, monkeypatch):
+    server, parts, send_race = sqlite_server, [], RaceFeed._send_race
+
+    def noting(feed, enough):
+        parts.append(send_race(feed, enough))
+        return parts[-1]
+
+    monkeypatch.setattr(RaceFeed, "_send_race", noting)
+    monkeypatch.setattr(throttle, "BYTES_PER_PART", 1)
+    host, guest = await server.guests(2)
+    lobby = await server.lobby([host], seats=3)
+    spectators = [await server.socket(lobby) for _ in range(3)]
+    await server.post(f"/races/{lobby['id']}/join", guest)
+    for spectator in spectators:
+        assert len((await spectator.next("race"))["race"]["seats"]) == 2
+    assert len([size for size in parts if size]) == 3

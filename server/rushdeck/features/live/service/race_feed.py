@@ -65,6 +65,8 @@ class RaceFeed:
         self._out_of_order: list[SeatEvents] = []
         self._next_read: asyncio.Future[Refusal | None] | None = None
         self._is_reading = False
+        self._owed_race: dict[Watcher, None] = {}
+        """Who has yet to hear of the last change, longest waiting first."""
         self._race_messages = Throttle(self._send_race)
 
     def is_behind(self, stored: Fingerprint) -> bool:
@@ -212,16 +214,22 @@ class RaceFeed:
 
     def _announce(self, before: Race, race: Race) -> None:
         if race.version > before.version:
+            self._owed_race |= self.watchers
             self._race_messages.send(is_urgent=race.status != before.status)
         for watcher in list(self.watchers):
             watcher.race_changed(race, race.has_started and not before.has_started)
 
-    def _send_race(self) -> int:
-        """Returns the bytes sent."""
+    def _send_race(self, enough: float) -> int:
+        """Stops after `enough` bytes, and returns the bytes sent."""
         assert self.race is not None
         self.flush()
         race, frames, size = self.race, dict[object, bytes](), 0
-        for watcher in list(self.watchers):
+        for watcher in list(self._owed_race):
+            if size >= enough:
+                break
+            del self._owed_race[watcher]
+            if watcher not in self.watchers:
+                continue
             audience = views.audience(race, watcher.player_id)
             if audience not in frames:
                 frames[audience] = encode(RaceChanged(self.summary(watcher.player_id)))
