@@ -11,6 +11,7 @@ import time
 from collections.abc import Coroutine
 from typing import Protocol, TypeAlias
 
+from rushdeck.features.live.service.batch_pause import BatchPause
 from rushdeck.features.live.service.race_topic import RaceTopic, SeatEvents
 from rushdeck.features.live.service.wire import server_fault
 from rushdeck.features.live.store import SeatMoves, append_moves, append_to_race
@@ -24,11 +25,6 @@ from rushdeck.protocol import Refusal
 
 log = logging.getLogger(__name__)
 
-# A commit costs about the same for one move as for thirty, so the more seats are playing, the
-# longer the next batch is left to fill. A lone player never waits. The server's bots and ghosts
-# do not count, since they already move together.
-PAUSE_PER_SEAT_S = 0.002
-MAX_PAUSE_S = 0.02
 ACTIVE_FOR_S = 1
 
 
@@ -70,7 +66,8 @@ class MoveWriter:
         self._by_race: dict[str, _Batch] = {}
         """For each race that is being written, what its next transaction will hold."""
         self._players: set[Source] = set()
-        """The sources that a player has moved since the last batch began."""
+        """The sources that a player has moved since the last batch began. Bots move together."""
+        self._pause = BatchPause()
         self._player_moved_at = -math.inf
         self._next_commit_at = 0.0
         self._is_writing = False
@@ -122,7 +119,7 @@ class MoveWriter:
             while self._waiting:
                 if (pause_s := self._next_commit_at - loop.time()) > 0:
                     await asyncio.sleep(pause_s)
-                pause_s = min(MAX_PAUSE_S, PAUSE_PER_SEAT_S * (len(self._players) - 1))
+                pause_s = self._pause.after(len(self._players), loop.time())
                 self._players.clear()
                 self._next_commit_at = loop.time() + pause_s
                 await self._write_batch()
