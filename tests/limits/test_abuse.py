@@ -28,13 +28,13 @@ BURST = Limits().request_burst
 @pytest.fixture
 def log_reads(monkeypatch):
     """The seats whose logs have been read for a replay or an export."""
-    seats, read = [], logs.read_encoded_logs
+    seats, read = [], logs.read_in_steps
 
-    def noting(conn, seat_ids):
-        seats.extend(seat_ids)
-        return read(conn, seat_ids)
+    def noting(db, lengths):
+        seats.extend(lengths)
+        return read(db, lengths)
 
-    monkeypatch.setattr(logs, "read_encoded_logs", noting)
+    monkeypatch.setattr(logs, "read_in_steps", noting)
     return seats
 
 

@@ -1,6 +1,7 @@
 """Analysis of finished races: made when first asked for, in the CPU worker, and then stored."""
 
 import contextlib
+from functools import partial
 
 from rushdeck.features.analysis import store
 from rushdeck.features.analysis.cpu_jobs import analyse_seat
@@ -8,6 +9,7 @@ from rushdeck.features.analysis.model import LogComparison
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.races.model import seal
 from rushdeck.features.races.model.race import Race
+from rushdeck.features.races.service.log_reader import read_in_steps
 from rushdeck.features.races.store.read import load_race
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
@@ -99,7 +101,8 @@ class Analyses:
         seats, comparison = [], LogComparison()
         for seat in race.seats:
             await db.write(store.extend_claim, race.id, now() + CLAIM_MS)
-            moves = await budget.read(db, store.read_moves, seat.id)
+            read = partial(read_in_steps, db, {seat.id: seat.n})
+            moves = [event.move for event in (await budget.run(("log", seat.id), read))[seat.id]]
             comparison.add(moves)
             arguments = (race.variant, deal, seat.number, moves, positions)
             seats.append(await self._cpu_worker.call(analyse_seat, *arguments, client=address))

@@ -4,7 +4,6 @@ import msgspec
 from sqlalchemy import Connection, bindparam, select, update
 
 from rushdeck.features.analysis.tables import analyses
-from rushdeck.features.races.tables import events
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.db.dialects import upsert
 from rushdeck.protocol import Analysis
@@ -19,12 +18,6 @@ def read_analysis(conn: Connection, race_id: str, now: int) -> Analysis | None:
     if row is None or row.result is None:
         return PENDING if row and row.claimed_until > now else None
     return msgspec.json.decode(row.result, type=Analysis)
-
-
-def read_moves(conn: Connection, seat_id: int) -> list[str]:
-    """The bare moves, which are far quicker to read and to send to the CPU worker than events."""
-    its_moves = select(events.c.move).where(events.c.seat_id == seat_id).order_by(events.c.n)
-    return list(conn.scalars(its_moves).all())
 
 
 def claim_analysis(conn: Connection, race_id: str, now: int, until: int) -> bool:

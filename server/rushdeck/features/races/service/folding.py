@@ -4,7 +4,7 @@ import asyncio
 
 from rushdeck.features.races.model.game import Game, fold, opening
 from rushdeck.features.races.model.race import Race
-from rushdeck.features.races.store.event_log import read_events
+from rushdeck.features.races.service.log_reader import read_in_steps
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.budget import Budget
 
@@ -20,7 +20,7 @@ async def play_on(db: Database, budget: Budget, known: Game, seat_id: int, n: in
     """As `load_game`, from an earlier point of the same game."""
 
     async def load() -> Game:
-        game, events = known, await db.read(read_events, seat_id, known.n, n)
+        game, events = known, (await read_in_steps(db, {seat_id: n}, known.n))[seat_id]
         for start in range(0, len(events), EVENTS_PER_CHUNK):
             game = fold(game, events[start : start + EVENTS_PER_CHUNK])
             await asyncio.sleep(0)

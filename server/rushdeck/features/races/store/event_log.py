@@ -1,6 +1,6 @@
 """Reading the event log."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
@@ -55,6 +55,16 @@ def read_events(
 ) -> list[Event]:
     rows = conn.execute(_EVENTS_UP_TO, {"seat_id": seat_id, "after": after, "last": last}).all()
     return [Event(*row) for row in rows]
+
+
+class Span(NamedTuple):
+    seat_id: int
+    after: int
+    last: int
+
+
+def read_spans(conn: Connection, spans: Sequence[Span]) -> list[list[Event]]:
+    return [read_events(conn, *span) for span in spans]
 
 
 def read_logs(conn: Connection, race: Race) -> dict[int, list[Event]]:

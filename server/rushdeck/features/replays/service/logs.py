@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.race import Race
-from rushdeck.features.replays.store.replays import read_encoded_logs
+from rushdeck.features.races.service.log_reader import read_in_steps
 from rushdeck.infra.common.batches import batches_by_weight
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
-from rushdeck.infra.runtime.json_stream import HOLE
+from rushdeck.infra.runtime.json_stream import HOLE, encode
 from rushdeck.protocol import MAX_EVENTS, Replay
 
 EVENTS_PER_READ = MAX_EVENTS
@@ -21,7 +21,8 @@ CACHED_READS = 64
 
 
 class _Read(NamedTuple):
-    seat_ids: tuple[int, ...]
+    lengths: tuple[tuple[int, int], ...]
+    """Each seat's id and number of events."""
     events: int
 
 
@@ -74,11 +75,12 @@ class EncodedLogs:
             self._cache.popitem(last=False)
 
     async def _read(self, read: _Read) -> list[bytes]:
-        return await self._db.read(read_encoded_logs, read.seat_ids)
+        logs = await read_in_steps(self._db, dict(read.lengths))
+        return [encode(log) for log in logs.values()]
 
 
 def _reads_of(race: Race) -> list[_Read]:
     return [
-        _Read(tuple(seat.id for seat in seats), sum(seat.n for seat in seats))
+        _Read(tuple((seat.id, seat.n) for seat in seats), sum(seat.n for seat in seats))
         for seats in batches_by_weight(race.seats, lambda seat: seat.n, EVENTS_PER_READ)
     ]
