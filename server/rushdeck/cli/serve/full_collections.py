@@ -9,7 +9,8 @@ import gc
 import sys
 
 CHECK_EVERY_S = 2
-LEAST_GROWTH_BLOCKS = 50_000
+LEAST_GROWTH_BLOCKS = 500_000
+"""About the heap of an idle server. Less is a burst of requests, which leaves little garbage."""
 NEVER = 2**31 - 1
 
 
