@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, bindparam, delete, func, select
 
 from rushdeck.features.invitations.tables import blocks
 from rushdeck.features.players.store.players import lock_players, require_account
@@ -12,6 +12,10 @@ from rushdeck.features.races.tables import races, seats
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.db.dialects import upsert
 from rushdeck.protocol import ErrorCode, Player, Refusal
+
+_BLOCKED_BY = select(blocks.c.blocked_id).where(
+    blocks.c.player_id == bindparam("player_id"), blocks.c.blocked_id.in_(bindparam("among"))
+)
 
 
 def add_block(conn: Connection, player_id: str, blocked_id: str, most: int, now: int) -> list[str]:
@@ -65,8 +69,7 @@ def blocked_players(conn: Connection, player_id: str) -> list[Player]:
 
 def blocked_by(conn: Connection, player_id: str, among: Collection[str]) -> set[str]:
     """Those whom the player has blocked."""
-    theirs = blocks.c.player_id == player_id, blocks.c.blocked_id.in_(among)
-    return set(conn.scalars(select(blocks.c.blocked_id).where(*theirs)))
+    return set(conn.scalars(_BLOCKED_BY, {"player_id": player_id, "among": list(among)}))
 
 
 def blockers_of(conn: Connection, player_id: str, among: Collection[str]) -> set[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from rushdeck.features.invitations.store.blocks import blocked_by, blockers_of
 from rushdeck.features.invitations.store.rivals import rivals_among
@@ -22,6 +22,8 @@ Action: TypeAlias = Callable[[Connection, Race, int], None]
 
 MAX_UNANSWERED_PER_INVITER = 3
 """So that one pest cannot use up all that a player may have."""
+
+_SEATS_HELD = unfinished_seats(bindparam("player_ids")).with_only_columns(func.count())
 
 
 def act(
@@ -49,8 +51,7 @@ def join(conn: Connection, race: Race, player: Player, max_seats: int, now: int)
         return
     if host and host.player and blocked_by(conn, host.player.id, [player.id]):
         raise Refusal(ErrorCode.FORBIDDEN, f"{host.player.name} is the host, and has blocked you.")
-    held = unfinished_seats([player.id]).with_only_columns(func.count())
-    if conn.execute(held).scalar_one() >= max_seats:
+    if conn.execute(_SEATS_HELD, {"player_ids": [player.id]}).scalar_one() >= max_seats:
         message = f"You already sit in {max_seats} races. Finish or leave one first."
         raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=60)
 

@@ -24,6 +24,10 @@ from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal, SeatBoard
 
+LARGE_RACE_SEATS = 50
+LARGE_READ_DELAY_S = 0.003
+"""A large race is slow to edit and to read. Moves that waited for the one go before the other."""
+
 PayForState = Callable[[Race], Budget]
 """Charges a client for its `state`, and returns the budget that it came from."""
 
@@ -142,6 +146,8 @@ class RaceFeed:
     async def _read_until_fresh(self) -> None:
         try:
             while self._next_read:
+                if len(self._seats) > LARGE_RACE_SEATS:
+                    await asyncio.sleep(LARGE_READ_DELAY_S)
                 read, self._next_read = self._next_read, None
                 failure: Refusal | None = Unavailable()
                 try:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from rushdeck.features.races.model.policy import POLICIES, Kind, Policy
 from rushdeck.protocol import (
     Difficulty,
@@ -39,8 +41,9 @@ class Departure(NamedTuple):
         return self.reason in ("kicked", "uninvited")
 
 
-@dataclass(slots=True, kw_only=True)
-class Seat:
+class Seat(Struct, kw_only=True):
+    """A struct, since every edit of a race builds, copies and compares up to 100 of them."""
+
     id: int = 0
     """Given by the store, and never used again. 0 until then."""
     number: int
@@ -62,7 +65,7 @@ class Seat:
     """When the player was last present. Kept only for a live seat that needs presence."""
     connected: bool | None = None
     """Whether the player has a socket open on the race. None for one who has had none, or polls."""
-    present_at: int | None = field(default=None, compare=False)
+    present_at: int | None = None
     """The latest socket or request for this very race. Alone, it makes no new version."""
     hides_presence: bool = False
     """The player's own setting."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.model.race import Departure, Race
@@ -12,14 +12,17 @@ from rushdeck.protocol import Player
 _DEPARTURES = (
     select(departures.c.race_id, departures.c.reason, players.c.id, SHOWN_NAME, players.c.bot)
     .join_from(departures, players)
+    .where(departures.c.race_id.in_(bindparam("race_ids")))
     .order_by(departures.c.position)
 )
+_DELETE = delete(departures).where(departures.c.race_id == bindparam("race_id"))
+_INSERT = insert(departures)
 
 
 def load_departures(conn: Connection, races: Mapping[str, Race]) -> None:
     """Fill them in, after the seats. Few races have any, so most reads need no query."""
     if race_ids := [race.id for race in races.values() if race.has_departures]:
-        rows = conn.execute(_DEPARTURES.where(departures.c.race_id.in_(race_ids)))
+        rows = conn.execute(_DEPARTURES, {"race_ids": race_ids})
         for race_id, reason, *player in rows:
             race, gone = races[race_id], Departure(Player(*player), reason)
             # An older release seats a player again without deleting their row.
@@ -28,13 +31,13 @@ def load_departures(conn: Connection, races: Mapping[str, Race]) -> None:
 
 
 def save_departures(conn: Connection, race: Race) -> None:
-    conn.execute(delete(departures).where(departures.c.race_id == race.id))
+    conn.execute(_DELETE, {"race_id": race.id})
     rows = [
         {"race_id": race.id, "player_id": player.id, "reason": reason, "position": position}
         for position, (player, reason) in enumerate(race.departures)
     ]
     if rows:
-        conn.execute(insert(departures), rows)
+        conn.execute(_INSERT, rows)
 
 
 def departures_of(conn: Connection, player_id: str, limit: int) -> list[tuple[str, str]]:

@@ -31,7 +31,7 @@ from rushdeck.protocol import (
 )
 
 RACE_COLUMNS = [field.name for field in fields(Race) if field.name in races.c]
-SEAT_COLUMNS = [field.name for field in fields(Seat) if field.name in seats.c]
+SEAT_COLUMNS = [name for name in Seat.__struct_fields__ if name in seats.c]
 
 IS_PUBLIC = or_(races.c.listed, races.c.kind.in_(kinds_where(lambda policy: policy.public)))
 """Any other race's id is its invitation, so only its players are told of it."""

@@ -10,6 +10,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
+from msgspec import structs
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
 from rushdeck.features.races.model import lifecycle
@@ -101,7 +102,7 @@ class RaceEditor:
             if heartbeat.is_overdue(conn, reading):
                 lifecycle.note_outage(race)
             self._end_steps.run(conn, race, ended)
-        changed = bool(ended) or race != before
+        changed = bool(ended) or _without_presence(race) != _without_presence(before)
         race.version += changed
         _save(conn, before, race)
         if changed:
@@ -119,6 +120,10 @@ class RaceEditor:
         with self.editing(conn, race_id, now) as race:
             change(race, now)
         return race
+
+
+def _without_presence(race: Race) -> Race:
+    return replace(race, seats=[structs.replace(seat, present_at=None) for seat in race.seats])
 
 
 def _notify(conn: Connection, race: Race, now: int) -> None:
@@ -145,8 +150,7 @@ def _update_seats(conn: Connection, old_and_new: list[tuple[Seat, Seat]]) -> Non
     """A start or an end changes the same columns of every seat, so they share a statement."""
     by_columns = defaultdict(list)
     for old, seat in old_and_new:
-        may_differ = seat != old or seat.present_at != old.present_at  # `==` leaves that out.
-        if may_differ and (changes := _changes(old, seat, SEAT_COLUMNS)):
+        if seat != old and (changes := _changes(old, seat, SEAT_COLUMNS)):
             by_columns[tuple(changes)].append({**changes, "row_id": seat.id})
     for rows in by_columns.values():
         conn.execute(_UPDATE_SEAT, rows)
