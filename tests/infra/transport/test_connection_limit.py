@@ -6,9 +6,9 @@ import contextlib
 import pytest
 
 from rushdeck.infra.runtime.limits import Limits
-from rushdeck.infra.transport.uvicorn import http_protocol
-from rushdeck.infra.transport.uvicorn.connection_limit import ConnectionLimit
-from rushdeck.infra.transport.uvicorn.server import parse_proxies
+from rushdeck.infra.transport.uvicorn import connection_limit, http_protocol
+from rushdeck.infra.transport.uvicorn.connection_limit import UNPACED_BURST, ConnectionLimit
+from rushdeck.infra.transport.uvicorn.server import LOOPBACK, parse_proxies
 from tests.support.api import eventually
 
 CROWDED = "127.0.0.2"
@@ -94,3 +94,39 @@ def test_what_counts_as_one_address(proxies, first, second, is_admitted):
     limit = ConnectionLimit(1, parse_proxies(proxies))
     assert limit.take(first)
     assert bool(limit.take(second)) is is_admitted
+
+
+def delays_ms(limit, host, count):
+    assert all(limit.take(host) for _ in range(count))
+    return [round(limit.first_read_delay_s(host, now=0) * 1000) for _ in range(count)]
+
+
+def test_an_addresss_burst_of_connections_is_read_one_by_one():
+    limit = ConnectionLimit(100, LOOPBACK, percent=20)
+    assert delays_ms(limit, CROWDED, UNPACED_BURST + 3) == [0] * UNPACED_BURST + [2, 4, 6]
+    assert delays_ms(limit, "127.0.0.3", 1) == [0]
+    assert limit.first_read_delay_s(CROWDED, now=1) == 0
+
+
+@pytest.mark.parametrize(("host", "percent"), [("127.0.0.1", 20), (CROWDED, 100)])
+def test_a_proxy_or_a_lifted_limit_is_not_paced(host, percent):
+    assert set(delays_ms(ConnectionLimit(100, LOOPBACK, percent), host, 100)) == {0}
+
+
+def test_connections_that_have_closed_delay_no_others():
+    limit = ConnectionLimit(100, LOOPBACK, percent=20)
+    limit.take(CROWDED)
+    for _ in range(100):
+        release = limit.take(CROWDED)
+        assert limit.first_read_delay_s(CROWDED, now=0) == 0
+        release()
+
+
+async def test_a_connection_whose_first_read_was_put_off_works_as_any_other(
+    server, ask, monkeypatch
+):
+    race = await server.race(await server.guests(1))
+    monkeypatch.setattr(connection_limit, "UNPACED_BURST", 0)
+    assert await is_served(ask)
+    socket = await server.socket(race, local_addr=(CROWDED, 0))
+    assert socket.state["race"]["id"] == race["id"]

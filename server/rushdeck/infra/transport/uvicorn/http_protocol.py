@@ -51,6 +51,7 @@ class HttpConnection(HttpToolsProtocol):
         self._request_timeout_s = request_timeout_s
         self._deadline: asyncio.TimerHandle | None = None
         self._stall: asyncio.TimerHandle | None = None
+        self._is_new = True
         self._unparsed_bytes = 0
         self._is_in_head = False
         self._is_lingering = False
@@ -84,6 +85,12 @@ class HttpConnection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._refusal or self._is_lingering:
             return
+        if self._is_new and self.client:
+            self._is_new = False
+            if delay_s := self._admitted.first_read_delay_s(self.client[0], self.loop.time()):
+                self.flow.pause_reading()
+                self.loop.call_later(delay_s, self._resume_with, data)
+                return
         self._unset_keepalive_if_required()
         self._unparsed_bytes += len(data)
         try:
@@ -158,6 +165,11 @@ class HttpConnection(HttpToolsProtocol):
     def close_after_body(self) -> None:
         """Many clients read nothing until they have sent it all, so allow a body's usual time."""
         self._linger(self._request_timeout_s)
+
+    def _resume_with(self, data: bytes) -> None:
+        if not self.transport.is_closing():
+            self.flow.resume_reading()
+            self.data_received(data)
 
     def _upgrade(self, rest: bytes) -> None:
         if self._is_answering or self.scope["method"] == "CONNECT":

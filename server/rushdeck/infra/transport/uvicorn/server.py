@@ -76,7 +76,7 @@ class Server(uvicorn.Server):
         http = partial(
             HttpConnection,
             request_timeout_s=limits.request_timeout_s,
-            admitted=ConnectionLimit(most, proxies),
+            admitted=ConnectionLimit(most, proxies, limits.max_percent_per_address),
             refused=ConnectionLimit(most, proxies),
         )
         super().__init__(
