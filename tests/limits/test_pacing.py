@@ -1,12 +1,15 @@
 """Who waits for an address's turn. `tests/infra/runtime/test_pacer.py` has how long for."""
 
 import asyncio
+from collections import Counter
 
 import pytest
 
+from benchmarks import large_races
 from rushdeck.features.live.service import move_writer
 from rushdeck.features.races.store.read import find_seat
 from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.runtime.pacer import Pacer
 from tests.support.limits import coming_from, until
 
 BUSY, OTHER = "127.0.0.1", "203.0.113.2"
@@ -91,3 +94,19 @@ async def test_the_servers_own_opponents_cause_no_pacing(sqlite_server, playing)
     seat_id, _ = await server.db.read(find_seat, race["id"], player.id)
     assert (await server.services.seats.play(seat_id, 1, "d", 0)).status == "playing"
     assert not server.services.writer.is_active
+
+
+async def test_editing_a_large_race_puts_off_both_of_its_addresss_shares(
+    sqlite_server, monkeypatch
+):
+    server, work_s = sqlite_server, Counter()
+    owners = await server.db.write(large_races.add_players, 100, server.clock.now())
+    ends_at = server.clock.now() + 1_800_000
+    (race_id,) = await server.db.write(large_races.add_running_races, owners, 1, ends_at)
+    monkeypatch.setattr(Pacer, "add", lambda _, client, s, **__: work_s.update({client: s}))
+
+    await server.get(f"/races/{race_id}")
+    reading_s = work_s.pop(f"{BUSY} in play")
+    assert reading_s > 0 == work_s[BUSY]
+    await server.post(f"/races/{race_id}/resign", owners[0])
+    assert work_s[f"{BUSY} in play"] > work_s[BUSY] == reading_s

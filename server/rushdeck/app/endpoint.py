@@ -44,10 +44,9 @@ class Endpoint:
                 admission.admit_new_work()
             in_play, is_move = operation.in_play, operation.is_move
             async with admission.in_progress(address, in_play=in_play, is_move=is_move):
-                writes = operation.method != "GET"
                 if not is_move:
-                    await admission.pace(address, in_play=in_play, writes=writes)
-                if not (in_play and writes):
+                    await admission.pace(address, in_play=in_play, writes=operation.writes)
+                if not (in_play and operation.writes):
                     await admission.queue.wait()
                 return await self._answer(operation, request, address)
         except Refusal as refusal:
@@ -67,8 +66,9 @@ class Endpoint:
         if isinstance(response, Download):
             response.slot = lambda: self._admission.downloads.slot(address)
         elif operation.cost is Cost.FLAT:
-            size = len(response.body)
-            self._admission.charge_for_answer(address, size, in_play=operation.in_play)
+            self._admission.charge_for_answer(
+                address, len(response.body), in_play=operation.in_play, writes=operation.writes
+            )
         return response
 
     async def _arguments(

@@ -24,9 +24,9 @@ def starts_ms(*callers):
         return runner.run(all_at_once())
 
 
-async def request(pacer, client="a", after_s=0):
+async def request(pacer, client="a", after_s=0, writes=False):
     await asyncio.sleep(after_s)
-    await pacer.pace_request(client, 0.002)
+    await pacer.pace_request(client, 0.002, writes=writes)
     return asyncio.get_running_loop().time()
 
 
@@ -58,6 +58,11 @@ def test_a_slow_database_holds_back_the_next_piece_and_request_only_so_long():
     pacer = pacer_of()
     callers = costly(pacer, 2), costly(pacer, 0), request(pacer, after_s=2.01)
     assert starts_ms(*callers) == [0, 2250, 2040]
+
+
+def test_a_write_is_held_back_longer_than_a_read():
+    pacer = pacer_of()
+    assert starts_ms(costly(pacer, 2), request(pacer, after_s=2.01, writes=True)) == [0, 2070]
 
 
 def test_a_client_that_has_rested_is_forgotten():

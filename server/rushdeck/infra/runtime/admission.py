@@ -23,7 +23,9 @@ READ_S = 0.001
 WRITE_S = 0.003
 UNIT_S = 0.0015
 """About what a plain read and a plain write take, and each further unit of cost."""
-MAX_PACED_COST = 3
+EDIT_FACTOR = 3
+"""What a write answers with has also been edited, and is read again for its watchers."""
+MAX_PACED_COST = 6
 """Of a request's cost. Any more is done in pieces by `CostlyWork`, which times them."""
 
 
@@ -114,11 +116,15 @@ class Admission:
 
     async def pace(self, address: str, *, in_play: bool, writes: bool) -> None:
         """Wait until the address may begin a request. Moves do not ask."""
-        await self._pacer.pace_request(_client(address, in_play), WRITE_S if writes else READ_S)
+        work_s = WRITE_S if writes else READ_S
+        await self._pacer.pace_request(_client(address, in_play), work_s, writes=writes)
 
-    def charge_for_answer(self, address: str, size: int, *, in_play: bool) -> None:
-        self.requests.charge(address, prices.sending(size))
-        self._add_cost(_client(address, in_play), prices.sending(size))
+    def charge_for_answer(self, address: str, size: int, *, in_play: bool, writes: bool) -> None:
+        cost = prices.sending(size)
+        self.requests.charge(address, cost)
+        self._add_cost(_client(address, in_play), cost * EDIT_FACTOR if writes else cost)
+        if writes:  # Or two large edits, one from each share, could come back to back.
+            self._add_cost(_client(address, not in_play), cost)
 
     def admit_new_work(self) -> None:
         """Refuse under overload. Running games do not ask."""

@@ -11,7 +11,8 @@ from collections.abc import AsyncIterator, Callable
 from rushdeck.infra.runtime.fair_queue import FairQueue
 
 MAX_DELAY_S = 0.25
-MAX_REQUEST_DELAY_S = 0.03
+MAX_READ_DELAY_S = 0.03
+MAX_WRITE_DELAY_S = 0.06
 """So that one long download does not stop the other requests of a shared address."""
 TIMER_RESOLUTION_S = 0.001
 
@@ -34,10 +35,10 @@ class Pacer:
             self._free_at.popitem(last=False)
         self._free_at[client] = min(began + work_s * 100 / self._percent, now + MAX_DELAY_S)
 
-    async def pace_request(self, client: str, work_s: float) -> None:
+    async def pace_request(self, client: str, work_s: float, *, writes: bool = False) -> None:
         if self._is_on():
             async with self._queue.slot(client):
-                await self._rest(client, MAX_REQUEST_DELAY_S)
+                await self._rest(client, MAX_WRITE_DELAY_S if writes else MAX_READ_DELAY_S)
                 self.add(client, work_s)
 
     @contextlib.asynccontextmanager

@@ -77,6 +77,10 @@ class Operation:
         return self.handler.__name__
 
     @property
+    def writes(self) -> bool:
+        return self.method != "GET"
+
+    @property
     def description(self) -> str:
         return inspect.getdoc(self.handler) or ""
 
