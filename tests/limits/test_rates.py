@@ -148,6 +148,19 @@ def test_a_clock_that_is_set_back_locks_nobody_out():
     limiter.spend("key")
 
 
+def test_a_forgetful_limiter_drops_full_buckets_and_keeps_debts():
+    clock = ManualClock()
+    limiter = rates.ForgetfulRateLimiter(clock, "tries", per_s=1, burst=2)
+    limiter.spend("gone")
+    gone = limiter.bucket("gone")
+    limiter.borrow("debtor", 10)
+    clock.advance(1)
+    limiter.spend("newcomer")
+    assert limiter.bucket("gone") is not gone
+    with pytest.raises(Refusal):
+        limiter.spend("debtor")
+
+
 def test_a_limiter_forgets_the_quietest_keys_and_not_the_busiest(monkeypatch):
     monkeypatch.setattr(rates, "MAX_KEYS", 3)
     limiter = RateLimiter.hourly(ManualClock(), "tries", per_hour=1)

@@ -14,7 +14,7 @@ from rushdeck.infra.runtime.fair_queue import FairQueue
 from rushdeck.infra.runtime.limits import UNLIMITED, Limits
 from rushdeck.infra.runtime.outboxes import Outboxes
 from rushdeck.infra.runtime.pacer import Pacer
-from rushdeck.infra.runtime.rate_limits import RateLimiter
+from rushdeck.infra.runtime.rate_limits import ForgetfulRateLimiter, RateLimiter
 from rushdeck.infra.runtime.scheduler import Scheduler
 
 MAX_WAITING = 10_000
@@ -70,7 +70,7 @@ class Admission:
         self.requests = RateLimiter(clock, "requests from this address", *rate)
         self.costs = RateLimiter(clock, "costly requests from this address", *rate)
         """Apart from `requests`, so that a debt from a long replay stops no running game."""
-        self._players = RateLimiter(clock, "costly requests from this player", *rate)
+        self._players = ForgetfulRateLimiter(clock, "costly requests from this player", *rate)
         self.exports = RateLimiter.hourly(
             clock, "downloads from this address", limits.exports_per_hour
         )

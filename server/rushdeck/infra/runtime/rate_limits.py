@@ -97,6 +97,19 @@ class RateLimiter:
         self.charge(key, -1)
 
 
+class ForgetfulRateLimiter(RateLimiter):
+    """For keys that come and go, such as players. A full bucket is as good as none.
+
+    So its buckets must not be kept by a caller, and `charge` must directly follow `require`.
+    """
+
+    def bucket(self, key: str) -> Bucket:
+        now, buckets = self._clock.steady(), self._buckets
+        while buckets and next(iter(buckets.values())).has(now, self._burst):
+            buckets.popitem(last=False)
+        return super().bucket(key)
+
+
 class MessageRates:
     """Each socket's bucket. A flooder that is closed does not get a fresh burst by coming back.
 
