@@ -5,6 +5,7 @@ import contextlib
 import json
 import socket
 import tracemalloc
+import weakref
 from collections import Counter
 
 import pytest
@@ -366,11 +367,18 @@ async def test_changes_beyond_a_races_rate_are_sent_as_one_and_a_start_at_once(
 async def test_a_throttled_broadcast_is_made_later():
     sent = asyncio.Queue()
     over_the_burst = int(throttle.BYTES_PER_S * (throttle.BURST_S + 0.05))
-    broadcast = throttle.Throttle(lambda enough: sent.put_nowait("race") or over_the_burst)
-    broadcast.send(is_urgent=True)
-    broadcast.send(is_urgent=False)
+    rate = throttle.Throttle()
+    for is_urgent in (True, False):
+        rate.send(lambda enough: sent.put_nowait("race") or over_the_burst, is_urgent=is_urgent)
     assert sent.qsize() == 1
     assert [await asyncio.wait_for(sent.get(), PATIENCE_S) for _ in range(2)] == ["race"] * 2
+
+
+async def test_a_feed_that_nobody_holds_is_freed_without_a_collection(sqlite_server):
+    feeds = sqlite_server.services.feeds
+    feed = weakref.ref(feeds.hold("race"))
+    feeds.release(feed())
+    assert feed() is None
 
 
 async def test_a_large_broadcast_goes_in_parts_and_reaches_everybody(sqlite_server, monkeypatch):

@@ -71,7 +71,7 @@ class RaceFeed:
         self._is_reading = False
         self._owed_race: dict[Watcher, None] = {}
         """Who has yet to hear of the last change, longest waiting first."""
-        self._race_messages = Throttle(self._send_race)
+        self._race_messages = Throttle()
 
     def is_behind(self, stored: Fingerprint) -> bool:
         """Whether the database is ahead of this feed. False until its first read."""
@@ -221,7 +221,7 @@ class RaceFeed:
     def _announce(self, before: Race, race: Race) -> None:
         if race.version > before.version:
             self._owed_race |= self.watchers
-            self._race_messages.send(is_urgent=race.status != before.status)
+            self._race_messages.send(self._send_race, is_urgent=race.status != before.status)
         for watcher in list(self.watchers):
             watcher.race_changed(race, race.has_started and not before.has_started)
 
