@@ -3,7 +3,9 @@
 import pytest
 from sqlalchemy import update
 
+from rushdeck.features.live.service.seat import LiveSeat
 from rushdeck.features.races.tables import seats
+from rushdeck.infra.runtime.pubsub.bus import BusTopic
 from tests.support.competition import COUNTDOWN_S, DAILY, attempt, standing, stock
 
 ATTEMPT, LEADERBOARD = f"{DAILY}/today/attempt", f"{DAILY}/today/leaderboard"
@@ -60,6 +62,21 @@ async def test_a_void_attempt_shows_no_card_and_so_scouts_nothing(server, ada):
     assert (await server.get(f"{path}/board", ada))["board"] is None
     assert (await server.socket(void, ada)).state["board"] is None
     assert await server.refused("GET", f"{path}/replay/0/0", ada) == (403, "sealed")
+
+
+async def test_a_state_without_a_board_says_that_the_attempt_is_over(server, ada, monkeypatch):
+    void, current = await server.post(ATTEMPT, ada), LiveSeat.current
+    await server.pass_time(COUNTDOWN_S)
+
+    async def after_the_feed_was_read(seat):
+        server.clock.advance(3600)
+        await server.services.races.catch_up(void["id"])
+        return await current(seat)
+
+    monkeypatch.setattr(BusTopic, "publish", lambda *_: None)
+    monkeypatch.setattr(LiveSeat, "current", after_the_feed_was_read)
+    state = (await server.socket(void, ada)).state
+    assert (state["board"], state["race"]["status"]) == (None, "finished")
 
 
 async def test_one_that_was_left_to_run_out_with_the_server_up_counts(server, ada):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections import deque
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
@@ -267,7 +268,10 @@ class Session:
             if not self._holds(seat):
                 await self._take(seat)
             was_started = race.has_started
-            game = await self._seat.current() if self._seat and was_started else None
+            game = None
+            if self._seat and was_started and not (game := await self._seat.current()):
+                # The attempt is void, which the feed may have yet to read.
+                await asyncio.shield(self.feed.refresh_soon())
             race = self.feed.race or race
             if self._holds(race.seat_of(self.player_id)) and race.has_started == was_started:
                 break
