@@ -23,7 +23,10 @@ CACHED_READS = 64
 class _Read(NamedTuple):
     lengths: tuple[tuple[int, int], ...]
     """Each seat's id and number of events."""
-    events: int
+
+    @property
+    def events(self) -> int:
+        return sum(length for _, length in self.lengths)
 
 
 def replay_template(race: Race, viewer: str | None) -> Replay:
@@ -81,6 +84,6 @@ class EncodedLogs:
 
 def _reads_of(race: Race) -> list[_Read]:
     return [
-        _Read(tuple((seat.id, seat.n) for seat in seats), sum(seat.n for seat in seats))
+        _Read(tuple((seat.id, seat.n) for seat in seats))
         for seats in batches_by_weight(race.seats, lambda seat: seat.n, EVENTS_PER_READ)
     ]
