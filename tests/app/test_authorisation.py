@@ -3,6 +3,9 @@
 The owner made the race, or is the player that the path names. The rival has a seat beside them, and
 the stranger has none. The revoked token and the ban are the owner's own, so that nothing but the
 revocation or the ban can be the reason for a refusal.
+
+The callers in `TREATED_AS` must get what another column does, unless the row ends with a dict that
+says otherwise. The organiser runs a tournament of their own. A scene's tournament is the owner's.
 """
 
 import json
@@ -19,7 +22,10 @@ from rushdeck.protocol import ClientMessage
 from tests.support.limits import turned_away
 from tests.support.scenes import BODIES, QUERIES, Scene
 
-ROLES = ("nobody", "revoked", "banned", "stranger", "rival", "owner")
+COLUMNS = ("nobody", "revoked", "banned", "stranger", "rival", "owner")
+TREATED_AS = {"organiser": "stranger"}
+ROLES = (*COLUMNS[:4], *TREATED_AS, *COLUMNS[4:])
+"""In the order of asking."""
 
 OK = "ok"
 SEES = "ok, and is shown what is the owner's"
@@ -32,10 +38,11 @@ SEALED = ("sealed",) * 6
 SEALED_WITH_TOKEN = ("sealed", "unauthorized", "banned", "sealed", "sealed")
 MEMBERS_ONLY = ("forbidden", "unauthorized", "banned", "forbidden")
 ORGANISER_ONLY = (*NO_TOKEN, "forbidden", "forbidden", SEES)
+STRANGER_ALONE = {role: "forbidden" for role, column in TREATED_AS.items() if column == "stranger"}
 
 # fmt: off
 ROUTES = [
-    # Route, scene, and then what each of ROLES gets.
+    # Route, scene, and then what each of COLUMNS gets.
     ("create_race", "empty", *NO_TOKEN, OK, OK, SEES),
     ("list_races", "lobby", *PUBLIC),
     ("get_race", "running", *ANYONE, OK, OK, OK),
@@ -122,7 +129,7 @@ ROUTES = [
     ("name_commentator", "tournament", *ORGANISER_ONLY),
     ("remove_commentator", "tournament", *ORGANISER_ONLY),
     ("get_commentary", "round_open", *NO_TOKEN, "forbidden", "forbidden", "forbidden"),
-    ("get_commentary", "commentated", *NO_TOKEN, SEES, "forbidden", "forbidden"),
+    ("get_commentary", "commentated", *NO_TOKEN, SEES, "forbidden", "forbidden", STRANGER_ALONE),
     ("get_standings", "round_open", *ANYONE, OK, OK, OK),
     ("get_standings", "club_tournament", *MEMBERS_ONLY, OK, OK),
     ("download_standings", "round_open", *ANYONE, OK, OK, OK),
@@ -173,7 +180,13 @@ KEPT_BY_THE_SERVER = {"pulse", "deal_pool", "dailies"}
 
 
 def rows(table):
-    return [pytest.param(*row[:2], row[2:], id="-".join(row[:2])) for row in table]
+    return [pytest.param(*row[:2], by_role(*row[2:]), id="-".join(row[:2])) for row in table]
+
+
+def by_role(*cells):
+    *cells, exceptions = cells if isinstance(cells[-1], dict) else (*cells, {})
+    written = dict(zip(COLUMNS, cells, strict=True))
+    return written | {role: written[column] for role, column in TREATED_AS.items()} | exceptions
 
 
 def test_every_route_and_message_has_a_row():
@@ -202,7 +215,7 @@ async def test_a_route_answers_each_caller_as_its_row_says(sqlite_server, name, 
             shown(scene, response.text) if response.is_success else response.json()["error"]["code"]
         )
 
-    assert await as_each_role(scene, ask) == dict(zip(ROLES, expected, strict=True))
+    assert await as_each_role(scene, ask) == expected
 
 
 @pytest.mark.parametrize(("name", "setting", "expected"), rows(MESSAGES))
@@ -218,7 +231,7 @@ async def test_a_message_is_answered_as_its_row_says(sqlite_server, name, settin
         answer = await socket.next(ANSWER_TO[name], "rejected", "error")
         return answer.get("code") or shown(scene, json.dumps(answer, separators=(",", ":")))
 
-    assert await as_each_role(scene, ask) == dict(zip(ROLES, expected, strict=True))
+    assert await as_each_role(scene, ask) == expected
 
 
 async def test_revoking_a_token_closes_its_open_socket_and_no_other(sqlite_server):
@@ -249,6 +262,7 @@ async def as_each_role(scene, ask):
     """A refusal must change nothing at all, and only the owner may change what is the owner's."""
     db, outcomes = scene.server.db, {}
     callers = {"nobody": None, "revoked": await scene.revoked_device(), "banned": scene.owner}
+    callers["organiser"] = await scene.new_organiser()
     for role in ROLES:
         await db.write(set_ban, scene.owner.id, 1 if role == "banned" else None)
         before = await db.read(dump)

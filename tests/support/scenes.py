@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from rushdeck.features.players.store.players import add_token
 from rushdeck.features.races.store.read import load_race
+from rushdeck.infra.common.days import DAY_MS
+from rushdeck.infra.common.times import to_datetime
 from tests.support.deals import stock_pool
 
 VARIANT = "thieves-rush"
@@ -91,6 +93,14 @@ class Scene:
         assert (await self.server.request("DELETE", f"/me/tokens/{token_id}", device)).is_success
         return device
 
+    async def new_organiser(self):
+        """Their tournament is too far off to take a deal."""
+        organiser = await self.server.sign_up()
+        opens_at = to_datetime(self.server.clock.now() + 2 * DAY_MS).isoformat()
+        wanted = BODIES["create_tournament"] | {"rounds": [{"opens_at": opens_at}]}
+        await self.server.post("/tournaments", organiser, **wanted)
+        return organiser
+
     async def _empty(self):
         return self.owner.id
 
@@ -104,7 +114,7 @@ class Scene:
 
     async def _lobby(self):
         """An unlisted race's id is its invitation."""
-        self.race = await self.server.lobby([self.owner, self.rival], seats=3)
+        self.race = await self.server.lobby([self.owner, self.rival], seats=9)
         await self._note_seed()
         return self.race["id"]
 
