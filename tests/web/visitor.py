@@ -1,6 +1,7 @@
 """A person at a browser: they see the page, and use a mouse, a finger or keys."""
 
 import asyncio
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -205,6 +206,23 @@ class Visitor:
         """Touch the move's cards, and leave the target to the game."""
         start, _ = await self.points(move)
         await self.page.touchscreen.tap(*start)
+
+    async def tap_blindly(self, target):
+        """Playwright's own tap would wait until the target takes it."""
+        box = await target.bounding_box()
+        await self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    @contextlib.asynccontextmanager
+    async def animations_paused(self):
+        """A new dialog stays new, however busy the machine is."""
+        await self._device.send("Animation.setPlaybackRate", {"playbackRate": 0})
+        yield
+        await self._device.send("Animation.setPlaybackRate", {"playbackRate": 1})
+
+    async def hold(self, key):
+        for _ in range(20):
+            await self.page.keyboard.down(key)
+        await self.page.keyboard.up(key)
 
     async def type(self, move):
         places = ["d"] if move in "dr" else parts_of(move)[:2]

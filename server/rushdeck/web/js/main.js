@@ -112,4 +112,10 @@ function App() {
     <${Toast} />`;
 }
 
+// A held Enter would press a button again and again, and then answer any dialog that it opened.
+addEventListener("keydown", (event) => {
+  const typing = event.target instanceof HTMLTextAreaElement;
+  if (event.key === "Enter" && event.repeat && !typing) event.preventDefault();
+});
+
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

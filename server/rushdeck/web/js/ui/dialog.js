@@ -13,7 +13,12 @@ import { Icon } from "./icons.js";
  * the inbox's notices. */
 export const openDialogs = new Store(/** @type {string[]} */ ([]));
 
-/** The first click of a double-click may have opened the dialog. @param {MouseEvent} event */
+/** How long a new dialog ignores pointers. A tap that soon was aimed at what the dialog covered,
+ * and touch screens do not say which taps are double. */
+const INPUT_GUARD_MS = 500;
+
+/** A double-click can outlast the guard, since its speed is a system setting.
+ * @param {MouseEvent} event */
 const isSecondClick = (event) => event.detail > 1;
 
 /** @param {{title: string, look?: "wide" | "triumph", onClose: () => void,
@@ -25,6 +30,7 @@ export function Dialog({ title, look, onClose, children }) {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
+    element?.animate({ pointerEvents: ["none", "none"] }, INPUT_GUARD_MS);
     openDialogs.set([...openDialogs.value, id]);
     return () => {
       element?.close();
