@@ -89,31 +89,57 @@ async def test_the_fourth_match_of_a_pair_says_why_it_is_unrated(site, visit):
     await expect(visitor.page.get_by_role("dialog")).to_contain_text(why)
 
 
-@pytest.mark.parametrize("is_match", [False, True], ids=["closes the tab", "front page"])
-async def test_the_wait_for_a_rival_who_walked_away_is_shown_and_ended(site, visit, is_match):
-    guest, rival = players = await site.guests(2)
-    race = await (start_match(site, players) if is_match else site.race(players))
+async def walk_away(site, visit, players, race, leave):
+    """The first player's browser, once they have resigned and the second has left the table."""
+    guest, rival = players
     visitor, walker = await visit(site, guest, PHONE), await visit(site, rival)
     await visitor.sit(race)
     await walker.sit(race)
     await seat_becomes(site, race, 1, connected=True)
-    await (walker.link("Home").click() if is_match else walker.page.close())
+    await leave(walker)
     await seat_becomes(site, race, 1, connected=False)
     await expect(visitor.page.locator(".track[data-seat='1'] .track-away")).to_be_visible()
-
     await visitor.resign()
     await visitor.sees(f"{rival.name} is away.")
     await visitor.sees(re.compile(r"You can end the wait in [12]:\d\d"))
     await expect(visitor.button("End the wait")).to_have_count(0)
-    await site.pass_time(121)
-    if is_match:
-        await visitor.sees("Went away")
-    else:
-        await visitor.look_back()
-        await visitor.button("End the wait").tap()
-        await visitor.sees("Ended while away")
+    return visitor
+
+
+async def end_the_wait(visitor):
+    await visitor.look_back()
+    await visitor.button("End the wait").tap()
+    await visitor.sees("Ended while away")
     await expect(visitor.link("Replay")).to_be_visible()
     await expect(visitor.button("Rematch")).to_be_visible()
+
+
+async def test_the_wait_for_a_friend_who_closed_the_tab_is_shown_and_ended(site, visit):
+    players = await site.guests(2)
+    race = await site.race(players)
+    visitor = await walk_away(site, visit, players, race, lambda walker: walker.page.close())
+    await site.pass_time(121)
+    await end_the_wait(visitor)
+
+
+async def test_the_wait_for_a_matched_rival_on_the_front_page_is_shown_and_ended(site, visit):
+    _, rival = players = await site.guests(2)
+    race = await start_match(site, players)
+    visitor = await walk_away(site, visit, players, race, lambda w: w.link("Home").click())
+    await site.pass_time(60)
+    await site.get(f"/daily/{GOLD}/today", rival)  # As the front page does, in real time.
+    await site.run_jobs()
+    await site.pass_time(61)
+    await end_the_wait(visitor)
+
+
+async def test_a_matched_rival_who_closed_the_tab_is_resigned_without_a_claim(site, visit):
+    players = await site.guests(2)
+    race = await start_match(site, players)
+    visitor = await walk_away(site, visit, players, race, lambda walker: walker.page.close())
+    await site.pass_time(121)
+    await visitor.sees("Went away")
+    await expect(visitor.link("Replay")).to_be_visible()
 
 
 async def test_a_quick_match_in_another_game_says_which_match_is_still_on(site, visit):
