@@ -39,6 +39,20 @@ async def test_the_first_load_is_under_250_kb_and_asks_no_other_host(site, visit
     assert [url for url in asked if not url.startswith(f"{site.url}/")] == []
 
 
+async def test_the_table_is_downloaded_before_a_game_can_start(site, visit):
+    newcomer = await visit(site)
+    await newcomer.open()
+    async with newcomer.page.expect_response("**/js/table/layout.js"):
+        await newcomer.button("Play today's deal").click()
+
+    player = await visit(site, await site.sign_up())
+    await player.open()
+    await player.sees("No public races")
+    await player.page.route("**/static/**/*.js", lambda route: route.abort())
+    await player.button("Practise first").click()
+    await player.is_dealt()
+
+
 async def test_a_replay_is_scrubbed_to_the_boards_that_the_server_has(site, visit):
     race, _ = await finished_race(site)
     visitor = await visit(site)

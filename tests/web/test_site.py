@@ -46,5 +46,6 @@ async def test_a_file_is_compressed_only_for_a_client_that_asks(sqlite_server):
 async def test_the_page_preloads_what_it_needs_but_no_screen_that_loads_on_demand(sqlite_server):
     _, files = await page_and_files(sqlite_server)
     names = {name.split("/", 2)[2] for name in files}
-    assert {"js/table/layout.js", "vendor/preact.js", "vendor/hooks.js"} <= names
-    assert [name for name in names if name.startswith(("js/tournaments/", "js/clubs/"))] == []
+    assert {"js/pages/daily-ticket.js", "vendor/preact.js", "vendor/hooks.js"} <= names
+    on_demand = ("js/tournaments/", "js/clubs/", "js/replay/", "js/table/")
+    assert [name for name in names if name.startswith(on_demand)] == []

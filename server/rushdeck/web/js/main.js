@@ -1,18 +1,14 @@
 /** Starts the game, and picks the page that the URL names. */
 
+import { session } from "./api/session.js";
 import { loadVariants } from "./api/variants.js";
 import { CardArt } from "./cards/art.js";
 import { callAttention, reportLosses, reportRefusals } from "./inbox/attention.js";
 import { followInbox } from "./inbox/inbox.js";
 import { Tray } from "./inbox/tray.js";
-import { AccountPage } from "./pages/account.js";
 import { HomePage } from "./pages/home.js";
-import { DailyPage, LeaderboardPage } from "./pages/leaderboards.js";
-import { NewRacePage } from "./pages/new-race.js";
-import { ProfilePage } from "./pages/profile.js";
-import { RulesPage } from "./pages/rules.js";
-import { RacePage } from "./race/race-page.js";
 import { route } from "./router.js";
+import { Store } from "./store.js";
 import { openDialogs } from "./ui/dialog.js";
 import { useResource, useStore, useTitle } from "./ui/hooks.js";
 import { NameDialog } from "./ui/identity.js";
@@ -23,34 +19,49 @@ import { html, render, useLayoutEffect, useRef } from "./view.js";
 
 /** A page whose code is fetched when it is first opened, which keeps the first load small.
  * @template Module @param {() => Promise<Module>} load @param {keyof Module} name */
-const onDemand = (load, name) => (/** @type {object} */ props) => {
-  const { data, error } = useResource(load, []);
-  useLayoutEffect(focusMain, [data]);
-  if (data) return html`<${data[name]} ...${props} />`;
-  // A browser remembers a failed import until the page is loaded again.
-  const failure = new Error("Check your connection and try again.");
-  return html`<${Shell}>
-    ${error ? html`<${Failure} whole error=${failure} retry=${() => location.reload()} />` : html`<${Loading} />`}
-  <//>`;
-};
+function onDemand(load, name) {
+  const code = new Store(/** @type {{module?: Module, error?: Error}} */ ({}));
+  const preload = () =>
+    load().then(
+      (module) => code.set({ module }),
+      () => code.set({ error: new Error("Check your connection and try again.") }),
+    );
+  /** @param {object} props */
+  function LoadedPage(props) {
+    const { module, error } = useStore(code);
+    useLayoutEffect(() => void (module ? focusMain() : preload()), [module]);
+    if (module) return html`<${module[name]} ...${props} />`;
+    // A browser remembers a failed import until the page is loaded again.
+    return html`<${Shell}>
+      ${error ? html`<${Failure} whole error=${error} retry=${() => location.reload()} />` : html`<${Loading} />`}
+    <//>`;
+  }
+  return Object.assign(LoadedPage, { preload });
+}
 
 /** As after a real page load, a screen reader starts again from the top. */
 const focusMain = () => document.querySelector("main")?.focus({ preventScroll: true });
+
+const RacePage = onDemand(() => import("./race/race-page.js"), "RacePage");
+// No game's clock may run while its table downloads. So a player has the table from the start,
+// and a newcomer gets it while they are asked for a name.
+const loadEssentials = () => Promise.all([loadVariants(), session.value && RacePage.preload()]);
+for (const source of [openDialogs, session]) source.subscribe(RacePage.preload);
 
 /** Each page gets the rest of the path as `args`. */
 const PAGES = new Map(
   Object.entries({
     "": HomePage,
-    account: AccountPage,
+    account: onDemand(() => import("./pages/account.js"), "AccountPage"),
     club: onDemand(() => import("./clubs/club-page.js"), "ClubPage"),
     clubs: onDemand(() => import("./clubs/clubs-page.js"), "ClubsPage"),
-    daily: DailyPage,
-    leaderboards: LeaderboardPage,
-    new: NewRacePage,
-    player: ProfilePage,
+    daily: onDemand(() => import("./pages/leaderboards.js"), "DailyPage"),
+    leaderboards: onDemand(() => import("./pages/leaderboards.js"), "LeaderboardPage"),
+    new: onDemand(() => import("./pages/new-race.js"), "NewRacePage"),
+    player: onDemand(() => import("./pages/profile.js"), "ProfilePage"),
     race: RacePage,
     replay: onDemand(() => import("./replay/replay-page.js"), "ReplayPage"),
-    rules: RulesPage,
+    rules: onDemand(() => import("./pages/rules.js"), "RulesPage"),
     tournament: onDemand(() => import("./tournaments/tournament-page.js"), "TournamentPage"),
     tournaments: onDemand(() => import("./tournaments/tournaments-page.js"), "TournamentsPage"),
   }),
@@ -99,7 +110,7 @@ function Notifications() {
 }
 
 function App() {
-  const games = useResource(loadVariants, []);
+  const games = useResource(loadEssentials, []);
   // Retry, so that a page loaded while the server restarts recovers by itself.
   useLayoutEffect(() => {
     const retry = games.error ? setTimeout(games.reload, 3000) : 0;
