@@ -1,6 +1,6 @@
 """What happens when a race ends: every feature's step, in order."""
 
-from rushdeck.features.fairplay.store import flag_inhuman_pace
+from rushdeck.features.fairplay.store.pace import flag_inhuman_pace
 from rushdeck.features.leaderboards.store.update_rows import record_race
 from rushdeck.features.races.store.write import EndSteps
 from rushdeck.features.ratings.store import rate_race

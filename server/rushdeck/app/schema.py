@@ -5,6 +5,7 @@ from rushdeck.features.clubs import tables as clubs
 from rushdeck.features.connections import tables as connections
 from rushdeck.features.daily import tables as daily
 from rushdeck.features.deals import tables as deals
+from rushdeck.features.fairplay import tables as fairplay
 from rushdeck.features.invitations import tables as invitations
 from rushdeck.features.leaderboards import tables as leaderboards
 from rushdeck.features.matchmaking import tables as matchmaking
@@ -20,6 +21,7 @@ _MODULES = (
     deals,
     races,
     ratings,
+    fairplay,
     leaderboards,
     analysis,
     daily,

@@ -9,7 +9,15 @@ from rushdeck.protocol.accounts import (
     TokenInfo,
     TokenList,
 )
-from rushdeck.protocol.analysis import Analysis, Divergence, SeatAnalysis
+from rushdeck.protocol.analysis import (
+    Analysis,
+    Divergence,
+    Evidence,
+    EvidencePage,
+    OtherGame,
+    SeatAnalysis,
+    Signal,
+)
 from rushdeck.protocol.board import Board, BoardAt, Pile, VariantList, VariantRules
 from rushdeck.protocol.clubs import (
     Club,
@@ -174,6 +182,8 @@ __all__ = [
     "ErrorCode",
     "ErrorDetail",
     "Event",
+    "Evidence",
+    "EvidencePage",
     "FoundPlayer",
     "FoundPlayers",
     "GhostSource",
@@ -206,6 +216,7 @@ __all__ = [
     "NewRace",
     "NewRound",
     "NewTournament",
+    "OtherGame",
     "OwnGame",
     "PageQuery",
     "PeriodEntry",
@@ -249,6 +260,7 @@ __all__ = [
     "SeatStatus",
     "ServerMessage",
     "SignIn",
+    "Signal",
     "Standing",
     "Standings",
     "StandingsQuery",

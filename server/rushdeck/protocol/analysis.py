@@ -1,8 +1,11 @@
-"""Where a finished game was lost."""
+"""What the server makes of a finished game: where it was lost, and signs of cheating."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+
+from rushdeck.protocol.players import Player
 
 
 class SeatAnalysis(Struct):
@@ -36,3 +39,46 @@ class Analysis(Struct):
     status: Literal["pending", "done"]
     seats: list[SeatAnalysis]
     divergence: Divergence | None
+
+
+class OtherGame(Struct):
+    race_id: str
+    seat: int
+    player: Player
+
+
+class Signal(Struct):
+    """One sign of cheating. More values of `code` may come, so show its `message`.
+
+    `moves` has the `n` of up to 200 moves that show it, and is empty while the deal is sealed.
+    `other` is the earlier attempt that it speaks of, if any.
+    """
+
+    code: str
+    message: str
+    moves: list[int] = []
+    other: OtherGame | None = None
+
+
+class Evidence(Struct, kw_only=True):
+    """A ranked result that a person should look at. It is no verdict."""
+
+    race_id: str
+    seat: int
+    player: Player
+    signals: list[Signal]
+    variant: str
+    round: int | None = None
+    foundation: int
+    time_ms: int
+    ended_at: datetime
+    sealed: bool = False
+    struck: bool = False
+    reviewed: bool = False
+
+
+class EvidencePage(Struct):
+    """The latest game first."""
+
+    entries: list[Evidence]
+    next: str | None

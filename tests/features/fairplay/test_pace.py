@@ -3,7 +3,7 @@ from itertools import accumulate
 import pytest
 
 from rushdeck.bots.pace import think_time_s
-from rushdeck.features.fairplay.model import is_inhuman
+from rushdeck.features.fairplay.model.pace import is_inhuman
 from rushdeck.protocol import Event
 from tests.support.deals import winning_lines
 

@@ -1,1 +1,1 @@
-"""Flagging results that no person could have played."""
+"""Flags for results that no person could have played, and evidence about doubtful ones."""

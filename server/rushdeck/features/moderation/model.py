@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rushdeck.features.fairplay import model as pace
+from rushdeck.features.fairplay.model import pace
 from rushdeck.features.races.model.game import fold, opening
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.model.ranking import ranks

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from rushdeck.features.fairplay import model as pace
+from rushdeck.features.fairplay.model import pace
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store.event_log import read_events
 

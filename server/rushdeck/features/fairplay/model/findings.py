@@ -1,0 +1,33 @@
+"""A signal as it is stored, and who may see it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+MAX_MOVES = 200
+
+
+class Code(StrEnum):
+    PACE = "pace"
+    EVEN_PACE = "even_pace"
+    QUICK_REACTIONS = "quick_reactions"
+    SOLVER_LINE = "solver_line"
+    COPIED_LINE = "copied_line"
+    SAME_BROWSER = "same_browser"
+    SAME_NETWORK = "same_network"
+
+
+class Finding(Struct, omit_defaults=True):
+    """Its message may be read while the deal is sealed, so it names no card, pile or move."""
+
+    code: str
+    message: str
+    moves: list[int] = []
+    other_seat_id: int | None = None
+
+    def __post_init__(self) -> None:
+        self.moves = self.moves[:MAX_MOVES]
+
+    @property
+    def is_for_organisers(self) -> bool:
+        return self.code != Code.SAME_NETWORK
