@@ -6,7 +6,7 @@ that it could not get before, except new fields, messages and codes, which clien
 
 import math
 
-_PROSE = {"title", "description", "examples"}
+_PROSE = {"title", "description", "examples", "x-extensible-enum"}  # `_codes` guards the last.
 _UNDERSTOOD = {
     *("type", "enum", "default", "items", "properties", "required", "format", "pattern"),
     *("minimum", "minLength", "minItems", "maximum", "maxLength", "maxItems"),

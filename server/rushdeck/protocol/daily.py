@@ -12,24 +12,35 @@ from rushdeck.protocol.races import Race
 class Daily(Struct, kw_only=True):
     """One variant's challenge on one UTC day.
 
-    `seed`, `solution` and `winner` are null until the day has closed and its last attempt has
-    ended. `attempt` is the caller's own, if they sent a token and have made one.
+    It is sealed until the day has closed and its last attempt has ended.
     """
 
     day: date
+    """The date in UTC."""
     variant: str
+    """The game's id."""
     commitment: str
+    """A hash of the deal, given before play, against which the seed can be checked."""
     closes_at: datetime
+    """When the day ends. No attempt can begin after it."""
     seed: str | None
+    """The deal's seed. Null while sealed."""
     solution: list[str] | None
+    """Moves that win the deal. Null while sealed."""
     difficulty: Difficulty | None
+    """How hard the solver found the deal."""
     entries: int
+    """The number of results on the day's leaderboard."""
     winner: Entry | None
+    """The best result. Null while sealed, or if there is none."""
     attempt: Race | None
+    """The caller's own race, if they sent a token and have made one."""
 
 
 class DailyPage(Struct):
-    """Newest first."""
+    """A page of the archive."""
 
     days: list[Daily]
+    """Newest first."""
     next: str | None
+    """The `cursor` of the following page, or null on the last."""

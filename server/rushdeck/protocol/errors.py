@@ -1,9 +1,9 @@
 """Error codes and close codes. Both are stable: clients branch on them."""
 
 from enum import IntEnum, StrEnum
-from typing import Self
+from typing import Annotated, Self, TypeAlias
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 
 class ErrorCode(StrEnum):
@@ -78,17 +78,28 @@ class CloseCode(IntEnum):
     OVER_LIMIT = 4429, True, "Too many messages or sockets. Wait before reconnecting."
 
 
-class ErrorDetail(Struct):
-    """`code` is stable; `message` names the cause in a player's words."""
+AnyErrorCode: TypeAlias = Annotated[
+    str,
+    Meta(
+        description="A stable name for the cause. The set is open: new codes may come.",
+        extra_json_schema={"x-extensible-enum": [code.value for code in ErrorCode]},
+    ),
+]
 
-    code: str
+
+class ErrorDetail(Struct):
+    """Why a request was refused."""
+
+    code: AnyErrorCode
     message: str
+    """The cause in a player's words. It may change."""
 
 
 class ErrorBody(Struct):
     """The body of every HTTP failure."""
 
     error: ErrorDetail
+    """Why the request was refused."""
 
 
 class Refusal(Exception):

@@ -26,7 +26,7 @@ VariantId: TypeAlias = Annotated[str, Meta(examples=["double-gold-rush", "thieve
 
 
 class PageQuery(Struct, kw_only=True):
-    """`cursor` is the `next` of the page before."""
-
     limit: Annotated[int, Meta(ge=1, le=200)] = 50
+    """The most entries to give."""
     cursor: str | None = None
+    """The `next` of the page before."""

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from rushdeck.protocol.board import Board
+from rushdeck.protocol.errors import AnyErrorCode
 from rushdeck.protocol.fields import MoveNumber, MoveText, SeatStatus
 from rushdeck.protocol.races import Race
 
@@ -14,6 +15,7 @@ class Hello(Struct, tag="hello"):
     """The first message. No token, or no seat, makes a spectator. Sent again, it gets a `state`."""
 
     token: str | None = None
+    """The player's token. Leave it out to watch."""
 
 
 class Ready(Struct, tag="ready"):
@@ -29,6 +31,7 @@ class MakeMove(Struct, tag="move", gc=False):
 
     n: MoveNumber
     move: MoveText
+    """The move, in the notation of a board's `legal`, or `u` to undo."""
 
 
 ClientMessage: TypeAlias = Hello | Ready | Resign | MakeMove
@@ -36,74 +39,98 @@ ClientMessage: TypeAlias = Hello | Ready | Resign | MakeMove
 
 class SeatBoard(Struct):
     seat: int
+    """The seat's number, from 0."""
     n: int
+    """The number of events in the seat's log."""
     board: Board
+    """The position after them."""
 
 
 class State(Struct, tag="state"):
-    """All that a client needs to resume. It answers `hello`, and comes again at the start.
-
-    `board` is null before the start and for spectators. `boards` has every seat's in an open race
-    that has started. `now` is the server's clock.
-    """
+    """All that a client needs to resume. It answers `hello`, and comes again at the start."""
 
     race: Race
+    """The race as it stands."""
     seat: int | None
+    """Your seat, or null for a spectator."""
     n: int
+    """The number of events in your log. Your next move is `n` + 1."""
     board: Board | None
+    """Your position. Null before the start, and for a spectator."""
     now: datetime
+    """The server's time."""
     boards: list[SeatBoard] | None = None
+    """Every seat's position, in an open race that has started."""
 
 
 class RaceChanged(Struct, tag="race"):
     """The seating, the host or who is connected changed, the countdown began, or a game ended."""
 
     race: Race
+    """The whole race, after the change."""
 
 
 class Ack(Struct, tag="ack", gc=False):
-    """The move was legal and is committed to the database. `board` is the position after it."""
+    """The move was legal and is committed to the database."""
 
     n: int
+    """The move's number in the seat's log."""
     move: str
+    """The move, as it was stored."""
     at_ms: int
+    """When it happened, in milliseconds from the race's start."""
     status: SeatStatus
+    """The seat's status after the move."""
     board: Board
+    """The position after the move."""
 
 
 class Rejected(Struct, tag="rejected"):
-    """Nothing changed and play goes on. `state_n` and `board` are the seat's true state."""
+    """Nothing changed and play goes on."""
 
     n: int
-    code: str
+    """The number under which the move was sent."""
+    code: AnyErrorCode
     message: str
+    """The cause in a player's words. It may change."""
     state_n: int
+    """The number of events that the seat's log really has."""
     board: Board | None
+    """The position after those. Null before the start."""
 
 
 class Progress(Struct, omit_defaults=True, gc=False):
-    """A seat's event as rivals may know it. Only an open race adds `move` and `board`."""
+    """A seat's event as rivals may know it."""
 
     seat: int
+    """The seat's number, from 0."""
     n: int
+    """The event's number in the seat's log."""
     at_ms: int
+    """When it happened, in milliseconds from the race's start."""
     foundation: int
+    """The number of cards placed, of 104."""
     status: SeatStatus
+    """The seat's status after the event."""
     move: str | None = None
+    """The move. Only in an open race."""
     board: Board | None = None
+    """The position after it. Only in an open race."""
 
 
 class Moved(Struct, tag="moved", gc=False):
     """Other seats' committed events since `state`, each once and in its seat's order."""
 
     events: list[Progress]
+    """The events that are new."""
 
 
 class Error(Struct, tag="error"):
     """A message made no sense or was refused. The socket stays open unless a limit was passed."""
 
-    code: str
+    code: AnyErrorCode
     message: str
+    """The cause in a player's words. It may change."""
 
 
 ServerMessage: TypeAlias = State | RaceChanged | Ack | Rejected | Moved | Error

@@ -15,48 +15,70 @@ from rushdeck.protocol.tournaments import Announcement
 
 
 class LostSeat(Struct):
-    """`reason` is as in a race's `departed`."""
+    """A seat that the player had, and lost."""
 
     race_id: str
+    """The race's id."""
     reason: str
+    """As in a race's `departed`."""
 
 
 class TournamentPart(Struct):
-    """A player's part in a tournament. `entry` is their `status` as an entrant, if they joined."""
+    """A player's part in a tournament."""
 
     tournament_id: str
+    """The tournament's id."""
     name: str
+    """The tournament's name."""
     organiser: bool = False
+    """Whether the player organised it."""
     commentator: bool = False
+    """Whether the player was made a commentator."""
     entry: str | None = None
+    """Their `status` as an entrant, if they joined."""
     points: int = 0
+    """Their points in all."""
     announcements: list[Announcement] = []
+    """Those that the player posted."""
 
 
 class AccountLine(Struct, tag="account"):
     """The first line."""
 
     account: Account
+    """The account and its settings."""
     tokens: list[TokenInfo]
+    """The player's tokens, without their secrets."""
     profile: Profile
+    """What anybody may know about the player."""
     blocked: list[Player] = []
+    """The players whom they have blocked."""
     lost_seats: list[LostSeat] = []
+    """The seats that they had, and lost."""
     clubs: list[Club] = []
+    """The clubs that they belong to."""
     tournaments: list[TournamentPart] = []
+    """The tournaments that they had a part in."""
     withdrawn_names: list[str] = []
+    """Names that the operator took from them."""
     seen_at: datetime | None = None
+    """When the player was last seen, if that was recorded."""
 
 
 class RatingLine(Struct, tag="rating"):
     variant: str
+    """The game's id."""
     point: RatingPoint
+    """One change of the rating."""
 
 
 class RaceLine(Struct, tag="race"):
-    """`replay` is null for a race that has not finished."""
+    """One of the player's races."""
 
     race: Race
+    """The race as it stands."""
     replay: Replay | None
+    """Null for a race that has not finished."""
 
 
 OwnLine: TypeAlias = AccountLine | RatingLine | RaceLine

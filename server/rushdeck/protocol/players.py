@@ -10,20 +10,27 @@ Name: TypeAlias = Annotated[
 
 
 class Player(Struct):
-    """`bot` is true for a program, whether the server runs it or its owner declared it."""
+    """A player, as anybody sees them."""
 
     id: str
+    """The player's id, which never changes."""
     name: str
+    """The player's name, which may."""
     bot: bool = False
+    """True for a program, whether the server runs it or its owner declared it."""
 
 
 class NewPlayer(Struct):
     name: Name
+    """The name to take."""
     bot: bool = False
+    """True declares the player a program. That cannot be taken back."""
 
 
 class Credentials(Struct):
-    """The token is shown once: the server keeps only its hash."""
+    """A player and a new token of theirs."""
 
     player: Player
+    """Whose token it is."""
     token: str
+    """Shown once: the server keeps only its hash."""

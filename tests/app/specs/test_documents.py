@@ -56,6 +56,50 @@ def test_every_route_is_described_with_its_parameters():
         assert all(parameter["description"] for parameter in in_path), operation["operationId"]
 
 
+def test_every_field_and_parameter_has_a_description():
+    """Write a docstring under the field, as those in `protocol/` have."""
+    schemas = OPENAPI["components"]["schemas"] | ASYNCAPI["components"]["schemas"]
+    described = {
+        f"{name}.{field}": schema
+        for name, struct in schemas.items()
+        for field, schema in struct.get("properties", {}).items()
+    } | {
+        f"{operation['operationId']}?{parameter['name']}": parameter
+        for operation in described_operations()
+        for parameter in operation.get("parameters", [])
+    }
+    assert [name for name, each in described.items() if not each.get("description")] == []
+    assert described["Board.pass"]["description"].startswith("Which pass")
+    assert described["Tournament.organiser"]["description"] == "Who made it."
+    assert described["AccountChange.name"]["description"].startswith("A new name. 2 to 24 char")
+
+
+def test_error_codes_are_listed_and_a_newer_one_is_valid():
+    for document, name in ((OPENAPI, "ErrorDetail"), (ASYNCAPI, "Error"), (ASYNCAPI, "Rejected")):
+        code = document["components"]["schemas"][name]["properties"]["code"]
+        assert code["x-extensible-enum"] == list(ErrorCode)
+        validator_of(code, document).validate("newer_than_this_client")
+    assert OPENAPI["components"]["schemas"]["KnownErrorCode"]["enum"] == list(ErrorCode)
+
+
+@pytest.mark.parametrize(
+    ("accepted", "given"),
+    [
+        ("*/*", "application/x-ndjson"),
+        ("application/json, text/plain, */*", "application/x-ndjson"),
+        ("text/plain, application/x-ndjson", "application/x-ndjson"),
+        ("text/plain", "text/plain; charset=utf-8"),
+    ],
+)
+async def test_an_export_comes_in_either_type_that_is_described(sqlite_server, accepted, given):
+    described = OPENAPI["paths"]["/api/v1/me/export"]["get"]["responses"]["200"]["content"]
+    assert list(described) == ["application/x-ndjson", "text/plain"]
+    ada = await sqlite_server.sign_up()
+    response = await sqlite_server.request("GET", "/me/export", ada, {"Accept": accepted})
+    assert response.headers["Content-Type"] == given
+    assert json.loads(response.text)["type"] == "account"
+
+
 def test_every_error_code_is_some_routes_but_for_those_that_no_route_gives():
     responses = [r for operation in described_operations() for r in operation["responses"].values()]
     given = {code for response in responses for code in response.get("x-error-codes", ())}

@@ -11,7 +11,7 @@ import msgspec
 from rushdeck.app.specs.asyncapi import error_codes
 from rushdeck.app.specs.examples import PATH_PARAMETERS
 from rushdeck.app.specs.schemas import Json, components, example, ref, summary_and_description
-from rushdeck.infra.transport.downloads import Lines
+from rushdeck.infra.transport.downloads import NDJSON, TEXT, Lines
 from rushdeck.infra.transport.routing import PREFIX, Operation
 from rushdeck.protocol import ErrorBody, ErrorCode
 
@@ -44,6 +44,18 @@ _RETRY_AFTER = {
     "schema": {"type": "integer"},
 }
 _ETAG = {"description": "Set once anybody may see the answer.", "schema": {"type": "string"}}
+_IF_NONE_MATCH = {
+    "name": "If-None-Match",
+    "in": "header",
+    "description": "The ETag of a copy that you hold. The answer is 304 if that is current.",
+    "schema": {"type": "string"},
+}
+# No field refers to this, or a generated client would fail on a code that is newer than it.
+_KNOWN_ERROR_CODE = {
+    "description": "Constants to compare an error's `code` with. A newer server may have more.",
+    "type": "string",
+    "enum": [code.value for code in ErrorCode],
+}
 
 
 def openapi_document(operations: Sequence[Operation], root_path: str = "") -> Json:
@@ -64,7 +76,7 @@ def openapi_document(operations: Sequence[Operation], root_path: str = "") -> Js
         "tags": [{"name": tag} for tag in dict.fromkeys(o.tag for o in operations)],
         "paths": dict(paths),
         "components": {
-            "schemas": components(structs),
+            "schemas": components(structs) | {"KnownErrorCode": _KNOWN_ERROR_CODE},
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
         "x-error-codes": error_codes(),
@@ -109,10 +121,12 @@ def _parameters(operation: Operation) -> Iterator[Json]:
         }
     if query := operation.parameters.get("query"):
         for name, field in components([query])[query.__name__]["properties"].items():
+            described = {"description": field.pop("description", "")}
             # A query cannot say null: it leaves the parameter out.
-            yield {"name": name, "in": "query", "schema": field.get("anyOf", [field])[0]}
+            schema = field.get("anyOf", [field])[0]
+            yield {"name": name, "in": "query", **described, "schema": schema}
     if HTTPStatus.NOT_MODIFIED in operation.statuses:
-        yield {"name": "If-None-Match", "in": "header", "schema": {"type": "string"}}
+        yield _IF_NONE_MATCH
 
 
 def _request_body(struct: type | None) -> Json | None:
@@ -133,6 +147,8 @@ def _successes(operation: Operation) -> Json:
         content = _json(struct) if struct else {_JSON: {"schema": {"type": "object"}}}
     elif struct:
         content[operation.media_type]["x-item-schema"] = ref(struct)
+    if operation.media_type == NDJSON:
+        content[TEXT] = {"schema": {"type": "string"}}  # Generators drop a type they don't know.
     responses = {}
     for status in operation.statuses:
         response: Json = {"description": HTTPStatus(status).phrase}

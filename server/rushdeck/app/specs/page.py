@@ -19,12 +19,13 @@ CONTENT_SECURITY_POLICY = (
 
 def docs_page(openapi: Json, asyncapi: Json) -> str:
     schemas = openapi["components"]["schemas"] | asyncapi["components"]["schemas"]
+    objects = sorted(name for name, schema in schemas.items() if "properties" in schema)
     sections = {
         **{tag["name"]: _routes(openapi, tag["name"]) for tag in openapi["tags"]},
         "WebSocket": _socket(asyncapi, schemas),
         "Error codes": _codes(openapi["x-error-codes"], "status", "HTTP status"),
         "Close codes": _codes(asyncapi["x-close-codes"], "reconnect", "Reconnect"),
-        "Objects": "".join(_object(name, schemas[name]) for name in sorted(schemas)),
+        "Objects": "".join(_object(name, schemas[name]) for name in objects),
     }
     links = "".join(f'<a href="#{_anchor(title)}">{escape(title)}</a>' for title in sections)
     body = "".join(

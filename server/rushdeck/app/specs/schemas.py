@@ -9,6 +9,7 @@ import msgspec
 
 from rushdeck import protocol
 from rushdeck.app.specs.examples import EXAMPLES
+from rushdeck.app.specs.field_docs import field_docs
 
 Json: TypeAlias = dict[str, Any]
 
@@ -17,9 +18,12 @@ _REF = "#/components/schemas/{name}"
 
 def components(structs: Iterable[type]) -> Json:
     """The schemas of these structs and of all that they contain, by name."""
-    _, schemas = msgspec.json.schema_components(list(structs), ref_template=_REF)
-    for name in schemas.keys() & protocol.__all__:
-        _mark_times_of_day(getattr(protocol, name), schemas[name])
+    given = {struct.__name__: struct for struct in structs}
+    _, schemas = msgspec.json.schema_components(list(given.values()), ref_template=_REF)
+    known = vars(protocol) | given
+    for name in schemas.keys() & known.keys():
+        _mark_times_of_day(known[name], schemas[name])
+        _describe_fields(known[name], schemas[name])
     return dict(sorted(schemas.items()))
 
 
@@ -29,6 +33,18 @@ def _mark_times_of_day(struct: type[msgspec.Struct], schema: Json) -> None:
         if datetime in (field.type, *get_args(field.type)):
             described = schema["properties"][field.encode_name]
             described.get("anyOf", [described])[0]["format"] = "date-time"
+
+
+def _describe_fields(struct: type[msgspec.Struct], schema: Json) -> None:
+    """A field's description is its docstring, followed by that of its type."""
+    docs = field_docs(struct)
+    own = {field.encode_name: docs.get(field.name) for field in msgspec.structs.fields(struct)}
+    if tag_field := struct.__struct_config__.tag_field:
+        own[tag_field] = "Tells this object from the others that may come in its place."
+    for name, field in schema["properties"].items():
+        of_type = field.get("anyOf", [field])[0].pop("description", None)
+        if description := " ".join(filter(None, (own.get(name), of_type))):
+            field["description"] = description
 
 
 def ref(struct: type) -> Json:

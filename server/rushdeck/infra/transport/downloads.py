@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import Generic, TypeVar
 
+from starlette.datastructures import Headers
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
@@ -13,6 +14,7 @@ from rushdeck.protocol import Refusal
 
 NDJSON = "application/x-ndjson"
 CSV = "text/csv"
+TEXT = "text/plain"
 
 T = TypeVar("T")
 
@@ -50,6 +52,12 @@ class Lines(Download, Generic[T]):
     def __init__(self, pieces: AsyncIterator[bytes], file_name: str) -> None:
         super().__init__(self._tracked(pieces), headers=_saving_as(file_name), media_type=NDJSON)
         self._is_inside_line = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        accepted = Headers(scope=scope).get("Accept", "")
+        if TEXT in accepted and NDJSON not in accepted and "*/*" not in accepted:
+            self.headers["Content-Type"] = f"{TEXT}; charset=utf-8"
+        await super().__call__(scope, receive, send)
 
     def last_words(self, refusal: Refusal) -> bytes:
         return b"\n" * self._is_inside_line + error_body(refusal) + b"\n"
