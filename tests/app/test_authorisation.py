@@ -72,6 +72,8 @@ ROUTES = [
     ("rematch", "rematched", *NO_TOKEN, "not_seated", SEES, SEES),
     ("get_board", "running", *NO_TOKEN, "not_seated", OK, SEES),
     ("make_move", "running", *NO_TOKEN, "not_seated", "out_of_sequence", SEES),
+    ("take_hint", "practising", *NO_TOKEN, "not_seated", "not_seated", SEES),
+    ("take_hint", "running", *NO_TOKEN, "not_seated", "forbidden", "forbidden"),
     ("get_replay", "running", *SEALED_WITH_TOKEN, "sealed"),
     ("get_replay", "rematched", *ANYONE, OK, OK, OK),
     ("get_replay", "attempted", *SEALED_WITH_TOKEN, SEES),

@@ -58,6 +58,7 @@ async def test_the_client_covers_every_route_and_each_of_its_fields(
     monkeypatch.setattr(races, "ANALYSIS_POLL_S", 0.05)
     ada, bo = await player(sqlite_server.url, "Ada"), await player(sqlite_server.url, "Bo")
     await race_and_look_back(ada, bo)
+    await practise(ada)
     await stock(sqlite_server)
     await play_for_a_rating(sqlite_server, ada, bo)
     await challenge(sqlite_server, ada, bo)
@@ -76,6 +77,14 @@ def test_the_manual_lists_every_method_and_no_other():
     manual = (Path(__file__).parents[2] / "docs/client.md").read_text(encoding="utf-8")
     table = manual.partition("| About | Methods |")[2].partition("\n\n")[0]
     assert set(re.findall(r"`(\w+)`", table)) == set(METHODS)
+
+
+async def practise(ada):
+    race = await ada.create_race(VARIANT, seats=1, countdown_s=0, seed="example")
+    await ada.ready(race.id)
+    hint = await ada.hint(race.id)
+    await ada.move(race.id, hint.n + 1, hint.moves[0])
+    assert (await ada.resign(race.id)).hinted
 
 
 async def run_a_club(ada, bo):

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from rushdeck.infra.runtime.prices import EVENTS_READ_PER_UNIT
+from rushdeck.infra.runtime.prices import EVENTS_READ_PER_UNIT, HINT
 from tests.support.api import eventually
 from tests.support.limits import coming_from, refusal_of
 from tests.support.scenes import PASSWORD, VARIANT, Scene
@@ -59,6 +59,15 @@ async def test_a_full_analysis_queue_turns_other_races_away(limited, stalled_dis
             assert (await server.get(f"{first}/analysis"))["status"] == "pending"
         response = await server.request("GET", f"{second}/analysis")
         assert refusal_of(response) == (503, "unavailable", 5)
+
+
+async def test_a_hint_counts_as_several_requests(limited):
+    server = await limited(request_burst=3 * HINT)
+    player = await server.sign_up()
+    path = f"/races/{(await server.race([player]))['id']}"
+    answers = [await server.request("POST", f"{path}/hint", player) for _ in range(4)]
+    assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
+    await server.post(f"{path}/moves", player, n=1, move="d")
 
 
 async def test_long_logs_count_as_many_requests(limited):

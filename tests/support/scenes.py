@@ -210,6 +210,11 @@ class Scene:
         await self._note_seed()
         return A_DRAW
 
+    async def _practising(self):
+        self.race = await self.server.race([self.owner])
+        await self._note_seed()
+        return '"moves":'
+
     async def _running(self):
         self._third = await self.server.sign_up()  # Without them, the other two could end it.
         self.race = await self.server.race([self.owner, self.rival, self._third])

@@ -10,6 +10,7 @@ from rushdeck.features.daily.routes.challenges import routes as daily
 from rushdeck.features.daily.routes.export import routes as daily_export
 from rushdeck.features.daily.routes.leaderboard import routes as daily_leaderboard
 from rushdeck.features.deals.routes import routes as variants
+from rushdeck.features.hints.routes import routes as hints
 from rushdeck.features.inbox.routes import routes as inbox
 from rushdeck.features.invitations.routes import race_routes as joining
 from rushdeck.features.invitations.routes import routes as invitations
@@ -35,6 +36,7 @@ _ROUTES = (
     inbox,
     invitations,
     moves,
+    hints,
     replays,
     analysis,
     matchmaking,

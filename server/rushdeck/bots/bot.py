@@ -10,7 +10,7 @@ from rushdeck.solver.stacks import HIDDEN
 
 STRENGTHS: tuple[Strength, ...] = get_args(Strength)
 
-_SEARCH_WIDTHS = {"medium": 3, "hard": 64}
+SEARCH_WIDTHS = {"medium": 3, "hard": 64}
 """How many positions a bot considers before each draw or turned card."""
 
 
@@ -32,11 +32,11 @@ class Bot:
         """The next move, or None to resign."""
         if self.strength == "easy":
             return greedy_move(self.variant, board)
-        position = _visible_position(self.variant, board)
+        position = visible_position(self.variant, board)
         if position not in self._plan:
             self._plan = {}
             before = position
-            for move, after in BlindPlayer(self.variant, _SEARCH_WIDTHS[self.strength]).plan(
+            for move, after in BlindPlayer(self.variant, SEARCH_WIDTHS[self.strength]).plan(
                 position
             ):
                 self._plan[before] = move.text
@@ -44,7 +44,8 @@ class Bot:
         return self._plan.get(position)
 
 
-def _visible_position(variant: Variant, board: Board) -> Position:
+def visible_position(variant: Variant, board: Board) -> Position:
+    """The board as a position, with a placeholder for each card that it does not show."""
     return Position(
         variant,
         tuple(Pile((HIDDEN,) * pile.down, tuple(pile.up)) for pile in board.tableau),

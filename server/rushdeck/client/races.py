@@ -11,6 +11,7 @@ from rushdeck.protocol import (
     BoardAt,
     Difficulty,
     GhostSource,
+    Hint,
     Kick,
     MatchRequest,
     NewBot,
@@ -167,6 +168,10 @@ class RaceRoutes(Transport):
         """Make the seat's move number `n` without a socket."""
         path = ("races", race_id, "moves")
         return await self._send("POST", path, Ack, NewMove(n, move), repeatable=True)
+
+    async def hint(self, race_id: str) -> Hint:
+        """Suggested moves in a practice game, which then sets no record."""
+        return await self._send("POST", ("races", race_id, "hint"), Hint, repeatable=True)
 
     async def replay(self, race_id: str) -> Replay:
         return await self._get(Replay, "races", race_id, "replay")

@@ -18,7 +18,7 @@ from rushdeck.protocol.analysis import (
     SeatAnalysis,
     Signal,
 )
-from rushdeck.protocol.board import Board, BoardAt, Pile, VariantList, VariantRules
+from rushdeck.protocol.board import Board, BoardAt, Hint, Pile, VariantList, VariantRules
 from rushdeck.protocol.clubs import (
     Club,
     ClubInvitation,
@@ -188,6 +188,7 @@ __all__ = [
     "FoundPlayers",
     "GhostSource",
     "Hello",
+    "Hint",
     "HistoryQuery",
     "Inbox",
     "InboxChanged",

@@ -47,6 +47,15 @@ class BoardAt(Struct):
     """The position after them. Null before the start."""
 
 
+class Hint(Struct):
+    """Advice that was worked out from the visible cards alone."""
+
+    n: int
+    """The number of events after which the moves apply."""
+    moves: list[str]
+    """In order, up to the first that reveals a card. Empty if no useful move was found."""
+
+
 class VariantRules(Struct):
     """One game's rules, as data."""
 

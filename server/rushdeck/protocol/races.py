@@ -159,6 +159,8 @@ class Race(Struct, kw_only=True):
     """The race's tournament, if it has one."""
     round: int | None = None
     """The number of its round in that tournament."""
+    hinted: bool = False
+    """Whether the player of a practice game took a hint. Such a race sets no record."""
 
 
 class GhostSource(Struct):

@@ -173,6 +173,7 @@ _ANSWERS = (
     _RACE,
     p.RacePage([_FINISHED], next=None),
     p.BoardAt(0, _DEAL),
+    p.Hint(0, ["t3>f"]),
     p.Replay(_FINISHED, _VARIANT, 1, _SEED, _COMMITMENT, None, [p.SeatReplay(0, _ADA, _EVENTS)]),
     p.Analysis("done", [p.SeatAnalysis(0, "no_win_found", None, None)], divergence=None),
     _DAILY,

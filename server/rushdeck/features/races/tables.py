@@ -36,6 +36,7 @@ races = Table(
     Column("solution", Text),
     Column("difficulty", Text),
     Column("custom_seed", Boolean, nullable=False),
+    Column("hinted", Boolean, nullable=False, server_default=false()),
     Column("day", Date),
     Column("capacity", Integer, nullable=False),
     Column("time_limit_s", Integer, nullable=False),

@@ -92,8 +92,8 @@ def cards_and_time(score: int) -> tuple[int, int]:
 
 
 def results_of(race: Race) -> list[Result]:
-    """What a finished race counts for: any daily attempt, and a win on a deal nobody knew."""
-    is_fair = race.rated or (race.capacity == 1 and not race.custom_seed)
+    """What a finished race counts for: any daily attempt, and an unaided win on a new deal."""
+    is_fair = race.rated or (race.capacity == 1 and not race.custom_seed and not race.hinted)
     sets_records = is_fair and race.policy.sets_records
     return [
         Result(

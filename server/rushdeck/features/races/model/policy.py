@@ -34,6 +34,8 @@ class Policy:
     """Every result goes on a leaderboard, and not only a win that sets a record."""
     sets_records: bool
     """A win on a deal that nobody knew can go on the leaderboard of fastest wins."""
+    hints_when_alone: bool
+    """With one seat it is practice, whose player may give up the record for hints."""
     has_rematch: bool
     forfeits_no_shows: bool
     """The race starts without asking, so a seat that makes no move in time is resigned."""
@@ -55,6 +57,7 @@ _LIVE_ROUND = Policy(
     rateable=False,
     ranked=False,
     sets_records=False,
+    hints_when_alone=False,
     has_rematch=False,
     forfeits_no_shows=True,
     scored_in_a_field=True,
@@ -73,6 +76,7 @@ POLICIES: dict[Kind, Policy] = {
         rateable=False,
         ranked=False,
         sets_records=True,
+        hints_when_alone=True,
         has_rematch=True,
         forfeits_no_shows=False,
         scored_in_a_field=False,
@@ -89,6 +93,7 @@ POLICIES: dict[Kind, Policy] = {
         rateable=True,
         ranked=False,
         sets_records=True,
+        hints_when_alone=False,
         has_rematch=True,
         forfeits_no_shows=False,
         scored_in_a_field=False,
@@ -105,6 +110,7 @@ POLICIES: dict[Kind, Policy] = {
         rateable=False,
         ranked=True,
         sets_records=True,
+        hints_when_alone=False,
         has_rematch=True,
         forfeits_no_shows=False,
         scored_in_a_field=False,

@@ -110,6 +110,7 @@ class Race:
     solution: str | None = None
     difficulty: Difficulty | None = None
     custom_seed: bool = False
+    hinted: bool = False
     day: date | None = None
     tournament_id: str | None = None
     round: int | None = None

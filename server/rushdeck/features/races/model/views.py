@@ -142,6 +142,7 @@ def summary(race: Race, viewer: str | None) -> protocol.Race:
         unrated_reason=_unrated_reason(race),
         tournament_id=race.tournament_id,
         round=race.round,
+        hinted=race.hinted,
     )
 
 

@@ -1,0 +1,1 @@
+"""Suggested moves in practice, from the cards that the player can see."""
