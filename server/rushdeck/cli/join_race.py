@@ -20,7 +20,7 @@ from rushdeck.client import DEFAULT_SERVER, ApiError, Client, ClientError, Conne
 from rushdeck.client.address import Address
 from rushdeck.client.links import RaceLink, TournamentLink, parse_link
 from rushdeck.protocol import Credentials, ErrorCode, Player, Race, Strength
-from rushdeck.rules import VARIANTS, UnknownVariant, find_variant
+from rushdeck.rules import VARIANTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -32,7 +32,11 @@ _OPTIONS = (
     click.option("--server", default=DEFAULT_SERVER, metavar="URL", help="The server to play on."),
     click.option("--name", help="Play under this name, which is signed up if it is new."),
     click.option("--token", help="Play as the holder of this token."),
-    click.option("--variant", default="double-gold-rush", help=f"One of {', '.join(VARIANTS)}."),
+    click.option(
+        "--variant",
+        default="double-gold-rush",
+        help=f"One of the server's games, such as {' or '.join(VARIANTS)}.",
+    ),
     click.option("--daily", is_flag=True, help="Play today's challenge."),
     click.option("--match", is_flag=True, help="Race whoever else is looking for a race."),
     click.option(
@@ -160,27 +164,29 @@ class JoinOptions:
         return saved.player
 
     async def _take_seat(self, client: Client) -> Race:
+        """The rules come first, so that a game that cannot be played costs no seat or attempt."""
         if self.race is not None:
-            return await _join(client, self.race.strip())
+            race = await client.race(self.race.strip())
+            await client.rules(race.variant)
+            return await _join(client, race.id)
+        variant = (await client.rules(self.variant)).id
         if self.daily:
-            return await client.attempt_daily(self.variant)
+            return await client.attempt_daily(variant)
         if self.match:
-            return await client.find_match(self.variant, seats=self.seats or 2)
-        return await self._make_race(client)
+            return await client.find_match(variant, seats=self.seats or 2)
+        return await self._make_race(client, variant)
 
-    async def _make_race(self, client: Client) -> Race:
+    async def _make_race(self, client: Client, variant: str) -> Race:
         rivals = await find_rivals(client, self.challenge)
         needed = 1 + len(rivals) + len(self.against)
         seats = self.seats or needed
         if seats < needed:
             raise click.UsageError("--seats must count you, and everybody whom you ask to play.")
-        if rivals and not (self.against or self.seed):
-            with suppress(UnknownVariant):  # The server may know it.
-                variant = find_variant(self.variant).id
-                if race_id := await standing_challenge(client, rivals, variant, seats):
-                    return await client.join(race_id)
+        is_plain_challenge = rivals and not (self.against or self.seed)
+        if is_plain_challenge and (id := await standing_challenge(client, rivals, variant, seats)):
+            return await client.join(id)
         race = await client.create_race(
-            self.variant,
+            variant,
             seats=seats,
             seed=self.seed,
             countdown_s=3 if seats > 1 else 0,

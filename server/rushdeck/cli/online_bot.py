@@ -18,11 +18,11 @@ from rushdeck.client import (
     Connection,
     Disconnected,
     Unreachable,
+    UnsupportedVariant,
     play_bot,
 )
 from rushdeck.client.errors import is_passing
 from rushdeck.protocol import CloseCode, ErrorCode, InboxRace, Player, Strength
-from rushdeck.rules import VARIANTS
 
 RETRY_PAUSE_S = 1.0
 _OUTAGES = (Unreachable, BadAnswer)
@@ -138,7 +138,9 @@ class OnlineBot:
     async def _play(self, entry: InboxRace) -> str:
         """Returns how it ended."""
         client, settings = self._client, self._settings
-        if entry.variant not in VARIANTS:
+        try:
+            await client.rules(entry.variant)
+        except UnsupportedVariant:
             await client.leave(entry.race_id)
             return f"Declined, since this version cannot play {entry.variant}."
         await client.ready(entry.race_id)

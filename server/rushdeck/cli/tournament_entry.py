@@ -48,6 +48,7 @@ class TournamentEntry:
                 raise
             raise ApiError(error.code, f"{error.message} {HOW_TO_BE_A_MEMBER}") from error
         if not _is_over(tournament):
+            await self._client.rules(tournament.variant)  # Raises if it could not be played.
             tournament = await self._client.join_tournament(self._id)
             self._say(f"{self._player.name} is in {self.link}")
         self._say(

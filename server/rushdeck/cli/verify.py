@@ -1,7 +1,7 @@
 """`rushdeck verify`: check results without trusting the server, and with no database."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 
 import click
 from rich.progress import Progress
@@ -16,7 +16,7 @@ from rushdeck.cli.terminal import (
     some_of,
     standings,
 )
-from rushdeck.cli.verify_tournament import verify_tournament
+from rushdeck.cli.verify_tournament import rules_to_check_by, verify_tournament
 from rushdeck.client import DEFAULT_SERVER, Client, ClientError
 from rushdeck.client.address import Address
 from rushdeck.client.links import DayLink, RaceLink, TournamentLink, parse_link
@@ -24,6 +24,7 @@ from rushdeck.features.daily.model.verify import DayAudit
 from rushdeck.features.replays.model.replay_file import UnreadableReplay, read_replays
 from rushdeck.features.replays.model.verify import Fault, verify_replay
 from rushdeck.protocol import Daily, Entry, Replay
+from rushdeck.rules import VARIANTS, Variant
 
 PAGE_ROWS = 200
 
@@ -51,8 +52,10 @@ def verify(source: str, token: str | None, server: str) -> None:
             # The token may come from the environment, and a link can name any server.
             is_for_link = token is not None and Address.parse(link.server) == Address.parse(server)
             run(verify_tournament(link, token if is_for_link else None))
+        elif link:
+            _verify_race(link)
         else:
-            _verify_replays(_replay_of(link) if link else read_replays(read_chunks(source)))
+            _verify_replays(read_replays(read_chunks(source)), VARIANTS)
     except (Fault, UnreadableReplay, ClientError) as error:
         raise click.ClickException(sanitize(str(error))) from error
 
@@ -65,15 +68,20 @@ def verdict(replay: Replay) -> str:
     )
 
 
-def _replay_of(link: RaceLink) -> Iterator[Replay]:
+def _verify_race(link: RaceLink) -> None:
     url = Address.parse(link.server).api_url("races", link.race_id, "replay")
     for replay in read_replays(read_chunks(url)):
         if replay.race.id != link.race_id:
             raise Fault(f"The server gave the replay of another race, {replay.race.id[:40]}.")
-        yield replay
+        _verify_replays([replay], run(_rules_on(link.server, replay.variant)))
 
 
-def _verify_replays(replays: Iterable[Replay]) -> None:
+async def _rules_on(server: str, variant_id: str) -> Mapping[str, Variant]:
+    async with Client(server) as client:
+        return await rules_to_check_by(client, variant_id)
+
+
+def _verify_replays(replays: Iterable[Replay], variants: Mapping[str, Variant]) -> None:
     count = 0
     with progress_bars() as progress:
         task = progress.add_task("Reading", total=None)
@@ -82,7 +90,7 @@ def _verify_replays(replays: Iterable[Replay]) -> None:
             label = f"Race {count:,}, seats"
             progress.update(task, description=label, completed=0, total=len(replay.seats))
             try:
-                verify_replay(replay, on_seat=lambda _: progress.advance(task))
+                verify_replay(replay, lambda _: progress.advance(task), variants)
             except Fault as fault:
                 raise Fault(f"Race {replay.race.id[:40]}: {fault}") from fault
     console = plain_console()
@@ -95,7 +103,7 @@ def _verify_replays(replays: Iterable[Replay]) -> None:
 async def _verify_day(link: DayLink) -> None:
     async with Client(link.server) as client:
         daily = await client.daily(link.variant, link.day)
-        audit = DayAudit(daily)
+        audit = DayAudit(daily, await rules_to_check_by(client, daily.variant))
         with progress_bars() as progress:
             boards = [
                 await _fetch_leaderboard(client, daily, progress, bots=bots)

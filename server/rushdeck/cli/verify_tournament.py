@@ -1,6 +1,6 @@
 """`rushdeck verify` with a tournament's link: fetching all of it, and saying what holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.progress import Progress
 
@@ -17,6 +17,7 @@ from rushdeck.client.links import TournamentLink
 from rushdeck.features.replays.model.verify import Fault
 from rushdeck.features.tournaments.model.verify import Findings, TournamentAudit
 from rushdeck.protocol import MAX_ENTRANTS, ErrorCode, Standing, Tournament
+from rushdeck.rules import VARIANTS, Variant
 
 PAGE_ROWS = 200
 LEADERS_SHOWN = 10
@@ -24,10 +25,21 @@ MAX_ROWS = 2 * MAX_ENTRANTS
 """Those who withdraw keep their rows, so the standings can outgrow the limit on entrants."""
 
 
+async def rules_to_check_by(client: Client, variant_id: str) -> Mapping[str, Variant]:
+    """The server's word is taken only for a game that this version lacks."""
+    if variant_id in VARIANTS:
+        return VARIANTS
+    variant = await client.rules(variant_id)
+    note = f"This version lacks {variant.name}, so it checks by the rules that the server gives."
+    plain_console().print(sanitize(note), soft_wrap=True)
+    return {**VARIANTS, variant_id: variant}
+
+
 async def verify_tournament(link: TournamentLink, token: str | None) -> None:
     async with Client(link.server, token) as client:
         tournament = await _fetch_tournament(client, link.tournament_id)
-        audit, games = TournamentAudit(tournament), 0
+        variants = await rules_to_check_by(client, tournament.variant)
+        audit, games = TournamentAudit(tournament, variants), 0
         with progress_bars() as progress:
             entries, total = await _fetch_standings(client, tournament.id, progress)
             expected = sum(len(entry.rounds) for entry in entries)

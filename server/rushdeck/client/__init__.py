@@ -12,6 +12,7 @@ from rushdeck.client.errors import (
     Disconnected,
     MoveRejected,
     Unreachable,
+    UnsupportedVariant,
 )
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Disconnected",
     "MoveRejected",
     "Unreachable",
+    "UnsupportedVariant",
     "play_bot",
     "play_seat",
 ]

@@ -8,7 +8,6 @@ from rushdeck.bots import Bot, think_time_s
 from rushdeck.client.connection import Connection
 from rushdeck.client.errors import MoveRejected
 from rushdeck.protocol import Board, ErrorCode, Strength
-from rushdeck.rules import find_variant
 
 Chooser: TypeAlias = Callable[[Board], str | None]
 """Given the seat's own board, the next move, or None to resign."""
@@ -51,5 +50,5 @@ async def play_bot(game: Connection, strength: Strength = "medium", *, speed: fl
     def pace(move: str | None) -> float:
         return think_time_s(strength, move, f"{game.race.id}:{game.seat}:{game.n}") / speed
 
-    bot = Bot(find_variant(game.race.variant), strength)
+    bot = Bot(await game.rules(), strength)
     await play_seat(game, bot.choose, pace=pace if speed else None)

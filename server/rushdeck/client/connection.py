@@ -26,6 +26,7 @@ from rushdeck.protocol import (
     ServerMessage,
     State,
 )
+from rushdeck.rules import Variant
 
 MAX_UNREAD_MESSAGES = 10_000
 RESEND_PAUSE_S = 0.5
@@ -78,6 +79,10 @@ class Connection(RaceView):
         self._pending.add(self.n, move.encode(errors="replace").decode(), answer)
         self._has_output.set()
         return answer
+
+    async def rules(self) -> Variant:
+        """The rules of this race's game. See `Client.rules`."""
+        return await self._routes.rules(self.race.variant)
 
     async def ready(self) -> None:
         # Over HTTP, because an error on the socket does not say which message it answers.

@@ -19,6 +19,10 @@ class BadAnswer(ClientError):
     """Something answered, but not as a Rushdeck server does."""
 
 
+class UnsupportedVariant(ClientError):
+    """The server's game has a kind of rule that this version does not know."""
+
+
 class ApiError(ClientError):
     """The server refused the request. `code` compares equal to a member of `ErrorCode`."""
 

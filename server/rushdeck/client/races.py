@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from datetime import date
 
-from rushdeck.client.transport import Transport
+from rushdeck.client.variants import VariantRoutes
 from rushdeck.protocol import (
     Ack,
     Analysis,
@@ -24,17 +24,12 @@ from rushdeck.protocol import (
     Replay,
     ResultPage,
     Strength,
-    VariantList,
-    VariantRules,
 )
 
 ANALYSIS_POLL_S = 1.0
 
 
-class RaceRoutes(Transport):
-    async def variants(self) -> list[VariantRules]:
-        return (await self._get(VariantList, "variants")).variants
-
+class RaceRoutes(VariantRoutes):
     async def create_race(
         self,
         variant: str,

@@ -76,9 +76,13 @@ THIEVES_RUSH = Variant(
 VARIANTS = {variant.id: variant for variant in (DOUBLE_GOLD_RUSH, THIEVES_RUSH)}
 
 
+def normal_id(typed: str) -> str:
+    return re.sub(r"[\s_-]+", "-", typed.strip().lower())
+
+
 def find_variant(typed: str) -> Variant:
     """Look up a variant by id, in any letter case, and with spaces or underscores for hyphens."""
-    variant = VARIANTS.get(re.sub(r"[\s_-]+", "-", typed.strip().lower()))
+    variant = VARIANTS.get(normal_id(typed))
     if variant is None:
         raise UnknownVariant(f"There is no game {typed[:40]!r}. Choose {' or '.join(VARIANTS)}.")
     return variant

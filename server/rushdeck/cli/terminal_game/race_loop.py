@@ -39,7 +39,7 @@ async def play_race(
     `by_invitation` means that the race is only for those who were challenged.
     """
     kind = Screen if can_read_keys() and console.is_interactive else Transcript
-    screen = kind(console, game, race_link(client, game.race))
+    screen = kind(console, game, await game.rules(), race_link(client, game.race))
     try:
         with screen.shown():
             return await _CommandLoop(client, game, screen, keyboard, by_invitation).run()

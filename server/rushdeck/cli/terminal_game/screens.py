@@ -15,7 +15,7 @@ from rushdeck.cli.terminal_game.absences import Absence, Absences
 from rushdeck.cli.terminal_game.board_picture import board_picture
 from rushdeck.cli.terminal_game.keyboard import key_by_key
 from rushdeck.client import Connection
-from rushdeck.rules import find_variant
+from rushdeck.rules import Variant
 
 RIVALS_SHOWN = 4
 LEGAL_MOVES_SHOWN = 20
@@ -24,9 +24,9 @@ LEGAL_MOVES_SHOWN = 20
 class Transcript:
     """Prints the table after each command, and a line whenever a rival gets further."""
 
-    def __init__(self, console: Console, game: Connection, link: str) -> None:
+    def __init__(self, console: Console, game: Connection, variant: Variant, link: str) -> None:
         self._console, self._game, self._link = console, game, link
-        self._variant = find_variant(game.race.variant)
+        self._variant = variant
         self._notice = ""
         self._phase: object = None
         self._absences = Absences()
@@ -60,7 +60,7 @@ class Transcript:
                 self._console.print(f"{sanitize(seat.player.name)}: {progress}")
 
     def _headline(self) -> Text:
-        return Text.assemble((self._variant.name, "bold"), "  ", self._status_line())
+        return Text.assemble((sanitize(self._variant.name), "bold"), "  ", self._status_line())
 
     def _status_line(self) -> str:
         game, race = self._game, self._game.race

@@ -1,12 +1,13 @@
 """Checking a closed day's leaderboards against the replays of its attempts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
 from rushdeck.features.races.model.ranking import ranks
 from rushdeck.features.replays.model.verify import Fault, verify_replay
 from rushdeck.protocol import Daily, Entry, Replay
+from rushdeck.rules import VARIANTS, Variant
 
 TIME_LIMIT_S = 1800
 
@@ -23,10 +24,10 @@ class _Attempt(NamedTuple):
 class DayAudit:
     """Give it every replay of the day, and then each of the day's leaderboards."""
 
-    def __init__(self, daily: Daily) -> None:
+    def __init__(self, daily: Daily, variants: Mapping[str, Variant] = VARIANTS) -> None:
         if daily.seed is None:
             raise Fault(f"The seed of {daily.day} is still secret, so nothing can be checked yet.")
-        self._daily = daily
+        self._daily, self._variants = daily, variants
         self._midnight = datetime.combine(daily.day, time(), UTC)
         self._unranked: dict[str, _Attempt] = {}
         self._players: set[str] = set()
@@ -39,7 +40,7 @@ class DayAudit:
     def add_replay(self, replay: Replay) -> None:
         race = replay.race
         try:
-            verify_replay(replay)
+            verify_replay(replay, variants=self._variants)
             self._check_belongs(replay)
         except Fault as fault:
             raise Fault(f"Race {race.id}: {fault}") from fault

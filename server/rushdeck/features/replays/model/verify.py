@@ -1,11 +1,11 @@
 """Checking a replay from its seed alone, with the same fold as live play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from functools import lru_cache
 from unicodedata import normalize
 
-from rushdeck.features.races.model.game import ENDINGS, TIMEOUT, Game, opening
+from rushdeck.features.races.model.game import ENDINGS, TIMEOUT, Game
 from rushdeck.features.races.model.ranking import ranks
 from rushdeck.protocol import Event, Race, Replay, Seat, SeatReplay
 from rushdeck.rules import (
@@ -15,6 +15,7 @@ from rushdeck.rules import (
     MalformedMove,
     Variant,
     commitment,
+    deal,
     parse_move,
 )
 
@@ -23,9 +24,13 @@ class Fault(Exception):
     """The first thing found that does not hold."""
 
 
-def verify_replay(replay: Replay, on_seat: Callable[[SeatReplay], object] | None = None) -> None:
+def verify_replay(
+    replay: Replay,
+    on_seat: Callable[[SeatReplay], object] | None = None,
+    variants: Mapping[str, Variant] = VARIANTS,
+) -> None:
     """Raise `Fault` unless the log bears out all that the race claims. `on_seat` shows progress."""
-    race, start = replay.race, _opening(replay)
+    race, start = replay.race, _opening(replay, _known_variant(replay.variant, variants))
     if race.status != "finished":
         raise Fault(f"The race is {race.status}, not finished.")
     _check_seating(replay)
@@ -42,23 +47,32 @@ def verify_replay(replay: Replay, on_seat: Callable[[SeatReplay], object] | None
 
 
 def verify_deal(
-    variant_id: str, seed: str | None, promised: str, solution: list[str] | None
+    variant_id: str,
+    seed: str | None,
+    promised: str,
+    solution: list[str] | None,
+    variants: Mapping[str, Variant],
 ) -> None:
     """Raise `Fault` unless the seed is that of the commitment, and the solution wins its deal."""
-    variant = _known_variant(variant_id)
+    variant = _known_variant(variant_id, variants)
     if seed is None or solution is None:
         raise Fault("Its seed or its solution is withheld.")
-    _check_wins(opening(variant.id, _committed_seed(variant, seed, promised)), tuple(solution))
+    _check_wins(_dealt(variant, _committed_seed(variant, seed, promised)), tuple(solution))
 
 
-def _known_variant(id: str) -> Variant:
-    if id not in VARIANTS:
-        raise Fault(f"This version of Rushdeck knows no game {id[:40]!r}.")
-    return VARIANTS[id]
+def _known_variant(id: str, variants: Mapping[str, Variant]) -> Variant:
+    if id not in variants:
+        advice = "Upgrade it, or give a link to the race, whose server has the rules."
+        raise Fault(f"This version of Rushdeck knows no game {id[:40]!r}. {advice}")
+    return variants[id]
 
 
-def _opening(replay: Replay) -> Game:
-    variant = _known_variant(replay.variant)
+@lru_cache(maxsize=16)  # Every attempt of a day or a round has the same deal.
+def _dealt(variant: Variant, seed: str) -> Game:
+    return Game(deal(variant, seed))
+
+
+def _opening(replay: Replay, variant: Variant) -> Game:
     if replay.deal_version != DEAL_VERSION:
         raise Fault(f"This version of Rushdeck knows no deal version {replay.deal_version}.")
     if replay.seed is None:
@@ -67,7 +81,7 @@ def _opening(replay: Replay) -> Game:
     for field in ("variant", "seed", "commitment", "solution"):
         if getattr(replay, field) != getattr(replay.race, field):
             raise Fault(f"The replay and its race differ in their {field}.")
-    return opening(variant.id, seed)
+    return _dealt(variant, seed)
 
 
 def _committed_seed(variant: Variant, saved: str, promised: str) -> str:

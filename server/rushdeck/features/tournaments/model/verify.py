@@ -1,7 +1,7 @@
 """Checking the standings of a tournament that is over against the replays of its rounds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple, TypeAlias
 
@@ -9,6 +9,7 @@ from rushdeck.features.replays.model.verify import Fault, verify_deal, verify_re
 from rushdeck.features.tournaments.model import scoring
 from rushdeck.features.tournaments.model.scoring import Played, Score
 from rushdeck.protocol import Race, Replay, Round, RoundResult, Standing, Tournament
+from rushdeck.rules import VARIANTS, Variant
 
 CLOCK_TOLERANCE = timedelta(minutes=1)
 """A round and its races are stamped by different requests, which may wait for each other."""
@@ -46,8 +47,8 @@ class TournamentAudit:
     Players are compared by id: a name may change between two downloads.
     """
 
-    def __init__(self, tournament: Tournament) -> None:
-        self._tournament = tournament
+    def __init__(self, tournament: Tournament, variants: Mapping[str, Variant] = VARIANTS) -> None:
+        self._tournament, self._variants = tournament, variants
         self._games: dict[int, dict[str, _Game]] = defaultdict(dict)
         """By round, and then by player."""
         self._check_rounds()
@@ -55,7 +56,7 @@ class TournamentAudit:
     def add_replay(self, replay: Replay) -> None:
         race = replay.race
         try:
-            verify_replay(replay)
+            verify_replay(replay, variants=self._variants)
             round = self._round_of(replay)
             _check_terms(race, round)
             for seat in race.seats:
@@ -113,7 +114,9 @@ class TournamentAudit:
             if round.commitment is None or (round.seed is None and round.status == "cancelled"):
                 continue
             try:
-                verify_deal(tournament.variant, round.seed, round.commitment, round.solution)
+                verify_deal(
+                    tournament.variant, round.seed, round.commitment, round.solution, self._variants
+                )
                 if round.seed in seeds:
                     raise Fault("Its deal is that of an earlier round.")
             except Fault as fault:
