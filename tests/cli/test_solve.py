@@ -33,6 +33,13 @@ def test_deal_prints_every_card_and_the_commitment():
     assert commitment(GOLD, "été") in output
 
 
+def test_a_seed_keeps_a_space_at_its_end_with_a_warning():
+    spaced, plain = (run("deal", GOLD.id, seed, "--json") for seed in ("abc ", "abc"))
+    assert tuple(json.loads(spaced.stdout)["stock"]) == deal(GOLD, "abc ").stock
+    assert "'abc ' begins or ends with a space" in spaced.stderr
+    assert plain.stderr == ""
+
+
 def test_deal_as_json_has_the_same_cards():
     start, layout = deal(GOLD, "a"), json.loads(run("deal", GOLD.id, "a", "--json").output)
     assert [(tuple(p["down"]), tuple(p["up"])) for p in layout["tableau"]] == list(start.tableau)

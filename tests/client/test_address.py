@@ -57,6 +57,11 @@ def test_urls_keep_the_prefix_and_an_id_stays_one_segment():
         (" <http://h/#/tournament/abc>.\r\n", TournamentLink("http://h", "abc")),
         ("\u200e\u201chttp://h/%23/tournament/abc\u201d", TournamentLink("http://h", "abc")),
         ("(http://h/\\#/race/abc)!", RaceLink("http://h", "abc")),
+        ("http://h/#/Race/ABC?", RaceLink("http://h", "abc")),
+        ("**[http://h/#/race/abc]**…", RaceLink("http://h", "abc")),
+        ("_http://h/#/TOURNAMENT/Abc_", TournamentLink("http://h", "abc")),
+        ("「http://h/#/daily/v/Today」。", DayLink("http://h", "v", "today")),
+        ("([::1]:8000/#/race/abc)", RaceLink("[::1]:8000", "abc")),
         ("[::1]:8000/#/race/abc", RaceLink("[::1]:8000", "abc")),
     ],
 )

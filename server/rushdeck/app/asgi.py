@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 
 from rushdeck.app import specs, static_site
 from rushdeck.app.endpoint import Endpoint
+from rushdeck.app.pasted_paths import second_try
 from rushdeck.app.route_table import OPERATIONS
 from rushdeck.app.wiring import Services
 from rushdeck.features.inbox import routes as inbox
@@ -50,7 +51,8 @@ def create_app(services: Services, origins: Origins) -> ASGIApp:
         ],
         exception_handlers={HTTPException: _no_such_route, Exception: _fault},
     )
-    app.router.redirect_slashes = False  # Behind a proxy, the redirect would name the wrong place.
+    app.router.redirect_slashes = False
+    app.router.default = second_try(app.router)
     # Outermost, so that a page on another origin can read failures too.
     return CORSMiddleware(
         GZipMiddleware(app, minimum_size=2048, compresslevel=4),

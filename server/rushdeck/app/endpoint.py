@@ -10,12 +10,14 @@ from starlette.responses import Response
 
 from rushdeck.app.wiring import Services
 from rushdeck.features.players.service.players import Caller, viewer_of
+from rushdeck.infra.common.identifiers import tidy_id
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_body, decode_query
 from rushdeck.infra.transport.downloads import Download
 from rushdeck.infra.transport.replies import reply_response
 from rushdeck.infra.transport.responses import NO_STORE, refusal_response
 from rushdeck.infra.transport.routing import Cost, Operation, Reply
+from rushdeck.infra.transport.typed_input import ID_FIELDS
 from rushdeck.protocol import ErrorCode, Refusal
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
@@ -90,7 +92,7 @@ class Endpoint:
         if "query" in wanted:
             given["query"] = decode_query(request.query_params, wanted["query"])
         for name, text in request.path_params.items():
-            given[name] = _whole_number(name, text) if wanted[name] is int else text
+            given[name] = _path_parameter(name, wanted[name], text)
         return {name: given[name] for name in wanted}
 
     async def _caller(self, request: Request, operation: Operation) -> Caller | None:
@@ -130,7 +132,9 @@ def _dependencies(operation: Operation, services: Services) -> dict[str, object]
     return {name: offered[kind] for name, kind in operation.dependencies.items()}
 
 
-def _whole_number(name: str, text: str) -> int:
+def _path_parameter(name: str, kind: type, text: str) -> int | str:
+    if kind is not int:
+        return tidy_id(text) if name in ID_FIELDS else text
     if not _NUMBER.fullmatch(text):
         raise Refusal(ErrorCode.BAD_REQUEST, f"{name}: Expected a whole number, from 0 up.")
     return int(text)

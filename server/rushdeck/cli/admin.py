@@ -14,6 +14,7 @@ from rushdeck.features.moderation.service.admin import Admin
 from rushdeck.features.moderation.service.rebuild import Count
 from rushdeck.features.races.service.heartbeat import set_clock
 from rushdeck.infra.common.days import DAY_MS
+from rushdeck.infra.common.identifiers import tidy_id
 from rushdeck.infra.db.backup import existing_file
 from rushdeck.infra.db.connect import open_database
 from rushdeck.infra.db.url import parse_url
@@ -23,7 +24,7 @@ from rushdeck.protocol import Player
 
 def _race_id_of(pasted: str) -> str:
     link = parse_link(pasted)
-    return link.race_id if isinstance(link, RaceLink) else pasted.strip()
+    return link.race_id if isinstance(link, RaceLink) else tidy_id(pasted.strip())
 
 
 _player_argument = click.argument("player")

@@ -7,7 +7,7 @@ import click
 from rushdeck.bots import STRENGTHS
 from rushdeck.cli.terminal import names, sanitize
 from rushdeck.client import ApiError, Client
-from rushdeck.features.players.model.names import bot_name, name_key
+from rushdeck.features.players.model.names import bot_name, fold_name
 from rushdeck.protocol import ErrorCode, Player
 
 MAX_TYPED_LENGTH = 100
@@ -56,10 +56,10 @@ async def _find(client: Client, typed: str) -> Player:
         raise click.UsageError("--challenge needs a player's name.")
     found = await client.find_players(name)
     # Only the whole name counts, or a slip of the finger would invite a stranger.
-    if found and name_key(found[0].name) == name_key(name):
+    if found and fold_name(found[0].name) == fold_name(name):
         return found[0]
     advice = f" Did you mean {names(found[:MAX_SUGGESTIONS], 'or')}?" if found else ""
     for strength in STRENGTHS:
-        if name_key(name) == name_key(bot_name(strength)):
+        if fold_name(name) == fold_name(bot_name(strength)):
             advice = f" For the server's own bot, use --against {strength}."
     raise ApiError(ErrorCode.NOT_FOUND, f'There is no player called "{name}".{advice}')

@@ -15,7 +15,7 @@ from rich.console import Console
 from rushdeck.bots import STRENGTHS
 from rushdeck.cli.challenge import find_rivals, standing_challenge
 from rushdeck.cli.saved_players import SavedPlayers
-from rushdeck.cli.terminal import names, sanitize
+from rushdeck.cli.terminal import names, sanitize, seed_as_typed
 from rushdeck.client import DEFAULT_SERVER, ApiError, Client, ClientError, Connection, Unreachable
 from rushdeck.client.address import Address
 from rushdeck.client.links import RaceLink, TournamentLink, parse_link
@@ -46,7 +46,7 @@ _OPTIONS = (
         help="Race a bot of the server's. Give it again for another.",
     ),
     click.option("--seats", type=click.IntRange(1, 100), help="Make a race for this many."),
-    click.option("--seed", help="Make a race on the deal of this seed."),
+    click.option("--seed", type=seed_as_typed, help="Make a race on the deal of this seed."),
     click.option(
         "--config-dir",
         type=click.Path(file_okay=False, path_type=Path),

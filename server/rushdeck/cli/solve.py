@@ -7,6 +7,7 @@ import time
 import click
 
 from rushdeck import rules
+from rushdeck.cli.terminal import seed_as_typed
 from rushdeck.rules import BadSeed, Position, UnknownVariant
 from rushdeck.solver.solve import solve_within
 
@@ -16,7 +17,7 @@ _STOCK_CARDS_PER_LINE = 16
 
 @click.command(short_help="Print a seed's deal.")
 @click.argument("variant")
-@click.argument("seed")
+@click.argument("seed", type=seed_as_typed)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead.")
 def deal(variant: str, seed: str, as_json: bool) -> None:
     """Print the layout of a seed's deal, hidden cards too.
@@ -48,7 +49,7 @@ def deal(variant: str, seed: str, as_json: bool) -> None:
 
 @click.command(short_help="Search a seed's deal for a win.")
 @click.argument("variant")
-@click.argument("seed")
+@click.argument("seed", type=seed_as_typed)
 @click.option(
     "--seconds",
     default=2.0,

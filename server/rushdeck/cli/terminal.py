@@ -36,6 +36,14 @@ def sanitize(text: str) -> str:
     )
 
 
+def seed_as_typed(seed: str) -> str:
+    """Warn of spaces at either end. They stay, since a seed's deal never changes."""
+    if seed != seed.strip(" "):
+        warning = f"The seed {seed!r} begins or ends with a space, so its deal is not that of"
+        plain_console(stderr=True).print(f"Warning: {warning} {seed.strip()!r}.", soft_wrap=True)
+    return seed
+
+
 def plain_console(*, stderr: bool = False) -> Console:
     """A console that prints markup such as `[b]` and `:cat:` literally."""
     console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)

@@ -14,6 +14,8 @@ from rushdeck.client.errors import BadAddress, Unreachable
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
 API_PREFIX = "/api/v1"
+_BEFORE_AN_ADDRESS, _AFTER_AN_ADDRESS = "<(\"'`*\u201c\u2018«", ">)\"'`*\u201d\u2019».,;!"
+"""What a sentence or a chat program puts around one."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Address:
 
 def parse_url(typed: str) -> httpx.URL:
     """Parse a URL. With no scheme, a remote host name gets https, so that tokens are encrypted."""
-    text = typed.strip()
+    text = typed.strip().lstrip(_BEFORE_AN_ADDRESS).rstrip(_AFTER_AN_ADDRESS)
     try:
         url = httpx.URL(text if "://" in text else f"http://{text}")
         host = url.host

@@ -7,12 +7,16 @@ from urllib.parse import unquote
 
 _SERVER = r"(?P<server>[^#?]+?)(?:/api/v1|/?(?:\?[^#]*)?#)"
 _REST = r"/?(?:[?#].*)?"
-_RACE = re.compile(rf"{_SERVER}/(?:races?|replays?)/(?P<id>[\w-]+)(?:/replay)?{_REST}")
+_RACE = re.compile(rf"{_SERVER}/(?:races?|replays?)/(?P<id>[\w-]+)(?:/replay)?{_REST}", re.I)
 _DAY = re.compile(
-    rf"{_SERVER}/daily/(?P<variant>[^/?#]+)/(?P<day>[^/?#]+)(?:/leaderboard(?:\.csv)?)?{_REST}"
+    rf"{_SERVER}/daily/(?P<variant>[^/?#]+)/(?P<day>[^/?#]+)(?:/leaderboard(?:\.csv)?)?{_REST}",
+    re.I,
 )
-_TOURNAMENT = re.compile(rf"{_SERVER}/tournaments?/(?P<id>[\w-]+)(?:/(?!export)[\w.-]+)?{_REST}")
-_BEFORE_A_LINK, _AFTER_A_LINK = "<(\"'\u201c\u2018«", ">)\"'\u201d\u2019».,;:!"
+_TOURNAMENT = re.compile(
+    rf"{_SERVER}/tournaments?/(?P<id>[\w-]+)(?:/(?!export)[\w.-]+)?{_REST}", re.I
+)
+# The brackets of an IPv6 address, as in [::1]:8000, are part of the link.
+_WITHIN_MARKS = re.compile(r"(?:\[[0-9a-f]*:[0-9a-f:.]*\]|[^\W_])(?:.*[^\W_])?", re.I | re.S)
 
 
 class RaceLink(NamedTuple):
@@ -34,15 +38,16 @@ class TournamentLink(NamedTuple):
 def parse_link(pasted: str) -> RaceLink | DayLink | TournamentLink | None:
     link = _tidied(pasted)
     if race := _RACE.fullmatch(link):
-        return RaceLink(race["server"], race["id"])
+        return RaceLink(race["server"], race["id"].lower())
     if day := _DAY.fullmatch(link):
-        return DayLink(day["server"], unquote(day["variant"]), day["day"])
+        return DayLink(day["server"], unquote(day["variant"]), day["day"].lower())
     if tournament := _TOURNAMENT.fullmatch(link):
-        return TournamentLink(tournament["server"], tournament["id"])
+        return TournamentLink(tournament["server"], tournament["id"].lower())
     return None
 
 
 def _tidied(pasted: str) -> str:
     """Without what chats, mail and shells add: brackets, full stops, hidden marks and escapes."""
-    visible = "".join(c for c in pasted if c != "\\" and category(c) != "Cf").strip()
-    return visible.lstrip(_BEFORE_A_LINK).rstrip(_AFTER_A_LINK).replace("%23/", "#/")
+    visible = "".join(c for c in pasted if c != "\\" and category(c) != "Cf")
+    link = _WITHIN_MARKS.search(visible)
+    return link[0].replace("%23/", "#/") if link else ""

@@ -46,6 +46,15 @@ async def test_typed_moves_and_finish_win_a_game(play):
     assert re.search(r"1 +\[b\]Ada +104 .* won", out)
 
 
+@pytest.mark.parametrize("pasted", ["({url}/#/Race/{id}).", "{id},"])
+async def test_a_link_or_an_id_is_taken_as_a_chat_gives_it(sqlite_server, play, pasted):
+    host = await sqlite_server.sign_up()
+    race = await sqlite_server.lobby([host], seats=2, countdown_s=0)
+    await sqlite_server.post(f"/races/{race['id']}/ready", host)
+    out = await play("quit\n", pasted.format(url=sqlite_server.url, id=race["id"].upper()))
+    assert f"is in {sqlite_server.url}/#/race/{race['id']}" in out
+
+
 async def test_mistakes_are_explained_and_a_game_that_was_quit_resumes(play):
     out = await play("3f\nwf\nxyz\nhelp\nquit\nd\n", "--seed", "example", PYTHONIOENCODING="ascii")
     assert "3C   [1]  [2]  [3]" in out

@@ -13,6 +13,7 @@ from rushdeck.protocol import Refusal
 from tests.support.operating import invoke
 
 CYRILLIC_ADA = "\u0410da"
+NO_LOOKUPS = {"name_skeleton": None, "folded_name": None}
 
 
 @pytest.fixture
@@ -44,12 +45,12 @@ async def test_a_staff_like_name_and_a_look_alike_are_refused(server):
 
 async def test_an_older_releases_names_keep_working_and_are_guarded(server, admin):
     old = await server.sign_up("Bo")
-    await as_an_older_release(server, old, name="Admin", name_key="admin", name_skeleton=None)
+    await as_an_older_release(server, old, name="Admin", name_key="admin", **NO_LOOKUPS)
     assert await naming(server, "ADMIN", old) is None
     await server.request("PUT", "/me/password", old, json={"password": "long enough"})
     assert (await server.post("/tokens", name="admin", password="long enough"))["token"]
 
-    await as_an_older_release(server, old, name="Ada", name_key="ada", name_skeleton=None)
+    await as_an_older_release(server, old, name="Ada", name_key="ada", **NO_LOOKUPS)
     await server.pass_time(60)
     assert await naming(server, CYRILLIC_ADA) == "name_taken"
 

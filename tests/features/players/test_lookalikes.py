@@ -41,6 +41,8 @@ def test_names_that_people_can_tell_apart_do_not(one, other):
         *("Rushdeck", "Rushdeck Support", "System", "mod_1", "Banned player", "De1eted player"),
         *("Admin™", "ADMINBob", "The\u0410dmin", "adm1n2", "Real A d m i n", "Ádmin", "Ad min 2"),
         *("Rushdeck Team", "Official Rushdeck", "rushdeckadmin", "Banned_player", "Hard b0t"),
+        # The last is in outlined letters, which are newer than Python 3.13.
+        *("MEDİUM BOT", "\U0001ccd6\U0001ccd9\U0001cce2\U0001ccde\U0001cce3"),
     ],
 )
 def test_a_reserved_name_is_refused(name):

@@ -4,6 +4,7 @@ import unicodedata
 from random import Random
 
 from rushdeck.infra.common.identifiers import new_id
+from rushdeck.infra.common.text import is_printable
 from rushdeck.protocol import ErrorCode, Refusal
 
 MIN_LENGTH, MAX_LENGTH = 8, 256
@@ -29,7 +30,7 @@ def new_password(random: Random) -> str:
 
 def clean_label(typed: str | None) -> str | None:
     label = " ".join((typed or "").split())
-    if len(label) > MAX_LABEL_LENGTH or not label.isprintable():
+    if len(label) > MAX_LABEL_LENGTH or not is_printable(label):
         message = f"label: A label has at most {MAX_LABEL_LENGTH} characters, all of them visible."
         raise Refusal(ErrorCode.BAD_REQUEST, message)
     return label or None

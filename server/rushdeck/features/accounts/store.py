@@ -5,7 +5,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
 from rushdeck.features.clubs.store.write import leave_all_clubs
 from rushdeck.features.invitations.store.blocks import erase_blocks
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
-from rushdeck.features.players.model.names import DELETED_NAME, name_key
+from rushdeck.features.players.model.names import DELETED_NAME, fold_name
 from rushdeck.features.players.store import names
 from rushdeck.features.players.store.players import (
     AccountRecord,
@@ -32,7 +32,7 @@ def change_account(conn: Connection, player_id: str, change: AccountChange) -> A
     if was_bot and bot is False:
         raise Refusal(ErrorCode.FORBIDDEN, "A player who is declared a bot stays one.")
     if name is not None:
-        if name_key(name) != name_key(was.name):
+        if fold_name(name) != fold_name(was.name):
             names.require_not_withdrawn(conn, player_id, name)
             names.require_available(conn, player_id, name)
         else:
@@ -97,7 +97,12 @@ def revoke_tokens(conn: Connection, player_id: str, now: int, *which: ColumnElem
 def delete_account(conn: Connection, player_id: str, now: int) -> None:
     """The row stays, with nothing personal in it, since the seats of others' races refer to it."""
     erase_titles(conn, player_id, now)
-    gone = {"name": DELETED_NAME, "name_key": None, "name_skeleton": "", "password_hash": None}
+    gone = {
+        "name": DELETED_NAME,
+        "name_key": None,
+        "password_hash": None,
+        **names.lookup_columns(""),
+    }
     set_columns(conn, player_id, deleted_at=now, seen_at=None, **gone)
     names.erase_withdrawn(conn, player_id)
     revoke_tokens(conn, player_id, now)

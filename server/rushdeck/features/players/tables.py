@@ -25,6 +25,8 @@ players = Table(
     Column("name_skeleton", Key, index=True),
     # To within an hour.
     Column("seen_at", BigInteger),
+    # Empty or null as the skeleton is. Not unique: older releases took O'Hara in two spellings.
+    Column("folded_name", Key, index=True),
 )
 
 SHOWN_NAME = case(

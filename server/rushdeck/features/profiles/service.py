@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rushdeck.features.deals.service.variants import variant_id
-from rushdeck.features.players.model.names import name_key
+from rushdeck.features.players.model.names import fold_name
 from rushdeck.features.profiles.store import (
     find_players,
     read_history,
@@ -11,6 +11,7 @@ from rushdeck.features.profiles.store import (
     read_rating_history,
 )
 from rushdeck.features.races.service.pages import race_page
+from rushdeck.infra.common.text import is_printable
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
@@ -35,12 +36,13 @@ class Profiles:
         return await self._db.read(read_profile, player_id, self._clock.now())
 
     async def find(self, typed: str) -> FoundPlayers:
-        key = name_key(" ".join(typed.split()))
-        if not key:
+        name = " ".join(typed.split())
+        folded = fold_name(name)
+        if not folded:
             raise Refusal(ErrorCode.BAD_REQUEST, "name: Give at least the name's first letter.")
         # No name has such a character, and PostgreSQL would fail on some.
         return FoundPlayers(
-            await self._db.read_quick(find_players, key) if key.isprintable() else []
+            await self._db.read_quick(find_players, name) if is_printable(folded) else []
         )
 
     async def history(

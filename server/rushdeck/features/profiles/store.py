@@ -5,6 +5,7 @@ from sqlalchemy import ColumnElement, Connection, case, func, select
 from rushdeck.features.connections.store import shown_online
 from rushdeck.features.daily.tables import attempts
 from rushdeck.features.leaderboards.store.results import fastest_wins
+from rushdeck.features.players.model.names import fold_name, name_key
 from rushdeck.features.players.store.players import require_account
 from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.profiles.model import streak
@@ -72,14 +73,23 @@ def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
     )
 
 
-def find_players(conn: Connection, key: str) -> list[FoundPlayer]:
-    """Those whose names' keys begin with `key`. An exact match sorts first by itself."""
-    found = select(players.c.id, SHOWN_NAME, players.c.bot).where(
-        players.c.name_key >= key,
-        players.c.name_key < key + _LAST_CHARACTER,
-        players.c.banned_at.is_(None),
-    )
-    rows = conn.execute(found.order_by(players.c.name_key).limit(MAX_FOUND)).all()
+def find_players(conn: Connection, typed: str) -> list[FoundPlayer]:
+    """Those whose names begin so, with an exact match first."""
+    key, folded = name_key(typed), fold_name(typed)
+    found = select(players.c.id, SHOWN_NAME, players.c.bot).where(players.c.banned_at.is_(None))
+    # The key finds a player whom an older release has just named, and who has no folded name yet.
+    matches = {
+        row
+        for column, start in ((players.c.name_key, key), (players.c.folded_name, folded))
+        for row in conn.execute(
+            found.where(column >= start, column < start + _LAST_CHARACTER)
+            .order_by(column)
+            .limit(MAX_FOUND)
+        )
+        if fold_name(row.name).startswith(folded)
+    }
+    rows = sorted(matches, key=lambda r: (name_key(r.name) != key, fold_name(r.name), r.id))
+    del rows[MAX_FOUND:]
     online = shown_online(conn, [row.id for row in rows])
     return [FoundPlayer(id_, name, bot, online=id_ in online) for id_, name, bot in rows]
 

@@ -5,6 +5,7 @@ from calendar import monthrange
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
+from rushdeck.infra.common.identifiers import without_trailing_marks
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import ErrorCode, Refusal
 
@@ -54,7 +55,7 @@ def periods_of(day: date) -> tuple[Period, Period, Period]:
 
 
 def parse_day(typed: str, today: date) -> date:
-    text = typed.strip().lower()
+    text = _tidied(typed)
     if text == "today":
         return today
     year, month, day = _numbers(_DAY, text, "A day is `today` or written like 2026-12-25.")
@@ -65,7 +66,7 @@ def parse_day(typed: str, today: date) -> date:
 
 
 def parse_week(typed: str, today: date) -> Period:
-    text = typed.strip().lower()
+    text = _tidied(typed)
     if text == "current":
         return week_of(today)
     year, week = _numbers(_WEEK, text, "A week is `current` or written like 2026-W52.")
@@ -76,7 +77,7 @@ def parse_week(typed: str, today: date) -> Period:
 
 
 def parse_month(typed: str, today: date) -> Period:
-    text = typed.strip().lower()
+    text = _tidied(typed)
     if text == "current":
         return month_of(today)
     year, month = _numbers(_MONTH, text, "A month is `current` or written like 2026-12.")
@@ -84,6 +85,10 @@ def parse_month(typed: str, today: date) -> Period:
         return month_of(_begun(date(year, month, 1), today, "month"))
     except ValueError:
         raise _not_in_calendar(f"month {text}") from None
+
+
+def _tidied(typed: str) -> str:
+    return without_trailing_marks(typed).strip().lower()
 
 
 def _numbers(shape: re.Pattern[str], text: str, advice: str) -> list[int]:

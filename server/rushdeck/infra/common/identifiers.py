@@ -4,8 +4,13 @@ import re
 from hashlib import sha256
 from random import Random
 
+import regex
+
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
 _ID = re.compile(r"[a-z2-7]{20}")
+_PASTED_ID = regex.compile(r"[^\p{L}\p{N}]*+([A-Za-z2-7]{20})[^\p{L}\p{N}]*+")
+_TRAILING_MARKS = regex.compile(r"(?r)[^\p{L}\p{N}]*+")
+"""Matched from the end."""
 
 
 def new_id(random: Random) -> str:
@@ -16,6 +21,17 @@ def new_id(random: Random) -> str:
 def is_id(text: str) -> bool:
     """Checked before a query, since PostgreSQL fails on text that SQLite just would not find."""
     return _ID.fullmatch(text) is not None
+
+
+def tidy_id(pasted: str) -> str:
+    """An id without the capitals and punctuation that a chat gave it. Other text is unchanged."""
+    match = _PASTED_ID.fullmatch(pasted)
+    return match[1].lower() if match else pasted
+
+
+def without_trailing_marks(pasted: str) -> str:
+    """Without whatever follows the last letter or digit, such as the full stop after a link."""
+    return _TRAILING_MARKS.sub("", pasted, count=1)
 
 
 def new_seed(random: Random) -> str:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from rushdeck.infra.transport.typed_input import tidier_for
 from rushdeck.protocol import ErrorCode, Refusal
 
 T = TypeVar("T")
@@ -15,6 +16,7 @@ T = TypeVar("T")
 _STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
 _BRACKET = re.compile(rb"[\[\]{}]")
 _LONGEST_CAUSE = 200
+_ANY_JSON = msgspec.json.Decoder()
 
 
 def decode_json(
@@ -33,12 +35,18 @@ def decode_json(
 def decode_body(data: bytes, decoder: msgspec.json.Decoder[T], max_nesting: int) -> T:
     """An empty body is an empty object, and a byte order mark, as Windows saves, is skipped."""
     data = data.removeprefix(b"\xef\xbb\xbf").strip() or b"{}"
+    shape: Any = decoder.type
+    if tidy := tidier_for(shape):
+        plain = decode_json(data, _ANY_JSON, max_nesting, ErrorCode.BAD_REQUEST)
+        data = msgspec.json.encode(tidy(plain))
     return decode_json(data, decoder, max_nesting, ErrorCode.BAD_REQUEST)
 
 
 def decode_query(params: Mapping[str, str], shape: Any) -> Any:
     """A parameter left empty, as in `?status=&cursor=`, counts as not given, if it may be."""
     given = {name: value for name, value in params.items() if value or name in _required(shape)}
+    if tidy := tidier_for(shape):
+        given = tidy(given)
     try:
         return msgspec.convert(given, shape, strict=False)
     except msgspec.ValidationError as error:

@@ -10,7 +10,7 @@ from rushdeck.features.accounts.model import check_new_password, clean_label
 from rushdeck.features.accounts.service.data_export import export_lines
 from rushdeck.features.accounts.service.password_hasher import PasswordHasher
 from rushdeck.features.matchmaking.service import Matchmaking
-from rushdeck.features.players.model.names import clean_name, name_key
+from rushdeck.features.players.model.names import clean_name, fold_name
 from rushdeck.features.players.service.players import Caller, Players
 from rushdeck.features.players.store.players import account_named, require_account
 from rushdeck.features.races.service.races import Races
@@ -92,7 +92,7 @@ class Accounts:
         record = await self._db.read(account_named, name)
         stored = record.password_hash if record else None
         if (
-            not await self._is_right(f"name {name_key(name)}", stored, given.password, address)
+            not await self._is_right(f"name {fold_name(name)}", stored, given.password, address)
             or record is None
         ):
             raise Refusal(ErrorCode.WRONG_PASSWORD, "That name and password do not match.")

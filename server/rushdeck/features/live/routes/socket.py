@@ -8,6 +8,7 @@ from starlette.websockets import WebSocket
 
 from rushdeck.features.live.service.session import RaceSessions
 from rushdeck.features.live.service.wire import Wire, refuse_and_close
+from rushdeck.infra.common.identifiers import tidy_id
 from rushdeck.infra.runtime.admission import Admission
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.transport.client_address import address_of
@@ -47,7 +48,7 @@ class SocketEndpoint:
             if "race_id" not in websocket.path_params:
                 message = f"The only WebSockets are {PATH} and {PREFIX}/me/ws."
                 raise Refusal(ErrorCode.NOT_FOUND, message)
-            return sessions.open(wire, websocket.path_params["race_id"], address)
+            return sessions.open(wire, tidy_id(websocket.path_params["race_id"]), address)
 
         serve_socket(websocket, sessions.limits, sessions.admission, self._origins, open_session)
 

@@ -101,7 +101,7 @@ class Rebuild:
     async def names(self) -> Count:
         count, last = Count(), ""
         while player_ids := await self.db.read(names.ids_after, last):
-            count.repaired += await self._write(names.store_skeletons, player_ids)
+            count.repaired += await self._write(names.store_lookups, player_ids)
             count.checked, last = count.checked + len(player_ids), player_ids[-1]
         return count
 

@@ -5,19 +5,23 @@ from sqlalchemy import Connection
 from rushdeck.features.accounts import store as accounts
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.store.rebuild import recount
-from rushdeck.features.players.model.names import clean_name
 from rushdeck.features.players.store.names import withdraw
 from rushdeck.features.players.store.players import account_named, account_with_id, lock_account
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store.write import RaceEditor
+from rushdeck.infra.common.identifiers import tidy_id
 from rushdeck.protocol import ErrorCode, Player, Refusal
 
 
 def find_player(conn: Connection, name_or_id: str) -> Player:
     """Find by id, and then by name: a player might take another's id as their name."""
     typed = name_or_id.strip()
-    record = account_with_id(conn, typed) or account_named(conn, clean_name(typed))
+    record = (
+        account_with_id(conn, typed)
+        or account_named(conn, typed)
+        or account_with_id(conn, tidy_id(typed))
+    )
     if record is None:
         raise Refusal(ErrorCode.NOT_FOUND, f"No player has the name or id {typed}.")
     return record.player

@@ -1,7 +1,6 @@
 """Names that look alike, by Unicode's confusables data."""
 
-import unicodedata
-
+import unicodedata2
 from confusable_homoglyphs.confusables import confusables_data
 
 from rushdeck.features.players.model.names import name_key
@@ -48,6 +47,6 @@ def readings(text: str) -> set[str]:
 
 def _look(text: str) -> str:
     """The skeleton of UTS #39, ignoring case."""
-    mapped = unicodedata.normalize("NFKD", text).translate(_PROTOTYPES)
+    mapped = unicodedata2.normalize("NFKD", text).translate(_PROTOTYPES)
     folded = name_key(mapped.replace("L", _CAPITAL_L))
-    return unicodedata.normalize("NFD", folded).translate(_PROTOTYPES).casefold()
+    return unicodedata2.normalize("NFD", folded).translate(_PROTOTYPES).casefold()

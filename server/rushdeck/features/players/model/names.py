@@ -1,37 +1,47 @@
 """Players' names: any script, nothing hidden, and unique however they are spelled."""
 
-import re
-import unicodedata
 from typing import get_args
 
+import regex
+import unicodedata2
+
+from rushdeck.infra.common.text import SHAPING, without_shaping
 from rushdeck.protocol import ErrorCode, Refusal, Strength
 
 MIN_LENGTH, MAX_LENGTH = 2, 24
 DELETED_NAME = "Deleted player"
 BANNED_NAME = "Banned player"
 
-# Persian, the Indic scripts and emoji need joiners and variation selectors to be spelled right.
-_SHAPING = "\u200c\u200d\ufe00-\ufe0f\u180b-\u180f\U000e0100-\U000e01ef"
-_SHAPING_CHARACTER = re.compile(f"[{_SHAPING}]")
-_SHAPING_IN_PLACE = re.compile(
-    f"(?<=[^\x00-\u024f{_SHAPING}])(?:\ufe0f?[\u200c\u200d](?=[^\x00-\u024f{_SHAPING}])"
-    f"|(?![\u200c\u200d])[{_SHAPING}])"
+_SPACES = regex.compile(r"\p{Space_Separator}+")
+_SHAPING = regex.compile(f"[{SHAPING}]")
+_IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_INVISIBLE = regex.compile(
+    r"(?! )[\p{Other}\p{Separator}\p{Default_Ignorable_Code_Point}"
+    # Symbols that draw nothing, which no property marks.
+    r"\N{BRAILLE PATTERN BLANK}\N{OBJECT REPLACEMENT CHARACTER}\N{MUSICAL SYMBOL NULL NOTEHEAD}]"
 )
-# Letters, marks and symbols by category, which draw nothing.
-_BLANKS = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufffc\U0001d159")
+_APOSTROPHE = regex.compile(
+    r"[\p{Quotation_Mark}\N{MODIFIER LETTER APOSTROPHE}\N{MODIFIER LETTER TURNED COMMA}"
+    r"\N{GRAVE ACCENT}\N{ACUTE ACCENT}\N{PRIME}]"
+)
+_DASHES = regex.compile(r"\p{Dash}+")
+_TURKISH_I = regex.compile(r"[i\N{LATIN SMALL LETTER DOTLESS I}]\N{COMBINING DOT ABOVE}?")
+
+
+def tidy_name(typed: str) -> str:
+    """With plain, single spaces and composed accents."""
+    return unicodedata2.normalize("NFC", _SPACES.sub(" ", typed.strip()))
 
 
 def clean_name(typed: str) -> str:
     """The name as it will be shown, or a refusal that says what is wrong with it."""
-    spaced = "".join(" " if unicodedata.category(c) == "Zs" else c for c in typed.strip())
-    name = unicodedata.normalize("NFC", re.sub(" +", " ", spaced))
-    visible = _SHAPING_IN_PLACE.sub("", name)
-    for character in visible:
-        if not character.isprintable() or character in _BLANKS or _is_shaping(character):
-            raise _bad(f"A name cannot hold the invisible character U+{ord(character):04X}.")
+    name = tidy_name(typed)
+    visible = without_shaping(name)
+    if invisible := _INVISIBLE.search(visible):
+        raise _bad(f"A name cannot hold the invisible character U+{ord(invisible[0]):04X}.")
     if len(visible) < MIN_LENGTH or len(name) > MAX_LENGTH:
         raise _bad(f"A name has {MIN_LENGTH} to {MAX_LENGTH} characters.")
-    if unicodedata.category(name[0]).startswith("M"):
+    if unicodedata2.category(name[0]).startswith("M"):
         raise _bad("A name cannot begin with an accent that has no letter.")
     if name_key(name) == name_key(DELETED_NAME):
         raise _bad("That name is kept for accounts that were deleted.")
@@ -45,13 +55,15 @@ def bot_name(strength: str | None) -> str:
 
 
 def name_key(name: str) -> str:
-    """Two names are the same if their keys are."""
-    folded = unicodedata.normalize("NFKC", _SHAPING_CHARACTER.sub("", name)).casefold()
-    return unicodedata.normalize("NFKC", folded)
+    """The unique key. It must not change, since older releases look players up by it."""
+    folded = unicodedata2.normalize("NFKC", _SHAPING.sub("", name)).casefold()
+    return unicodedata2.normalize("NFKC", folded)
 
 
-def _is_shaping(character: str) -> bool:
-    return _SHAPING_CHARACTER.match(character) is not None
+def fold_name(name: str) -> str:
+    """Two names are the same if these are. It is the key, less what keyboards differ in."""
+    key = name_key(_APOSTROPHE.sub("'", _IGNORABLE.sub("", tidy_name(name))))
+    return _TURKISH_I.sub("i", _DASHES.sub("-", _APOSTROPHE.sub("'", key)))
 
 
 def _bad(message: str) -> Refusal:

@@ -1,8 +1,9 @@
 """The words that a reader may see in a name."""
 
 import re
-import unicodedata
 from itertools import groupby
+
+import unicodedata2
 
 from rushdeck.features.players.model.lookalikes import readings
 
@@ -16,7 +17,7 @@ Words = tuple[str, ...]
 def ways_to_read(name: str) -> set[Words]:
     """The name's words in `small_letters`, for each way that it can be split and read."""
     texts = {name, _parted(name), _LAST_DIGITS.sub("", name)}
-    texts |= {_ACCENTS.sub("", unicodedata.normalize("NFD", text)) for text in texts}
+    texts |= {_ACCENTS.sub("", unicodedata2.normalize("NFD", text)) for text in texts}
     found = {words_of(reading) for text in texts for reading in readings(text)}
     return found | {_spelled_out(words) for words in found}
 
@@ -27,7 +28,7 @@ def words_of(text: str) -> Words:
 
 
 def _spaced(character: str) -> str:
-    category = unicodedata.category(character)
+    category = unicodedata2.category(character)
     if category == "So":
         return f" {character} "
     return character if category[0] in "LMN" else " "
@@ -39,7 +40,7 @@ def _parted(name: str) -> str:
     for before, character, after in zip(f" {name}", name, f"{name[1:]} ", strict=False):
         if character.isupper() and (before.islower() or (before.isupper() and after.islower())):
             parted += " "
-        parted += character if unicodedata.category(character)[0] in "LM" else " "
+        parted += character if unicodedata2.category(character)[0] in "LM" else " "
     return parted
 
 

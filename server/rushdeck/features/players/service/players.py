@@ -49,7 +49,7 @@ class Players:
         )
         self._newly_seen: set[str] = set()
         scheduler.every(10, self._store_seen)
-        self._skeleton_job = scheduler.every(60, self._add_skeletons)
+        self._lookup_job = scheduler.every(60, self._add_name_lookups)
 
     async def sign_up(self, new: NewPlayer, address: str) -> Credentials:
         player = Player(new_id(self._random), clean_name(new.name), new.bot)
@@ -83,8 +83,8 @@ class Players:
             some = seen[start : start + SEEN_PER_WRITE]
             await self._db.write(store_seen_at, some, self._clock.now())
 
-    async def _add_skeletons(self) -> None:
+    async def _add_name_lookups(self) -> None:
         """For the players whom an older release signed up."""
-        if player_ids := await self._db.read_quick(names.ids_without_skeleton):
-            await self._db.write(names.store_skeletons, player_ids)
-            self._skeleton_job.run_by(self._clock.now() + BACKFILL_PAUSE_MS)
+        if player_ids := await self._db.read_quick(names.ids_without_lookups):
+            await self._db.write(names.store_lookups, player_ids)
+            self._lookup_job.run_by(self._clock.now() + BACKFILL_PAUSE_MS)

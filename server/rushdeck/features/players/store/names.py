@@ -1,13 +1,13 @@
 """Which names may be taken. A name that a player already has is never checked again."""
 
-import unicodedata
 from collections.abc import Mapping
 
+import unicodedata2
 from sqlalchemy import Connection, Text, bindparam, delete, insert, select, update
 
 from rushdeck.features.players.model.blocklist import text_to_search
 from rushdeck.features.players.model.lookalikes import look_alike, skeleton
-from rushdeck.features.players.model.names import name_key
+from rushdeck.features.players.model.names import fold_name, name_key
 from rushdeck.features.players.model.reserved import require_not_reserved
 from rushdeck.features.players.model.words import words_of
 from rushdeck.features.players.tables import blocklist, players, withdrawn_names
@@ -27,11 +27,20 @@ _BLOCKED = select(blocklist.c.entry).where(
 _ALIKE = select(players.c.name).where(
     players.c.name_skeleton == bindparam("skeleton"), players.c.id != bindparam("id")
 )
-_WITHOUT_SKELETON = select(players.c.id).where(players.c.name_skeleton.is_(None))
+_NAMESAKES = select(players.c.name).where(
+    players.c.folded_name == bindparam("folded"), players.c.id != bindparam("id")
+)
+# Every row that lacks a skeleton lacks this too.
+_WITHOUT_LOOKUPS = select(players.c.id).where(players.c.folded_name.is_(None))
 
 
 def name_columns(name: str) -> dict[str, str]:
-    return {"name": name, "name_key": name_key(name), "name_skeleton": skeleton(name)}
+    return {"name": name, "name_key": name_key(name), **lookup_columns(name)}
+
+
+def lookup_columns(name: str) -> dict[str, str]:
+    """An older release leaves these as they were when it renames, so check what they find."""
+    return {"name_skeleton": skeleton(name), "folded_name": fold_name(name)}
 
 
 def name_taken(name: str) -> Refusal:
@@ -40,13 +49,17 @@ def name_taken(name: str) -> Refusal:
 
 def require_available(conn: Connection, player_id: str, name: str) -> None:
     """The unique key has the last word on equal names."""
-    if len(unicodedata.normalize("NFKD", name)) > MAX_SPELLED_LENGTH:
+    if len(unicodedata2.normalize("NFKD", name)) > MAX_SPELLED_LENGTH:
         message = f"A name has at most {MAX_SPELLED_LENGTH} characters with ligatures spelled out."
         raise Refusal(ErrorCode.BAD_NAME, message)
     require_not_reserved(name)
     text, whole = text_to_search(name)
     if conn.scalar(_BLOCKED, {"text": text, "whole": whole}):
         raise Refusal(ErrorCode.BAD_NAME, "That name holds a word that this server does not allow.")
+    folded = fold_name(name)
+    namesakes = conn.scalars(_NAMESAKES, {"folded": folded, "id": player_id}).all()
+    if folded in map(fold_name, namesakes):
+        raise name_taken(name)
     require_no_look_alike(conn, player_id, name)
 
 
@@ -97,8 +110,8 @@ def replace_blocklist(conn: Connection, patterns: Mapping[str, str]) -> None:
         conn.execute(insert(blocklist), rows)
 
 
-def ids_without_skeleton(conn: Connection) -> list[str]:
-    return list(conn.scalars(_WITHOUT_SKELETON.limit(ROWS_PER_BATCH)))
+def ids_without_lookups(conn: Connection) -> list[str]:
+    return list(conn.scalars(_WITHOUT_LOOKUPS.limit(ROWS_PER_BATCH)))
 
 
 def ids_after(conn: Connection, after: str) -> list[str]:
@@ -106,13 +119,14 @@ def ids_after(conn: Connection, after: str) -> list[str]:
     return list(conn.scalars(following.limit(ROWS_PER_BATCH)))
 
 
-def store_skeletons(conn: Connection, player_ids: list[str]) -> int:
+def store_lookups(conn: Connection, player_ids: list[str]) -> int:
     """Returns how many were missing or wrong."""
     found = select(players).where(players.c.id.in_(player_ids)).order_by(players.c.id)
     wrong = [
-        {"who": row.id, "name_skeleton": right}
+        {"who": row.id, **right}
         for row in conn.execute(found.with_for_update(key_share=True)).all()
-        if row.name_skeleton != (right := skeleton(row.name) if row.name_key else "")
+        if (right := lookup_columns(row.name if row.name_key else ""))
+        != {"name_skeleton": row.name_skeleton, "folded_name": row.folded_name}
     ]
     if wrong:
         conn.execute(update(players).where(players.c.id == bindparam("who")), wrong)
@@ -121,5 +135,7 @@ def store_skeletons(conn: Connection, player_ids: list[str]) -> int:
 
 def _is_much_the_same(one: str, other: str) -> bool:
     """Whether they look alike, with or without their spaces and punctuation."""
+    if fold_name(one) == fold_name(other):
+        return True
     bare, other_bare = "".join(words_of(one)), "".join(words_of(other))
     return look_alike(one, other) or (bool(bare) and look_alike(bare, other_bare))

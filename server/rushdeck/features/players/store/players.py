@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
-from rushdeck.features.players.model.names import BANNED_NAME, name_key
+from rushdeck.features.players.model.names import BANNED_NAME, fold_name, name_key, tidy_name
 from rushdeck.features.players.store.names import name_columns, name_taken, require_available
 from rushdeck.features.players.tables import SHOWN_NAME, players, tokens
 from rushdeck.infra.common.identifiers import is_id
+from rushdeck.infra.common.text import is_printable
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.infra.db.dialects import upsert
 from rushdeck.protocol import Account, ErrorCode, Player, Refusal
@@ -153,8 +154,19 @@ def account_with_id(conn: Connection, player_id: str) -> AccountRecord | None:
     return _find(conn, players.c.id == player_id) if is_id(player_id) else None
 
 
-def account_named(conn: Connection, name: str) -> AccountRecord | None:
-    return _find(conn, players.c.name_key == name_key(name))
+def account_named(conn: Connection, typed: str) -> AccountRecord | None:
+    """Of players whom an older release gave one name in two spellings, each has their own."""
+    key, folded = name_key(tidy_name(typed)), fold_name(typed)
+    if not is_printable(folded):  # No name is, and PostgreSQL would fail on some.
+        return None
+    if exact := _find(conn, players.c.name_key == key):
+        return exact
+    namesakes = select(players.c.id, players.c.name).where(players.c.folded_name == folded)
+    oldest_first = namesakes.order_by(players.c.created_at, players.c.id)
+    for player_id, name in conn.execute(oldest_first).all():
+        if fold_name(name) == folded:
+            return account_with_id(conn, player_id)
+    return None
 
 
 def lock_account(conn: Connection, player_id: str) -> AccountRecord:
