@@ -18,6 +18,7 @@ import asyncpg
 from sqlalchemy import URL, Connection, exc
 
 from rushdeck.infra.common.topic import Topic
+from rushdeck.infra.db.priority import Priority
 from rushdeck.protocol import ErrorCode, Refusal
 
 log = logging.getLogger(__name__)
@@ -122,6 +123,7 @@ class Database(ABC):
         self._read_slots = asyncio.Semaphore(readers)
         self._write_slots = asyncio.Semaphore(writers)
         self._first_slots = asyncio.Semaphore(writers)
+        self._priority = Priority()
         self._quiet_until = 0.0
         self._notices: dict[type, Topic[[Any]]] = defaultdict(Topic)
 
@@ -179,8 +181,12 @@ class Database(ABC):
         On PostgreSQL it is its own transaction. That saves two round trips in three, and a process
         that freezes cannot be left holding its locks.
         """
-        with self._in_backlog():
+        with self._in_backlog(), self._priority.urgent():
             return await self._write_one_statement(lambda conn: work(conn, *args, **kwargs))
+
+    async def give_way(self) -> None:
+        """Call before each step of long work. Steps take turns, after the moves being stored."""
+        await self._priority.give_way()
 
     async def _retrying(self, slots: asyncio.Semaphore, work: Work[T]) -> T:
         """Between tries it holds no connection, so one locked race cannot use them all up."""

@@ -4,7 +4,6 @@ One job does every read, in order, so an older read never replaces a newer one. 
 once for all of its players, and only when the race has changed. An idle inbox costs it nothing.
 """
 
-import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar
 
@@ -118,6 +117,7 @@ class InboxFeed:
 
     async def _load_races(self) -> None:
         for some in _chunks(list(self._races_to_load)):
+            await self._db.give_way()
             seated = await self._db.read_quick(store.occupants, some)
             seat_counts = {
                 race_id: len(seated[race_id])
@@ -125,14 +125,13 @@ class InboxFeed:
                 if race_id in self._holders or any(p in self._inboxes for p in seated[race_id])
             }
             for race_ids in race_batches(seat_counts, SEATS_PER_READ):
-                await asyncio.sleep(0)
+                await self._db.give_way()
                 races, inviters = await self._db.read_quick(store.load_with_inviters, race_ids)
                 found = {race.id: race for race in races}
                 for race_id in race_ids:
                     self._update(race_id, found.get(race_id), inviters)
             for race_id in some:
                 del self._races_to_load[race_id]
-            await asyncio.sleep(0)
 
     def _update(self, race_id: str, race: Race | None, inviters: Mapping[str, Player]) -> None:
         seated = [seat.player_id for seat in race.seats if seat.player_id] if race else []
@@ -160,7 +159,7 @@ class InboxFeed:
         changed, self._players_to_tell = self._players_to_tell, {}
         for count, player_id in enumerate(changed | dict.fromkeys(loaded), 1):
             if count % SENDS_AT_ONCE == 0:
-                await asyncio.sleep(0)  # A round changes thousands, and moves must not wait.
+                await self._db.give_way()  # A round changes thousands.
             inbox = self._inboxes.get(player_id)
             if inbox is None:
                 continue

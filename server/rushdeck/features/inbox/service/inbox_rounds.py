@@ -1,6 +1,5 @@
 """The tournament rounds in the inboxes that this process keeps."""
 
-import asyncio
 from collections.abc import Container, Iterable, Sequence
 from itertools import islice
 
@@ -53,11 +52,11 @@ class InboxRounds:
 
     async def load_now(self, player_ids: Sequence[str]) -> list[str]:
         """Returns those whose rounds now differ."""
+        await self._db.give_way()
         found = await self._db.read_quick(rounds_of, player_ids)
         changed = [id for id in player_ids if found[id] != self.by_player.get(id, [])]
         for player_id in player_ids:
             self.forget(player_id)
             if found[player_id] and player_id in self._followed:
                 self.by_player[player_id] = found[player_id]
-        await asyncio.sleep(0)  # A quick read may not yield, so yield here to let moves run.
         return changed

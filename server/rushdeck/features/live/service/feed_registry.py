@@ -87,8 +87,8 @@ class FeedRegistry:
         race_ids, stored = self._to_compare(), dict[str, Fingerprint]()
         for start in range(0, len(race_ids), FEEDS_PER_READ):
             some = race_ids[start : start + FEEDS_PER_READ]
+            await self._db.give_way()
             stored |= await self._db.read_quick(fingerprints, some)
-            await asyncio.sleep(0)  # A quick read may not yield, so yield here to let moves run.
         if self._behind(stored):
             await asyncio.sleep(PUBLISH_DELAY_S)
         if behind := self._behind(stored):

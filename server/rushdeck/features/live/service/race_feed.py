@@ -24,8 +24,7 @@ from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.scheduler import Scheduler
 from rushdeck.protocol import Event, Moved, Progress, RaceChanged, Refusal, SeatBoard
 
-LARGE_RACE_SEATS = 50
-LARGE_READ_DELAY_S = 0.003
+LARGE_RACE_SEATS = 20
 """A large race is slow to edit and to read. Moves that waited for the one go before the other."""
 
 PayForState = Callable[[Race], Budget]
@@ -147,7 +146,7 @@ class RaceFeed:
         try:
             while self._next_read:
                 if len(self._seats) > LARGE_RACE_SEATS:
-                    await asyncio.sleep(LARGE_READ_DELAY_S)
+                    await self._db.give_way()
                 read, self._next_read = self._next_read, None
                 failure: Refusal | None = Unavailable()
                 try:

@@ -9,7 +9,8 @@ from operator import countOf
 from rushdeck.features.opponents.cpu_jobs import plan_bot_game
 from rushdeck.features.opponents.store import Opponent
 from rushdeck.features.races.model.game import ENDINGS, RESIGN
-from rushdeck.features.races.store.event_log import read_events
+from rushdeck.features.races.service.log_reader import read_in_steps
+from rushdeck.features.races.store.event_log import log_length
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.cpu_worker.parent import CpuWorker, CpuWorkerUnavailable
@@ -49,8 +50,9 @@ class MovePlans:
         self._used_at[seat_id] = self._clock.steady()
         if self.is_made_or_under_way(seat_id):
             return self._plans.get(seat_id)
-        if opponent.ghost_of is not None:
-            recorded = await self._db.read(read_events, opponent.ghost_of)
+        if (original := opponent.ghost_of) is not None:
+            length = await self._db.read_quick(log_length, original)
+            recorded = (await read_in_steps(self._db, {original: length}))[original]
             self._keep(seat_id, _ghost_plan(recorded))
         elif self._has_room_for(payer := self._payers.get(opponent.race_id, UNKNOWN_PAYER)):
             self.planning[seat_id] = payer

@@ -66,6 +66,8 @@ class Deadlines:
 
         due, done = [race_id for race_id, due_at in races if due_at <= began.now], 0
         for race_id in due:
+            if job is self.sweep:  # Starts are as urgent as moves.
+                await self._db.give_way()
             try:
                 await self._db.try_write(self._editor.edit, race_id, self._clock.now, change)
             except Locked:

@@ -1,7 +1,5 @@
 """Playing a long log through on the event loop, without holding up live moves."""
 
-import asyncio
-
 from rushdeck.features.races.model.game import Game, fold, opening
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.service.log_reader import read_in_steps
@@ -23,7 +21,7 @@ async def play_on(db: Database, budget: Budget, known: Game, seat_id: int, n: in
         game, events = known, (await read_in_steps(db, {seat_id: n}, known.n))[seat_id]
         for start in range(0, len(events), EVENTS_PER_CHUNK):
             game = fold(game, events[start : start + EVENTS_PER_CHUNK])
-            await asyncio.sleep(0)
+            await db.give_way()
         return game
 
     return await budget.run(("game", seat_id, n), load) if n > known.n else known

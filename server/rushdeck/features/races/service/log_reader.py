@@ -21,6 +21,7 @@ async def read_in_steps(
     ]
     logs: dict[int, list[Event]] = {seat_id: [] for seat_id in lengths}
     for step in batches_by_weight(spans, lambda span: span.last - span.after, EVENTS_PER_STEP):
+        await db.give_way()
         for span, events in zip(step, await db.read(read_spans, step), strict=True):
             logs[span.seat_id] += events
     return logs

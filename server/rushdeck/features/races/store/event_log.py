@@ -48,6 +48,11 @@ _EVENTS = (
 )
 _EVENTS_UP_TO = _EVENTS.where(events.c.n <= bindparam("last"))
 _EVENTS_WITH_PROGRESS = _EVENTS.add_columns(events.c.foundation)
+_LENGTH = select(seats.c.n).where(seats.c.id == bindparam("seat_id"))
+
+
+def log_length(conn: Connection, seat_id: int) -> int:
+    return conn.scalar(_LENGTH, {"seat_id": seat_id}) or 0
 
 
 def read_events(

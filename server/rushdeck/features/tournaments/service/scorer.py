@@ -34,7 +34,7 @@ class Scorer:
     def __init__(
         self, db: Database, clock: Clock, write: Callable[..., Awaitable[Any]] | None = None
     ) -> None:
-        self._db, self._clock, self._write = db, clock, write or db.write
+        self._db, self._clock, self._commit = db, clock, write or db.write
 
     async def score(self, id: str, *, every_round: bool = False) -> bool:
         """Score the rounds that need it. Returns whether anything stored was wrong."""
@@ -47,7 +47,7 @@ class Scorer:
     async def _score(self, tournament: Tournament, rounds: list[Round]) -> bool:
         changed, last_game_ended_at = 0, None
         for round in rounds:
-            games = await read_all(self._db.read, scores.read_games, tournament.id, round.number)
+            games = await read_all(self._read, scores.read_games, tournament.id, round.number)
             points = scoring.round_points({who: game.played for who, game in games.items()})
             wrong = {who: right for who, right in points.items() if right != games[who].points}
             for some in _batches(wrong):
@@ -70,7 +70,7 @@ class Scorer:
         is_final = last is tournament.rounds[-1]
         if not (is_final or is_cut):
             return 0
-        ranked = await read_all(self._db.read, scores.read_ranked, tournament.id)
+        ranked = await read_all(self._read, scores.read_ranked, tournament.id)
         contenders = {
             who: entrant.total.score
             for who, entrant in ranked.items()
@@ -88,11 +88,19 @@ class Scorer:
             if outcome != (entrant.out_after, entrant.won):
                 wrong[who] = outcome
         if is_cut and tournament.departed:  # Or they would be past the cut if they came back.
-            unranked = await read_all(self._db.read, scores.read_unranked, tournament.id)
+            unranked = await read_all(self._read, scores.read_unranked, tournament.id)
             wrong |= {who: Outcome(last.number, won) for who, won in unranked.items()}
         for some in _batches(wrong):
             await self._write(scores.store_outcomes, tournament, some)
         return len(wrong)
+
+    async def _read(self, work: Callable[..., T], *arguments: object) -> T:
+        await self._db.give_way()
+        return await self._db.read(work, *arguments)
+
+    async def _write(self, work: Callable[..., Any], *arguments: object) -> Any:
+        await self._db.give_way()
+        return await self._commit(work, *arguments)
 
 
 def _batches(items: Mapping[str, T]) -> Iterator[dict[str, T]]:

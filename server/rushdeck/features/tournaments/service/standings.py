@@ -126,7 +126,7 @@ class Standings:
             total = entrant.total
             totals[who] = total.with_result(Score.of(*live[who])) if is_live else total.score
             if count % scores.ROWS_PER_READ == 0:
-                await asyncio.sleep(0)  # Let moves run.
+                await self._db.give_way()
         ranked = RankedList({who: totals[who].order(e.out_after) for who, e in entrants.items()})
         return _Table(tournament, self._clock.steady(), ranked, entrants, totals, number, live)
 

@@ -37,6 +37,7 @@ class RoundSweep:
             while (following := await self._db.write(self.steps.take_step, id)) is not Next.WAIT:
                 if following is Next.SCORE:
                     await self._scorer.score(id)
+                await self._db.give_way()
 
     def _run_when_due(self, edited: TournamentEdited) -> None:
         if edited.due_at is not None:

@@ -17,7 +17,7 @@ from rushdeck.features.tournaments.store.write import editing
 from rushdeck.features.tournaments.tables import entrants, games, tournaments
 
 ROWS_PER_READ = 500
-ROWS_PER_WRITE = 250
+ROWS_PER_WRITE = 100
 
 _TOTAL_COLUMNS = [*Score._fields, *(f"weakest_{name}" for name in Score._fields)]
 NO_TOTAL = {**dict.fromkeys(_TOTAL_COLUMNS, 0), "scored_through": 0, "won": False}
