@@ -10,7 +10,7 @@ from rushdeck.features.opponents.cpu_jobs import plan_bot_game
 from rushdeck.features.opponents.store import Opponent
 from rushdeck.features.races.model.game import ENDINGS, RESIGN
 from rushdeck.features.races.service.log_reader import read_in_steps
-from rushdeck.features.races.store.event_log import log_length
+from rushdeck.features.races.store.event_log import log_length, read_events
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.cpu_worker.parent import CpuWorker, CpuWorkerUnavailable
