@@ -14,6 +14,7 @@ from rushdeck.client.boards import BoardOptions
 from rushdeck.infra.transport.routing import PREFIX
 from rushdeck.protocol import GhostSource, NewRound
 from tests.support.competition import DAY_S, VARIANT, stock
+from tests.support.scenes import service_key
 from tests.support.vectors import line_ending_in
 
 SEED, WINNING_LINE = line_ending_in("won", VARIANT)
@@ -65,6 +66,7 @@ async def test_the_client_covers_every_route_and_each_of_its_fields(
     await practise(ada)
     await run_a_club(ada, bo)
     await hold_a_tournament(sqlite_server, ada, bo, await player(sqlite_server.url, "Cy"))
+    await bring_a_user(sqlite_server)
     await look_after_the_account(sqlite_server, ada)
     routes = {(o.method, o.path): o for o in OPERATIONS if o.path.startswith(PREFIX)}
     assert set(served) == set(routes)
@@ -85,6 +87,18 @@ async def practise(ada):
     hint = await ada.hint(race.id)
     await ada.move(race.id, hint.n + 1, hint.moves[0])
     assert (await ada.resign(race.id)).hinted
+
+
+async def bring_a_user(server):
+    async with Client(server.url, (await service_key(server)).token) as client:
+        assert (await client.site()).sign_up_open
+        made = await client.service_player("7", "Di")
+        client.token = made.token
+        link = await client.sign_in_link("race/abc")
+        code = re.fullmatch(rf"{server.url}/#/sign-in\?code=([\w-]+)&to=race/abc", link)[1]
+        assert (await client.sign_in(code=code)).player == made.player
+        await client.sign_in(code=await client.recovery_code())
+        assert (await client.account()).recovered
 
 
 async def run_a_club(ada, bo):

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from rushdeck.features.accounts.service.service_keys import ServiceKeys
 from rushdeck.features.players.store.players import add_token
 from rushdeck.features.races.store.read import load_race
 from rushdeck.infra.common.days import DAY_MS
 from rushdeck.infra.common.times import to_datetime
+from tests.support.api import Guest
 from tests.support.deals import stock_pool
 
 VARIANT = "thieves-rush"
@@ -29,12 +31,19 @@ BODIES = {
     "create_player": {"name": "Newcomer"},
     "change_account": {"bot": True},
     "set_password": {"password": PASSWORD},
+    "sign_in_external_user": {"external_id": "1", "name": "Visitor"},
     "sign_in": {"name": "Owner", "password": PASSWORD},
 }
 """By the name of the operation."""
 QUERIES = {"find_players": {"name": "Own"}}
 
 A_DRAW = r'"waste":\["|"move":"d"'
+
+
+async def service_key(server, name="forum"):
+    """As a caller."""
+    key, secret = await ServiceKeys(server.db, server.clock).create(name)
+    return Guest(key.id, key.service, secret)
 
 
 class Scene:

@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"[0-9]{1,9}")
 class Endpoint:
     def __init__(self, services: Services, operations: list[Operation]) -> None:
         self._limits, self._admission = services.limits, services.admission
-        self._players = services.players
+        self._players, self._external_users = services.players, services.external_users
         self._dependencies = {o.method: _dependencies(o, services) for o in operations}
         self._operations = {operation.method: operation for operation in operations}
         self._decoders = {
@@ -81,6 +81,8 @@ class Endpoint:
         given |= self._dependencies[operation.method]
         if "caller" in wanted:
             given["caller"] = await self._caller(request, operation)
+        if "service" in wanted:
+            given["service"] = await self._external_users.authenticate(_bearer(request) or "")
         if "budget" in wanted:
             player_id = viewer_of(given.get("caller"))
             given["budget"] = self._admission.budget(
@@ -98,11 +100,9 @@ class Endpoint:
     async def _caller(self, request: Request, operation: Operation) -> Caller | None:
         if operation.token_only_with and not request.query_params.get(operation.token_only_with):
             return None
-        header = request.headers.get("Authorization", "")
-        scheme, _, token = header.strip().partition(" ")
-        if scheme.lower() == "bearer":
+        if (token := _bearer(request)) is not None:
             return await self._players.authenticate(
-                token.strip(), is_sign_of_life=operation.is_sign_of_life
+                token, is_sign_of_life=operation.is_sign_of_life
             )
         if operation.token == "required":  # Otherwise it may be meant for a proxy in front of us.
             message = "This needs a token, sent as `Authorization: Bearer <token>`."
@@ -121,6 +121,11 @@ class Endpoint:
         except (TimeoutError, ClientDisconnect):
             raise Refusal(ErrorCode.TOO_SLOW, f"The body took over {timeout_s} s.") from None
         return body
+
+
+def _bearer(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 def _dependencies(operation: Operation, services: Services) -> dict[str, object]:

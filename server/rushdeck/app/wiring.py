@@ -9,6 +9,8 @@ from rushdeck.app.monitoring.service import Monitor
 from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.app.schema import SCHEMA
 from rushdeck.features.accounts.service.accounts import Accounts
+from rushdeck.features.accounts.service.codes import Codes
+from rushdeck.features.accounts.service.external_users import ExternalUsers
 from rushdeck.features.analysis.service import Analyses
 from rushdeck.features.clubs.service import Clubs
 from rushdeck.features.connections.service.connections import Connections
@@ -61,6 +63,7 @@ from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.pubsub.bus import Broker, Bus
 from rushdeck.infra.runtime.rate_limits import MessageRates
 from rushdeck.infra.runtime.scheduler import Scheduler
+from rushdeck.protocol import Site
 
 DRAIN_S = 3
 
@@ -78,6 +81,7 @@ class Services:
         random: Random | None = None,
         pool_size: int = DEFAULT_POOL_SIZE,
         end_steps: EndSteps = END_STEPS,
+        site: Site | None = None,
     ) -> None:
         limits, clock, random = limits or Limits(), clock or Clock(), random or SystemRandom()
         self.db, self.clock, self.limits = db, clock, limits
@@ -87,8 +91,9 @@ class Services:
         self.cpu_worker = cpu_worker = CpuWorker()
         self.monitor = Monitor(db, scheduler, admission)
 
+        self.site = site = site or Site()
         presence = Presence()
-        self.players = players = Players(db, clock, random, limits, scheduler, presence)
+        self.players = players = Players(db, clock, random, limits, scheduler, presence, site)
         self.editor = editor = RaceEditor(end_steps, clock.read)
         self.races = races = Races(db, clock, editor)
         self.connections = connections = Connections(db, clock, scheduler, editor, races)
@@ -141,8 +146,10 @@ class Services:
         departures = TournamentDepartures(db, clock, editor)
 
         self.profiles = Profiles(db, clock)
+        self.codes = codes = Codes(db, clock, random, limits, scheduler, players)
+        self.external_users = ExternalUsers(db, clock, random, limits, players)
         self.accounts = Accounts(
-            db, clock, limits, players, races, self.exports, self.matchmaking, departures
+            db, clock, limits, players, codes, races, self.exports, self.matchmaking, departures
         )
 
         self.inboxes, self.inbox_feed = Inboxes(db), InboxFeed(db, clock, scheduler)

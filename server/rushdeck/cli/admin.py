@@ -1,6 +1,5 @@
 """`rushdeck admin`."""
 
-import contextlib
 import time
 from collections.abc import Awaitable, Callable
 from typing import TextIO
@@ -8,17 +7,13 @@ from typing import TextIO
 import click
 
 from rushdeck.app.wiring import create_admin
-from rushdeck.cli.database import database_option, run
+from rushdeck.cli import service_keys
+from rushdeck.cli.database import database_option, existing_database, run
 from rushdeck.client.links import RaceLink, parse_link
 from rushdeck.features.moderation.service.admin import Admin
 from rushdeck.features.moderation.service.rebuild import Count
-from rushdeck.features.races.service.heartbeat import set_clock
 from rushdeck.infra.common.days import DAY_MS
 from rushdeck.infra.common.identifiers import tidy_id
-from rushdeck.infra.db.backup import existing_file
-from rushdeck.infra.db.connect import open_database
-from rushdeck.infra.db.url import parse_url
-from rushdeck.infra.runtime.clock import Clock
 from rushdeck.protocol import Player
 
 
@@ -32,7 +27,7 @@ _race_argument = click.argument("race_id", metavar="RACE", type=_race_id_of)
 _seat_argument = click.argument("seat", type=click.IntRange(0, 99), required=False)
 
 
-@click.group()
+@click.group(commands=service_keys.COMMANDS)
 def admin() -> None:
     """Look after players and results. Servers may keep running.
 
@@ -199,12 +194,7 @@ async def _set_banned(admin: Admin, player: str, banned: bool) -> None:
 
 def _perform(database_url: str, work: Callable[[Admin], Awaitable[None]]) -> None:
     async def connected() -> None:
-        url = parse_url(database_url)
-        if url.get_backend_name() == "sqlite":
-            existing_file(url)  # A mistyped path must not become a new, empty database.
-        async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
-            clock = Clock()
-            await set_clock(db, clock)
+        async with existing_database(database_url) as (db, clock):
             await work(create_admin(db, clock))
 
     run(connected())

@@ -1,12 +1,18 @@
 """What the commands that open the database share."""
 
 import asyncio
-from collections.abc import Coroutine
+import contextlib
+from collections.abc import AsyncIterator, Coroutine
 from typing import Any, TypeVar
 
 import click
 
-from rushdeck.infra.db.url import DEFAULT_URL, DatabaseError
+from rushdeck.features.races.service.heartbeat import set_clock
+from rushdeck.infra.db.backup import existing_file
+from rushdeck.infra.db.connect import open_database
+from rushdeck.infra.db.database import Database
+from rushdeck.infra.db.url import DEFAULT_URL, DatabaseError, parse_url
+from rushdeck.infra.runtime.clock import Clock
 from rushdeck.protocol import Refusal
 
 try:
@@ -28,3 +34,15 @@ def run(work: Coroutine[Any, Any, T]) -> T:
             return runner.run(work)
     except (DatabaseError, Refusal) as error:
         raise click.ClickException(str(error)) from None
+
+
+@contextlib.asynccontextmanager
+async def existing_database(database_url: str) -> AsyncIterator[tuple[Database, Clock]]:
+    """With a clock that is set by it."""
+    url = parse_url(database_url)
+    if url.get_backend_name() == "sqlite":
+        existing_file(url)  # A mistyped path must not become a new, empty database.
+    async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
+        clock = Clock()
+        await set_clock(db, clock)
+        yield db, clock

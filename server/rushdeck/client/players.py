@@ -1,7 +1,9 @@
 """The routes about accounts and profiles."""
 
 from collections.abc import AsyncIterator
+from secrets import token_hex
 from typing import Any
+from urllib.parse import urlencode
 
 from rushdeck.client.transport import Transport
 from rushdeck.protocol import (
@@ -9,20 +11,25 @@ from rushdeck.protocol import (
     AccountChange,
     BlockList,
     Credentials,
+    ExternalUser,
     FoundPlayer,
     FoundPlayers,
     Inbox,
     Inviters,
     NewPassword,
     NewPlayer,
+    NewRecoveryCode,
     Player,
     Profile,
     RacePage,
     RatingHistory,
+    RecoveryCode,
     Replay,
     Rival,
     RivalList,
     SignIn,
+    SignInCode,
+    Site,
     TokenInfo,
     TokenList,
 )
@@ -33,9 +40,43 @@ class PlayerRoutes(Transport):
         """Make a guest player, and be that player from now on."""
         return await self._authenticate("players", NewPlayer(name, bot))
 
-    async def sign_in(self, name: str, password: str, *, label: str | None = None) -> Credentials:
-        """Get a new token for a player who has a password, and be that player from now on."""
-        return await self._authenticate("tokens", SignIn(name, password, label))
+    async def sign_in(
+        self,
+        name: str | None = None,
+        password: str | None = None,
+        *,
+        label: str | None = None,
+        code: str | None = None,
+        retry_key: str | None = None,
+    ) -> Credentials:
+        """Get a new token by name and password, or by a code, and be that player from now on."""
+        retry_key = retry_key or (token_hex(16) if code else None)
+        body = SignIn(name, password, label, code, retry_key)
+        return await self._authenticate("tokens", body, repeatable=bool(code))
+
+    async def sign_in_code(self) -> SignInCode:
+        """A code that signs another device in as the caller, once."""
+        return await self._send("POST", ("me", "sign-in-codes"), SignInCode, repeatable=True)
+
+    async def sign_in_link(self, to: str = "") -> str:
+        """A link that signs a browser in as the caller, and opens a page such as `race/ID`."""
+        query = {"code": (await self.sign_in_code()).code} | ({"to": to} if to else {})
+        return f"{self.address.base_url}/#/sign-in?{urlencode(query, safe='/')}"
+
+    async def recovery_code(self, *, current_password: str | None = None) -> str:
+        """A code to keep, in place of any earlier one."""
+        path, body = ("me", "recovery-code"), NewRecoveryCode(current_password)
+        return (await self._send("POST", path, RecoveryCode, body, repeatable=True)).code
+
+    async def service_player(
+        self, external_id: str, name: str, *, bot: bool = False
+    ) -> Credentials:
+        """A site's user as a player. This client's token must be a service key, and stays so."""
+        body = ExternalUser(external_id, name, bot)
+        return await self._send("POST", ("service", "players"), Credentials, body, repeatable=True)
+
+    async def site(self) -> Site:
+        return await self._get(Site, "site")
 
     async def account(self) -> Account:
         return await self._get(Account, "me")
@@ -115,7 +156,9 @@ class PlayerRoutes(Transport):
         """The player's unsealed games, streamed."""
         return self._lines(Replay, "players", player_id, "export")
 
-    async def _authenticate(self, route: str, body: NewPlayer | SignIn) -> Credentials:
-        credentials = await self._send("POST", (route,), Credentials, body, repeatable=False)
+    async def _authenticate(
+        self, route: str, body: NewPlayer | SignIn, *, repeatable: bool = False
+    ) -> Credentials:
+        credentials = await self._send("POST", (route,), Credentials, body, repeatable=repeatable)
         self.token = credentials.token
         return credentials

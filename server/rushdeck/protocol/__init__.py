@@ -4,8 +4,12 @@ from rushdeck.protocol.accounts import (
     Account,
     AccountChange,
     BlockList,
+    ExternalUser,
     NewPassword,
+    NewRecoveryCode,
+    RecoveryCode,
     SignIn,
+    SignInCode,
     TokenInfo,
     TokenList,
 )
@@ -71,7 +75,7 @@ from rushdeck.protocol.messages import (
     ServerMessage,
     State,
 )
-from rushdeck.protocol.players import Credentials, NewPlayer, Player
+from rushdeck.protocol.players import Credentials, NewPlayer, Player, Site
 from rushdeck.protocol.profiles import (
     BestTime,
     FoundPlayer,
@@ -184,6 +188,7 @@ __all__ = [
     "Event",
     "Evidence",
     "EvidencePage",
+    "ExternalUser",
     "FoundPlayer",
     "FoundPlayers",
     "GhostSource",
@@ -215,6 +220,7 @@ __all__ = [
     "NewPassword",
     "NewPlayer",
     "NewRace",
+    "NewRecoveryCode",
     "NewRound",
     "NewTournament",
     "OtherGame",
@@ -241,6 +247,7 @@ __all__ = [
     "RatingLeaderboard",
     "RatingPoint",
     "Ready",
+    "RecoveryCode",
     "Refusal",
     "Rejected",
     "Repeat",
@@ -261,7 +268,9 @@ __all__ = [
     "SeatStatus",
     "ServerMessage",
     "SignIn",
+    "SignInCode",
     "Signal",
+    "Site",
     "Standing",
     "Standings",
     "StandingsQuery",

@@ -22,6 +22,14 @@ class Account(Struct):
     """Whether others see that the player is online, connected or in a public race."""
     invitations_from: Inviters = "anybody"
     """`rivals` takes invitations only from players met in a finished race."""
+    recovery_code_at: datetime | None = None
+    """When the player's recovery code was made, if they have an unused one."""
+    recovered: bool = False
+    """Whether a recovery code bought this token, which then needs no `current_password`."""
+    service: str | None = None
+    """The site that the player signs in through, if one made them."""
+    external_id: str | None = None
+    """That site's id for the player."""
 
 
 class AccountChange(Struct):
@@ -47,14 +55,52 @@ class NewPassword(Struct):
 
 
 class SignIn(Struct):
-    """A request for a new token."""
+    """A request for a new token, with either a name and a password or a code."""
 
-    name: Name
+    name: Name | None = None
     """The player's name."""
-    password: str
+    password: str | None = None
     """The player's password."""
     label: str | None = None
     """Names the device in the list of tokens."""
+    code: str | None = None
+    """A sign-in code or a recovery code. Letter case, spaces and dashes do not matter."""
+    retry_key: Annotated[str, Meta(min_length=16, max_length=128)] | None = None
+    """A random secret. If the answer is lost, the same code and key work again for ten minutes."""
+
+
+class SignInCode(Struct):
+    """A code that signs one device in."""
+
+    code: str
+    """Shown once: the server keeps only its hash."""
+    expires_at: datetime
+    """It ends sooner if the token that asked for it is revoked."""
+
+
+class NewRecoveryCode(Struct):
+    """A request for a recovery code."""
+
+    current_password: str | None = None
+    """Needed if the player has one."""
+
+
+class RecoveryCode(Struct):
+    """A code that restores an account, once. It does not expire."""
+
+    code: str
+    """Shown once: the server keeps only its hash."""
+
+
+class ExternalUser(Struct):
+    """A user of a site that has its own accounts."""
+
+    external_id: str
+    """The site's id for the user: 1 to 255 characters, compared exactly."""
+    name: Name
+    """The name for a new player. One who exists keeps theirs."""
+    bot: bool = False
+    """True declares a new player a program."""
 
 
 class TokenInfo(Struct):
@@ -68,6 +114,8 @@ class TokenInfo(Struct):
     """When it was issued."""
     current: bool
     """Whether this is the token that asked."""
+    scope: str = "full"
+    """`full`, or `read` for a token that can change nothing."""
 
 
 class TokenList(Struct):

@@ -28,6 +28,7 @@ class ErrorCode(StrEnum):
     MALFORMED_MOVE = "malformed_move", 400, "The text is no move in any position."
     UNAUTHORIZED = "unauthorized", 401, "The token is missing, wrong or revoked."
     WRONG_PASSWORD = "wrong_password", 401, "The name and password do not match."
+    WRONG_CODE = "wrong_code", 401, "A sign-in or recovery code is wrong, used or expired."
     BANNED = "banned", 403, "The operator has banned this player."
     NOT_SEATED = "not_seated", 403, "The caller has no seat in this race."
     FORBIDDEN = "forbidden", 403, "The caller may not do this."

@@ -34,3 +34,14 @@ class Credentials(Struct):
     """Whose token it is."""
     token: str
     """Shown once: the server keeps only its hash."""
+
+
+class Site(Struct):
+    """What the operator says of their server."""
+
+    name: str = "Rushdeck"
+    """What to call the site."""
+    contact: str | None = None
+    """An e-mail address or an http(s) URL at which to reach the operator."""
+    sign_up_open: bool = True
+    """Whether anybody may become a guest, with `POST /players`."""

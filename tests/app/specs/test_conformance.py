@@ -17,6 +17,7 @@ from schemathesis.specs.openapi import checks
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.competition import DAY_S, VARIANT, attempt, stock
 from tests.support.deals import stock_pool
+from tests.support.scenes import service_key
 from tests.support.schemas import validator_of
 from tests.support.server import START
 from tests.support.tournaments import WINDOW, Event
@@ -57,9 +58,11 @@ async def test_no_request_gets_a_5xx_or_an_answer_that_breaks_the_document(
     server = await start_server(sqlite_url, limits=Limits().without_rates())
     document = (await server.http.get("/openapi.json")).json()
     token, real_values = await set_the_scene(server)
+    key = await service_key(server)
     with requests.Session() as session:
         session.trust_env = False
         prober = Prober(document, server.url, session, token, real_values)
+        prober.other_tokens["sign_in_external_user"] = key.token
         await asyncio.to_thread(prober.probe_every_route)
     everything = {o["operationId"] for path in document["paths"].values() for o in path.values()}
     assert everything - prober.succeeded == set()
@@ -126,7 +129,9 @@ class Prober:
     def __init__(self, document, url, session, token, real_values):
         self.succeeded = set()
         self._document, self._url, self._session = document, url, session
-        self._signed = {"Authorization": f"Bearer {token}"}
+        self._token = token
+        self.other_tokens = {}
+        """By operation, for those that the player's token does not open."""
         self._real_values = real_values
 
     def probe_every_route(self):
@@ -137,6 +142,10 @@ class Prober:
         for operation in operations:
             self._send_examples(operation)
             self._send_generated(operation)
+
+    def _signed(self, operation):
+        token = self.other_tokens.get(operation.definition.raw["operationId"], self._token)
+        return {"Authorization": f"Bearer {token}"}
 
     def _real_paths(self, operation):
         names = [parameter.name for parameter in operation.path_parameters]
@@ -149,13 +158,15 @@ class Prober:
         if "requestBody" in described:
             body = described["requestBody"]["content"]["application/json"]["example"]
             fitting = {"sign_in": {"name": "Bo"}, "set_password": {"current_password": PASSWORD}}
+            fitting["create_recovery_code"] = fitting["set_password"]
+            fitting["sign_in_external_user"] = {"name": "Visitor"}
             fitting["invite"] = {"players": self._real_values["player_id"][1:]}
             for name in ("admit_entrant", "kick_entrant", "strike_result"):
                 fitting[name] = {"player": self._real_values["player_id"][1]}
             body = body | fitting.get(described["operationId"], {})
             options = {"body": body, "media_type": "application/json"}
         for path in self._real_paths(operation):
-            self._send(operation.Case(path_parameters=path, **options), self._signed)
+            self._send(operation.Case(path_parameters=path, **options), self._signed(operation))
 
     def _send_generated(self, operation):
         modes = schemathesis.GenerationMode
@@ -165,7 +176,7 @@ class Prober:
         @given(
             cases,
             st.sampled_from([None, *self._real_paths(operation)]),
-            st.sampled_from([self._signed, self._signed, {}]),
+            st.sampled_from([self._signed(operation)] * 2 + [{}]),
         )
         def send(case, real_path, headers):
             case.path_parameters = real_path or case.path_parameters

@@ -134,7 +134,7 @@ async def test_revoking_a_token_closes_its_socket_and_no_other(server):
 
 
 async def test_one_token_too_many_revokes_the_oldest(sqlite_server, monkeypatch):
-    monkeypatch.setattr(accounts, "MAX_TOKENS", 2)
+    monkeypatch.setattr("rushdeck.features.players.store.tokens.MAX_TOKENS", 2)
     ada = await sqlite_server.sign_up()
     await set_password(sqlite_server, ada)
     for label in ("second", "third"):

@@ -12,6 +12,7 @@ _SEED = "example"
 _COMMITMENT = "562e73a2434f2637c75794e673eadedb94ca41767b4e7ee7e0dee409500531d5"
 _RACE_ID = "k3vrq2m7x5cwn4b6zhtd"
 _TOKEN = "the-token-of-ada"
+_CODE = "q4mzt-7hd2w-xk5bn-3rfve"
 _START = datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
 _DAY = date(2026, 3, 14)
 _ADA = p.Player("h7d2wsr4f6pa3ye5mq2u", "Ada")
@@ -155,6 +156,8 @@ _BODIES = (
     p.SignIn("Ada", "correct horse battery", "Laptop"),
     p.AccountChange(name="Ada L"),
     p.NewPassword("correct horse battery"),
+    p.NewRecoveryCode(),
+    p.ExternalUser("user-4711", "Ada"),
     p.NewRace(variant=_VARIANT, seats=1, countdown_s=0, seed=_SEED),
     p.NewBot("hard"),
     p.NewClub(_CLUB.name),
@@ -169,6 +172,9 @@ _ANSWERS = (
     p.Credentials(_ADA, _TOKEN),
     p.Account(_ADA, has_password=False, created_at=_START),
     p.TokenList([p.TokenInfo("t5gxj2bn6c4ke7va3w2s", "Laptop", _START, current=True)]),
+    p.SignInCode(_CODE, _START + timedelta(minutes=10)),
+    p.RecoveryCode(_CODE),
+    p.Site("Night Owls Solitaire", "help@example.org"),
     p.VariantList([_RULES]),
     _RACE,
     p.RacePage([_FINISHED], next=None),

@@ -34,6 +34,7 @@ _SECURITY: dict[str, list[Json]] = {
 }
 _ERRORS_OF_A_PART = {
     "caller": (ErrorCode.UNAUTHORIZED, ErrorCode.BANNED),
+    "service": (ErrorCode.UNAUTHORIZED, ErrorCode.BANNED),
     "body": (ErrorCode.BAD_REQUEST, ErrorCode.TOO_SLOW, ErrorCode.TOO_LARGE),
     "query": (ErrorCode.BAD_REQUEST,),
 }

@@ -11,11 +11,13 @@ from rushdeck.cli.serve.listener import listen, url_of
 from rushdeck.cli.serve.process import Settings, serve_until_stopped
 from rushdeck.cli.serve.workers import Supervisor
 from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE
+from rushdeck.features.players.model.site import parse_contact, parse_site_name
 from rushdeck.infra.db.url import DatabaseError, describe, parse_url
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.pubsub.url import BrokerError, check_broker, parse_broker_url
 from rushdeck.infra.transport.origins import ANY, Origins, parse_origins
 from rushdeck.infra.transport.uvicorn.server import LOOPBACK, HttpSettings, parse_proxies
+from rushdeck.protocol import Site
 
 
 def _parse_root_path(text: str) -> str:
@@ -73,6 +75,20 @@ def _parse_root_path(text: str) -> str:
     help="Origins whose pages may open a WebSocket.",
 )
 @click.option(
+    "--site-name",
+    default=Site().name,
+    type=parse_site_name,
+    metavar="TEXT",
+    help="What the browser game calls this site.",
+)
+@click.option(
+    "--contact",
+    type=parse_contact,
+    metavar="ADDRESS",
+    help="An e-mail address or a URL at which players reach the operator.",
+)
+@click.option("--no-sign-up", is_flag=True, help="Let only service keys make new players.")
+@click.option(
     "--log-format",
     default="auto",
     type=click.Choice(logs.FORMATS, case_sensitive=False),
@@ -97,6 +113,9 @@ def serve(
     root_path: str,
     cors_origins: tuple[str, ...],
     socket_origins: tuple[str, ...],
+    site_name: str,
+    contact: str | None,
+    no_sign_up: bool,
     log_format: str,
     log_level: str,
     no_rate_limits: bool,
@@ -123,6 +142,7 @@ def serve(
         pool_size=pool_size,
         log_format=log_format,
         log_level=log_level,
+        site=Site(site_name, contact, sign_up_open=not no_sign_up),
     )
 
     def announce() -> None:

@@ -17,6 +17,7 @@ from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.pubsub.url import BrokerUrl
 from rushdeck.infra.runtime.pubsub.valkey import ValkeyBroker
 from rushdeck.infra.transport.uvicorn.server import HttpSettings, raise_open_file_limit
+from rushdeck.protocol import Site
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -30,6 +31,7 @@ class Settings:
     pool_size: int
     log_format: str
     log_level: str
+    site: Site = field(default_factory=Site)
 
 
 async def serve_until_stopped(
@@ -44,7 +46,13 @@ async def serve_until_stopped(
         )
         db = await open_database(settings.database_url)
         stack.push_async_callback(db.aclose)
-        services = Services(db, limits=settings.limits, broker=broker, pool_size=settings.pool_size)
+        services = Services(
+            db,
+            limits=settings.limits,
+            broker=broker,
+            pool_size=settings.pool_size,
+            site=settings.site,
+        )
         server = create_server(services, settings.http)
         for number in STOP_SIGNALS:
             signal.signal(number, server.handle_exit)

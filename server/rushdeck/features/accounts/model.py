@@ -1,14 +1,16 @@
-"""What makes a password, and a device's label."""
+"""What makes a password, a device's label, a service's name and an external id."""
 
+import re
 import unicodedata
 from random import Random
 
-from rushdeck.infra.common.identifiers import new_id
+from rushdeck.features.players.model.secrets import new_code
 from rushdeck.infra.common.text import is_printable
 from rushdeck.protocol import ErrorCode, Refusal
 
 MIN_LENGTH, MAX_LENGTH = 8, 256
 MAX_LABEL_LENGTH = 64
+MAX_EXTERNAL_ID_LENGTH = 255
 
 
 def check_new_password(typed: str) -> None:
@@ -23,9 +25,7 @@ def password_bytes(typed: str) -> bytes:
 
 
 def new_password(random: Random) -> str:
-    """100 random bits, in groups that can be read out."""
-    letters = new_id(random)
-    return "-".join(letters[start : start + 5] for start in range(0, len(letters), 5))
+    return new_code(random)
 
 
 def clean_label(typed: str | None) -> str | None:
@@ -34,3 +34,18 @@ def clean_label(typed: str | None) -> str | None:
         message = f"label: A label has at most {MAX_LABEL_LENGTH} characters, all of them visible."
         raise Refusal(ErrorCode.BAD_REQUEST, message)
     return label or None
+
+
+def clean_service_name(typed: str) -> str:
+    name = " ".join(typed.split()).lower()
+    if not re.fullmatch(r"\w[\w. -]{0,63}", name):
+        message = "A service's name has 1 to 64 letters, digits, spaces, dots and dashes."
+        raise Refusal(ErrorCode.BAD_REQUEST, message)
+    return name
+
+
+def check_external_id(given: str) -> None:
+    """It is compared exactly: two ids that a site tells apart must never be one player."""
+    if not (given.strip() and len(given) <= MAX_EXTERNAL_ID_LENGTH and is_printable(given)):
+        message = f"external_id: Expected 1 to {MAX_EXTERNAL_ID_LENGTH} printable characters."
+        raise Refusal(ErrorCode.BAD_REQUEST, message)

@@ -1,11 +1,24 @@
 """A player's own account."""
 
 from rushdeck.features.accounts.service.accounts import Accounts
+from rushdeck.features.accounts.service.codes import Codes
+from rushdeck.features.accounts.service.external_users import ExternalUsers, ServiceCaller
 from rushdeck.features.players.service.players import Caller
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.transport.downloads import NDJSON, Lines
-from rushdeck.infra.transport.routing import Cost, Routes
-from rushdeck.protocol import Account, AccountChange, Credentials, NewPassword, SignIn, TokenList
+from rushdeck.infra.transport.routing import Cost, Reply, Routes
+from rushdeck.protocol import (
+    Account,
+    AccountChange,
+    Credentials,
+    ExternalUser,
+    NewPassword,
+    NewRecoveryCode,
+    RecoveryCode,
+    SignIn,
+    SignInCode,
+    TokenList,
+)
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol.own_data import OwnLine
 
@@ -40,16 +53,54 @@ async def delete_account(accounts: Accounts, caller: Caller) -> None:
 async def set_password(
     accounts: Accounts, caller: Caller, address: str, body: NewPassword
 ) -> Account:
-    """Set or change the caller's password. Their other tokens are revoked."""
+    """Set or change the caller's password. Their other tokens, and those tokens' codes, end."""
     return await accounts.set_password(caller, body, address)
 
 
 @routes.route(
-    "POST", "/tokens", E.BAD_NAME, E.WRONG_PASSWORD, E.BANNED, cost=Cost.FLAT, statuses=(201,)
+    "POST",
+    "/tokens",
+    E.BAD_NAME,
+    E.WRONG_PASSWORD,
+    E.WRONG_CODE,
+    E.BANNED,
+    cost=Cost.FLAT,
+    statuses=(201,),
 )
 async def sign_in(accounts: Accounts, address: str, body: SignIn) -> Credentials:
-    """Get a token for another device, by name and password."""
+    """Get a token for another device, by name and password, or by a code."""
     return await accounts.sign_in(body, address)
+
+
+@routes.route("POST", "/me/sign-in-codes", cost=Cost.FLAT, statuses=(201,))
+async def create_sign_in_code(codes: Codes, caller: Caller) -> SignInCode:
+    """Get a code that signs another device in as the caller, once, within ten minutes.
+
+    `POST /tokens` takes it, and so does the browser game, at `#/sign-in?code=CODE&to=PAGE`.
+    """
+    return await codes.new_sign_in_code(caller)
+
+
+@routes.route("POST", "/me/recovery-code", E.WRONG_PASSWORD, cost=Cost.FLAT, statuses=(201,))
+async def create_recovery_code(
+    accounts: Accounts, caller: Caller, address: str, body: NewRecoveryCode
+) -> RecoveryCode:
+    """Get a code to keep, in place of any earlier one. `POST /tokens` takes it, once."""
+    return await accounts.new_recovery_code(caller, body, address)
+
+
+@routes.route(
+    "POST", "/service/players", E.BAD_NAME, E.NAME_TAKEN, cost=Cost.FLAT, statuses=(201, 200)
+)
+async def sign_in_external_user(
+    users: ExternalUsers, service: ServiceCaller, body: ExternalUser
+) -> Reply[Credentials]:
+    """Get a token for a user of another site. The bearer token is that site's service key.
+
+    The first call for an `external_id` makes its player, and answers 201.
+    """
+    credentials, is_new = await users.sign_in(service, body)
+    return Reply(credentials, 201 if is_new else 200)
 
 
 @routes.route("GET", "/me/tokens", cost=Cost.FLAT)

@@ -1,27 +1,39 @@
-"""Accounts: passwords, tokens, names and deletion."""
+"""Accounts: passwords, names and deletion."""
 
-from sqlalchemy import ColumnElement, Connection, delete, exc, select, update
+from msgspec.structs import replace
+from sqlalchemy import Connection, exc, update
 
 from rushdeck.features.clubs.store.write import leave_all_clubs
 from rushdeck.features.invitations.store.blocks import erase_blocks
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.players.model.names import DELETED_NAME, fold_name
 from rushdeck.features.players.store import names
+from rushdeck.features.players.store.codes import recovery_code_made_at
 from rushdeck.features.players.store.players import (
     AccountRecord,
     NewToken,
-    add_token,
     lock_account,
     require_account,
 )
-from rushdeck.features.players.tables import players, tokens
+from rushdeck.features.players.store.services import erase_external_id, external_id_of
+from rushdeck.features.players.store.tokens import issue_token, revoke_access
+from rushdeck.features.players.tables import players
 from rushdeck.features.races.store.mentions import erase_titles
 from rushdeck.features.tournaments.store.own_data import erase_typed_text
-from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.times import to_datetime
-from rushdeck.protocol import Account, AccountChange, ErrorCode, Refusal, TokenInfo
+from rushdeck.protocol import Account, AccountChange, ErrorCode, Refusal
 
-MAX_TOKENS = 50
+
+def read_account(conn: Connection, player_id: str, recovered: bool = False) -> Account:
+    made_at = recovery_code_made_at(conn, player_id)
+    service, external_id = external_id_of(conn, player_id)
+    return replace(
+        require_account(conn, player_id).account,
+        recovery_code_at=None if made_at is None else to_datetime(made_at),
+        recovered=recovered,
+        service=service,
+        external_id=external_id,
+    )
 
 
 def change_account(conn: Connection, player_id: str, change: AccountChange) -> Account:
@@ -45,7 +57,7 @@ def change_account(conn: Connection, player_id: str, change: AccountChange) -> A
         set_columns(conn, player_id, hides_presence=not change.show_presence)
     if change.invitations_from is not None:
         set_columns(conn, player_id, refuses_strangers=change.invitations_from == "rivals")
-    return require_account(conn, player_id).account
+    return read_account(conn, player_id)
 
 
 def set_name(conn: Connection, player_id: str, name: str) -> None:
@@ -62,36 +74,13 @@ def change_password(
     player_id = checked.player.id
     _require_same_password(conn, checked)
     set_columns(conn, player_id, password_hash=new_hash)
-    revoke_tokens(conn, player_id, now, tokens.c.id != kept_token_id)
-    return require_account(conn, player_id).account
+    revoke_access(conn, player_id, now, kept_token_id)
+    return read_account(conn, player_id)
 
 
 def sign_in(conn: Connection, checked: AccountRecord, token: NewToken, now: int) -> None:
-    """Add the token. If that makes too many, the oldest goes."""
-    player_id = checked.player.id
     _require_same_password(conn, checked)
-    if surplus := [held.id for held in list_tokens(conn, player_id, "")[MAX_TOKENS - 1 :]]:
-        revoke_tokens(conn, player_id, now, tokens.c.id.in_(surplus))
-    add_token(conn, player_id, token, now)
-
-
-def list_tokens(conn: Connection, player_id: str, current_id: str) -> list[TokenInfo]:
-    """Newest first."""
-    theirs = select(tokens).where(tokens.c.player_id == player_id)
-    return [
-        TokenInfo(row.id, row.label, to_datetime(row.created_at), row.id == current_id)
-        for row in conn.execute(theirs.order_by(tokens.c.created_at.desc(), tokens.c.id))
-    ]
-
-
-def revoke_token(conn: Connection, player_id: str, token_id: str, now: int) -> None:
-    if not (is_id(token_id) and revoke_tokens(conn, player_id, now, tokens.c.id == token_id)):
-        raise Refusal(ErrorCode.NOT_FOUND, "You have no token with that id.")
-
-
-def revoke_tokens(conn: Connection, player_id: str, now: int, *which: ColumnElement[bool]) -> int:
-    set_columns(conn, player_id, access_changed_at=now)
-    return conn.execute(delete(tokens).where(tokens.c.player_id == player_id, *which)).rowcount
+    issue_token(conn, checked.player.id, token, now)
 
 
 def delete_account(conn: Connection, player_id: str, now: int) -> None:
@@ -105,7 +94,8 @@ def delete_account(conn: Connection, player_id: str, now: int) -> None:
     }
     set_columns(conn, player_id, deleted_at=now, seen_at=None, **gone)
     names.erase_withdrawn(conn, player_id)
-    revoke_tokens(conn, player_id, now)
+    revoke_access(conn, player_id, now)
+    erase_external_id(conn, player_id)
     erase_blocks(conn, player_id)
     erase_typed_text(conn, player_id)
     leave_all_clubs(conn, player_id)

@@ -1,4 +1,4 @@
-"""Players and their tokens."""
+"""Players, and every credential that stands for one."""
 
 from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Table, Text, case, false
 
@@ -58,4 +58,43 @@ tokens = Table(
     Column("player_id", Key, ForeignKey("players.id"), nullable=False, index=True),
     Column("label", Text),
     Column("created_at", BigInteger, nullable=False),
+    # `service` if a service key bought it. `recovery` if that code did, until a password is set.
+    Column("origin", Text),
+)
+
+sign_in_codes = Table(
+    "sign_in_codes",
+    metadata,
+    Column("hash", Key, primary_key=True),
+    Column(
+        "token_hash", Key, ForeignKey("tokens.hash", ondelete="CASCADE"), nullable=False, index=True
+    ),
+    Column("expires_at", BigInteger, nullable=False, index=True),
+)
+
+recovery_codes = Table(
+    "recovery_codes",
+    metadata,
+    Column("player_id", Key, ForeignKey("players.id"), primary_key=True),
+    Column("hash", Key, nullable=False, unique=True),
+    # The token that made it, which it outlives.
+    Column("token_id", Key, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+)
+
+service_keys = Table(
+    "service_keys",
+    metadata,
+    Column("hash", Key, primary_key=True),
+    Column("id", Key, nullable=False),
+    Column("service", Key, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+)
+
+external_ids = Table(
+    "external_ids",
+    metadata,
+    Column("service", Key, primary_key=True),
+    Column("external_id", Key, primary_key=True),
+    Column("player_id", Key, ForeignKey("players.id"), nullable=False, unique=True),
 )

@@ -39,10 +39,10 @@ def new_seed(random: Random) -> str:
     return random.randbytes(16).hex()
 
 
-def new_token(random: Random) -> str:
-    return "rd_" + random.randbytes(24).hex()
+def new_token(random: Random, prefix: str = "rd_") -> str:
+    return prefix + random.randbytes(24).hex()
 
 
 def token_hash(token: str) -> str:
-    """A fast hash is enough for 192 random bits."""
+    """A fast hash is enough for 100 random bits or more."""
     return sha256(token.encode(errors="replace")).hexdigest()

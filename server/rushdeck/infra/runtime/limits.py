@@ -57,6 +57,13 @@ class Limits:
     sign_ups_per_hour: int = _limit(300, "New players an hour from one address.", rate=True)
     sign_ins_per_hour: int = _limit(300, "Password checks an hour from one address.", rate=True)
     wrong_passwords_per_hour: int = _limit(20, "Wrong passwords an hour for one name.", rate=True)
+    wrong_codes_per_hour: int = _limit(120, "Wrong codes an hour from one address.", rate=True)
+    credentials_per_hour: int = _limit(
+        60, "Codes an hour for one player, and again tokens.", rate=True
+    )
+    service_sign_ups_per_hour: int = _limit(
+        20_000, "New players an hour from one service.", rate=True
+    )
     invitations_per_hour: int = _limit(120, "Invitations an hour from one player.", rate=True)
     clubs_per_hour: int = _limit(10, "New clubs an hour from one player.", rate=True)
     tournaments_per_hour: int = _limit(30, "New tournaments an hour from one player.", rate=True)

@@ -4,6 +4,7 @@ A handler asks for what it needs through its parameters:
 
 - `request`; `address`, the client's.
 - `caller`: a `Caller` if the route needs a token, `Caller | None` if one is optional.
+- `service`: a `ServiceCaller`, if the route needs a service key instead.
 - `budget`: a `Budget` to charge, if the route's cost depends on the size of its work.
 - `body` and `query`: structs to decode into.
 - A name that is in the path: that part of it, as a `str` or an `int`.
@@ -23,7 +24,7 @@ from rushdeck.infra.runtime.json_stream import JsonStream
 from rushdeck.protocol import ErrorCode
 
 PREFIX = "/api/v1"
-_FROM_REQUEST = ("request", "address", "caller", "budget", "body", "query")
+_FROM_REQUEST = ("request", "address", "caller", "service", "budget", "body", "query")
 
 T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
@@ -86,6 +87,8 @@ class Operation:
 
     @property
     def token(self) -> Literal["required", "optional", "unused"]:
+        if "service" in self.parameters:
+            return "required"
         if "caller" not in self.parameters:
             return "unused"
         return "optional" if type(None) in get_args(self.parameters["caller"]) else "required"

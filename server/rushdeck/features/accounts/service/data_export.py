@@ -3,12 +3,13 @@
 from collections.abc import AsyncIterator
 from functools import partial
 
-from rushdeck.features.accounts.store import list_tokens
+from rushdeck.features.accounts.store import read_account
 from rushdeck.features.clubs.store.read import clubs_of
 from rushdeck.features.invitations.store.blocks import blocked_players
 from rushdeck.features.players.service.players import Caller
 from rushdeck.features.players.store.names import withdrawn_from
 from rushdeck.features.players.store.players import require_account
+from rushdeck.features.players.store.tokens import list_tokens
 from rushdeck.features.profiles.store import read_history, read_profile, read_rating_history
 from rushdeck.features.races.model import seal, views
 from rushdeck.features.races.service.pages import race_batches
@@ -43,7 +44,8 @@ async def export_lines(
     lost = [LostSeat(*row) for row in await db.read(departures_of, player_id, MAX_LOST_SEATS)]
     clubs = await db.read(clubs_of, player_id)
     parts = await _tournaments(db, budget, player_id)
-    first = AccountLine(record.account, tokens, profile, blocked, lost, clubs, parts)
+    account = await db.read(read_account, player_id, caller.recovered)
+    first = AccountLine(account, tokens, profile, blocked, lost, clubs, parts)
     first.withdrawn_names = await db.read(withdrawn_from, player_id)
     first.seen_at = to_datetime(record.seen_at)
     yield encode(first) + b"\n"

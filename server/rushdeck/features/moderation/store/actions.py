@@ -7,6 +7,7 @@ from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.store.rebuild import recount
 from rushdeck.features.players.store.names import withdraw
 from rushdeck.features.players.store.players import account_named, account_with_id, lock_account
+from rushdeck.features.players.store.tokens import revoke_access
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store.write import RaceEditor
@@ -43,7 +44,7 @@ def rename(conn: Connection, player_id: str, name: str) -> Player:
 def reset_password(conn: Connection, player_id: str, new_hash: str, now: int) -> None:
     lock_account(conn, player_id)
     accounts.set_columns(conn, player_id, password_hash=new_hash)
-    accounts.revoke_tokens(conn, player_id, now)
+    revoke_access(conn, player_id, now)
 
 
 def set_struck(

@@ -3,22 +3,24 @@
 from random import Random
 
 from rushdeck.features.players.model.names import clean_name
+from rushdeck.features.players.model.secrets import SERVICE_KEY_PREFIX, new_read_token, stored_hash
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.players.store import names
 from rushdeck.features.players.store.players import (
     Bearer,
     NewToken,
     add_player,
+    banned,
     find_bearer,
     store_seen_at,
 )
-from rushdeck.infra.common.identifiers import new_id, new_token, token_hash
+from rushdeck.infra.common.identifiers import new_id, new_token
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.infra.runtime.scheduler import Scheduler
-from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, Player, Refusal
+from rushdeck.protocol import Credentials, ErrorCode, NewPlayer, Player, Refusal, Site
 
 SEEN_PRECISION_MS = 3_600_000
 SEEN_PER_WRITE = 200
@@ -41,9 +43,10 @@ class Players:
         limits: Limits,
         scheduler: Scheduler,
         presence: Presence,
+        site: Site,
     ) -> None:
         self._db, self._clock, self._random = db, clock, random
-        self._presence = presence
+        self._presence, self._site = presence, site
         self._sign_ups = RateLimiter.hourly(
             clock, "new players from this address", limits.sign_ups_per_hour
         )
@@ -52,24 +55,32 @@ class Players:
         self._lookup_job = scheduler.every(60, self._add_name_lookups)
 
     async def sign_up(self, new: NewPlayer, address: str) -> Credentials:
+        if not self._site.sign_up_open:
+            ask = f" For an account, see {self._site.contact}" if self._site.contact else ""
+            raise Refusal(ErrorCode.FORBIDDEN, f"{self._site.name} is closed to sign-up.{ask}")
         player = Player(new_id(self._random), clean_name(new.name), new.bot)
         self._sign_ups.spend(address)
         token, stored = self.mint_token()
         await self._db.write(add_player, player, stored, self._clock.now())
         return Credentials(player, token)
 
-    def mint_token(self, label: str | None = None) -> tuple[str, NewToken]:
+    def mint_token(
+        self, label: str | None = None, *, read_only: bool = False
+    ) -> tuple[str, NewToken]:
         """A token for its owner, and what the server keeps of it."""
-        token = new_token(self._random)
-        return token, NewToken(new_id(self._random), token_hash(token), label)
+        token = new_read_token(self._random) if read_only else new_token(self._random)
+        return token, NewToken(new_id(self._random), stored_hash(token), label)
 
     async def authenticate(self, token: str, *, is_sign_of_life: bool = True) -> Caller:
         """A sign of life keeps the player's place in a match."""
-        bearer = await self._db.read_quick(find_bearer, token_hash(token))
+        bearer = await self._db.read_quick(find_bearer, stored_hash(token))
+        if bearer is None and token.startswith(SERVICE_KEY_PREFIX):
+            message = "A service key is not a player's token. Get one with POST /service/players."
+            raise Refusal(ErrorCode.UNAUTHORIZED, message)
         if bearer is None:
             raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
         if bearer.banned:
-            raise Refusal(ErrorCode.BANNED, "This player is banned from the server.")
+            raise banned()
         if is_sign_of_life:
             self._presence.saw(bearer.player.id)
         if self._clock.now() - bearer.seen_at > SEEN_PRECISION_MS:

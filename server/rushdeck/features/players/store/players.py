@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
 from rushdeck.features.players.model.names import BANNED_NAME, fold_name, name_key, tidy_name
+from rushdeck.features.players.model.secrets import READ_HASH_PREFIX
 from rushdeck.features.players.store.names import name_columns, name_taken, require_available
 from rushdeck.features.players.tables import SHOWN_NAME, players, tokens
 from rushdeck.infra.common.identifiers import is_id
@@ -19,6 +20,7 @@ class NewToken(NamedTuple):
     id: str
     hash: str
     label: str | None = None
+    origin: str | None = None
 
 
 class Bearer(NamedTuple):
@@ -28,12 +30,15 @@ class Bearer(NamedTuple):
     token_id: str
     banned: bool
     seen_at: int
+    read_only: bool
+    recovered: bool
+    """Whether a recovery code bought the token, which then stands in for the password."""
 
 
 SEEN_AT = func.coalesce(players.c.seen_at, players.c.created_at)
 _BEARER = (
     select(players.c.id, players.c.name, players.c.bot, players.c.banned_at, tokens.c.id)
-    .add_columns(SEEN_AT)
+    .add_columns(SEEN_AT, tokens.c.origin)
     .join_from(tokens, players)
     .where(tokens.c.hash == bindparam("hash"))
 )
@@ -64,8 +69,19 @@ def find_bearer(conn: Connection, token_hash: str) -> Bearer | None:
     row = conn.execute(_BEARER, {"hash": token_hash}).first()
     if row is None:
         return None
-    player_id, name, bot, banned_at, token_id, seen_at = row
-    return Bearer(Player(player_id, name, bot), token_id, banned_at is not None, seen_at)
+    player_id, name, bot, banned_at, token_id, seen_at, origin = row
+    return Bearer(
+        Player(player_id, name, bot),
+        token_id,
+        banned_at is not None,
+        seen_at,
+        read_only=token_hash.startswith(READ_HASH_PREFIX),
+        recovered=origin == "recovery",
+    )
+
+
+def banned() -> Refusal:
+    return Refusal(ErrorCode.BANNED, "This player is banned from the server.")
 
 
 def lock_player(conn: Connection, player_id: str) -> None:

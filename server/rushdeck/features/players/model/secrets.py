@@ -1,0 +1,38 @@
+"""Tokens, codes and service keys: how they are made, and what is stored in their place."""
+
+import re
+import unicodedata
+from random import Random
+
+from rushdeck.infra.common.identifiers import new_id, new_token, token_hash
+
+SERVICE_KEY_PREFIX = "rd_service_"
+READ_TOKEN_PREFIX = "rd_read_"
+READ_HASH_PREFIX = "read:"
+"""A release without scopes looks for a bare digest, so it never takes this for a full token."""
+
+_MISREAD_DIGITS = str.maketrans("018", "olb")
+
+
+def new_read_token(random: Random) -> str:
+    return new_token(random, READ_TOKEN_PREFIX)
+
+
+def new_service_key(random: Random) -> str:
+    return new_token(random, SERVICE_KEY_PREFIX)
+
+
+def stored_hash(token: str) -> str:
+    return (READ_HASH_PREFIX if token.startswith(READ_TOKEN_PREFIX) else "") + token_hash(token)
+
+
+def new_code(random: Random) -> str:
+    """100 random bits, in groups that can be read out."""
+    letters = new_id(random)
+    return "-".join(letters[start : start + 5] for start in range(0, len(letters), 5))
+
+
+def code_hash(typed: str, retry_key: str = "") -> str:
+    """Forgives letter case, punctuation, and the digits that a code's letters are taken for."""
+    letters = re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKC", typed).lower())
+    return token_hash(f"{letters.translate(_MISREAD_DIGITS)}:{retry_key}")
