@@ -104,11 +104,16 @@ class Rushdeck:
         self._port = free_port()
         self.url = f"http://127.0.0.1:{self._port}"
 
-    async def launch(self, pool_size: int = 0) -> None:
-        """Start the server and wait for `/healthz`, since the port opens before the database."""
+    async def launch(self, pool_size: int = 0, source: Path | None = None) -> None:
+        """Start the server and wait for `/healthz`, since the port opens before the database.
+
+        `source` is the `server` folder of another checkout, to run in place of this one.
+        """
         command = [sys.executable, "-m", "rushdeck", "serve", "--no-rate-limits"]
         command += ["--port", str(self._port), "--database-url", self.database_url]
-        self._process = Process([*command, "--pool-size", str(pool_size)], self._port, self._cores)
+        command += ["--pool-size", str(pool_size)]
+        env = {"PYTHONPATH": str(source)} if source else {}
+        self._process = Process(command, self._port, self._cores, env=env)
         await self._process.listening()
         try:
             async with http_client(httpx.URL(self.url), START_TIMEOUT_S) as http:
