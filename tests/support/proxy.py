@@ -22,6 +22,10 @@ class Proxy:
         """Whether to close the connection just as PostgreSQL confirms a commit."""
         self.strays = []
         """Paths that were requested outside the prefix."""
+        self.refused = []
+        """The paths that were requested during an outage."""
+        self._is_down = False
+        self._websockets = set()
         self._upstream_url, self._port = upstream_url, urlsplit(upstream_url).port
         self._prefix = prefix
         self._flowing = asyncio.Event()
@@ -48,6 +52,16 @@ class Proxy:
         finally:
             self._flowing.set()
 
+    @contextlib.contextmanager
+    def outage(self):
+        """Break every connection, and close each new one unanswered until the block ends."""
+        self._is_down = True
+        self.cut()
+        try:
+            yield
+        finally:
+            self._is_down = False
+
     def cut(self):
         """Break every connection, and drop what it was holding. New ones lose no answers."""
         self.loses_answers = False
@@ -62,9 +76,15 @@ class Proxy:
         """Connections now open pass nothing more, not even their closing, as after a power cut."""
         self._silenced |= self._writers
 
+    def silence_websockets(self):
+        """As `fall_silent`, but a page can still be loaded."""
+        self._silenced |= self._websockets
+
     async def _serve(self, from_client, to_client):
         self._tasks.append(asyncio.current_task())
         self._writers.add(to_client)
+        if self._is_down:
+            return await self._refuse(from_client, to_client)
         try:
             from_upstream, to_upstream = await asyncio.open_connection("127.0.0.1", self._port)
         except ConnectionError:
@@ -73,9 +93,15 @@ class Proxy:
         if not self._listener.is_serving():
             return self.cut()
         await asyncio.gather(
-            self._forward(self._requests(from_client), to_upstream),
+            self._forward(self._requests(from_client, to_client, to_upstream), to_upstream),
             self._forward(self._answers(from_upstream), to_client),
         )
+
+    async def _refuse(self, reader, writer):
+        with contextlib.suppress(OSError):
+            if line := _REQUEST_LINE.match(await reader.readline()):
+                self.refused.append(line[2].decode())
+        writer.transport.abort()
 
     async def _forward(self, chunks, writer):
         with contextlib.suppress(OSError):
@@ -85,8 +111,10 @@ class Proxy:
         if writer not in self._silenced:
             writer.close()
 
-    async def _requests(self, reader):
+    async def _requests(self, reader, *writers):
         while data := await reader.read(2**16):
+            if b"\r\nUpgrade: websocket\r\n" in data:
+                self._websockets.update(writers)
             await self._flowing.wait()
             yield _REQUEST_LINE.sub(self._strip_prefix, data)
 

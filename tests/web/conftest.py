@@ -9,6 +9,7 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from tests.support.deals import stock_pool
+from tests.support.proxy import Proxy
 from tests.support.schemas import checking_every_frame
 from tests.support.server import running_server
 from tests.support.vectors import VARIANT_IDS
@@ -52,6 +53,11 @@ async def site(sqlite_url, cleanup):
     for variant in VARIANT_IDS:
         await stock_pool(server.db, variant, copies=2)
     return server
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def proxy(site, cleanup):
+    return await cleanup.enter_async_context(Proxy(site.url, prefix="/solitaire"))
 
 
 @pytest_asyncio.fixture(loop_scope="module")

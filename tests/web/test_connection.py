@@ -1,22 +1,15 @@
 """Play goes on through delay, lost connections, reloads and restarts."""
 
 import pytest
-import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.support.process import ServerProcess
-from tests.support.proxy import Proxy
 from tests.support.vectors import line_ending_in
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 SEED, LINE = line_ending_in("won", "thieves-rush")
-
-
-@pytest_asyncio.fixture(loop_scope="module")
-async def proxy(site, cleanup):
-    return await cleanup.enter_async_context(Proxy(site.url, prefix="/solitaire"))
 
 
 async def test_moves_show_before_the_server_answers_and_outlive_a_cut(site, proxy, visit):

@@ -8,29 +8,10 @@ from playwright.async_api import expect
 from rushdeck.rules import VARIANTS, deal, has_legal_move, parse_move, play
 from rushdeck.solver.advice import is_stuck
 from tests.support.vectors import VARIANT_IDS, games, line_ending_in
+from tests.web.practice import GOLD, MOVES, logged_moves, practice
 from tests.web.visitor import PHONE, PHONE_ON_ITS_SIDE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-GOLD = "double-gold-rush"
-# Its piles are topped by 7H 7D 8C 4H 7S QH JS TH 5D 3D.
-OPENING = games(GOLD)[0]
-MOVES = [step["move"] for step in OPENING["steps"]]
-
-
-async def practice(site, visit, variant=GOLD, seed=OPENING["seed"], played=(), **options):
-    guest = await site.sign_up()
-    race = await site.race([guest], variant=variant, seed=seed)
-    await (await site.socket(race, guest)).play(played)
-    visitor = await visit(site, guest, **options)
-    await visitor.sit(race)
-    return visitor, race, guest
-
-
-async def logged_moves(site, race, guest):
-    await site.post(f"/races/{race['id']}/resign", guest)
-    replay = await site.get(f"/races/{race['id']}/replay")
-    return [event["move"] for event in replay["seats"][0]["events"]][:-1]
 
 
 @pytest.mark.parametrize("variant", VARIANT_IDS)
@@ -98,6 +79,7 @@ async def test_a_double_click_does_not_also_play_the_card_beneath(site, visit, g
 
 async def test_a_double_click_on_the_stock_draws_twice(site, visit):
     visitor, race, guest = await practice(site, visit)
+    await visitor.stop_clock()  # So that the server's answer counts as prompt.
     await visitor.click_twice("d", 0.1, 2)
     await visitor.has_confirmed(2)
     assert await logged_moves(site, race, guest) == ["d", "d"]

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import re
+import time
 from pathlib import Path
 
 from playwright.async_api import expect
@@ -75,7 +76,12 @@ class Visitor:
         """Errors that the page threw or logged."""
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.complaints.append(error.stack))
-        page.on("console", lambda m: m.type == "error" and self.complaints.append(m.text))
+        page.on("console", self._note_error)
+
+    def _note_error(self, message):
+        # A page that has lost its socket probes the server, and expects that to fail.
+        if message.type == "error" and not message.location["url"].endswith("/healthz"):
+            self.complaints.append(message.text)
 
     @classmethod
     async def arrive(cls, context, url, guest=None):
@@ -101,6 +107,10 @@ class Visitor:
     async def look_back(self):
         """The page then also reads the server's clock again."""
         await self.look_away(hidden=False)
+
+    async def stop_clock(self):
+        """The page's timers wait from now on."""
+        await self.page.clock.pause_at(time.time() + PATIENCE_MS / 1000)
 
     def forgive(self, pattern):
         """Chromium itself logs every failed request, also one that the test meant to fail."""
@@ -195,7 +205,9 @@ class Visitor:
         await self.mouse(("Pressed", start), ("Moved", end), ("Released", end))
 
     async def swipe(self, move):
-        start, end = await self.points(move)
+        await self.touch(*await self.points(move))
+
+    async def touch(self, start, end):
         for kind, points in (("Start", [start]), ("Move", [end]), ("End", [])):
             touches = [{"x": x, "y": y} for x, y in points]
             await self._device.send(
@@ -218,6 +230,12 @@ class Visitor:
         await self._device.send("Animation.setPlaybackRate", {"playbackRate": 0})
         yield
         await self._device.send("Animation.setPlaybackRate", {"playbackRate": 1})
+
+    async def press_as(self, key, code):
+        """Press the physical key `code` on a layout that has `key` there."""
+        for kind in ("keyDown", "keyUp"):
+            event = {"type": kind, "key": key, "code": code}
+            await self._device.send("Input.dispatchKeyEvent", event)
 
     async def hold(self, key):
         for _ in range(20):

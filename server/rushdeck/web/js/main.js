@@ -6,6 +6,7 @@ import { CardArt } from "./cards/art.js";
 import { callAttention, reportLosses, reportRefusals } from "./inbox/attention.js";
 import { followInbox } from "./inbox/inbox.js";
 import { Tray } from "./inbox/tray.js";
+import { startOutbox } from "./live/outbox.js";
 import { HomePage } from "./pages/home.js";
 import { route } from "./router.js";
 import { Store } from "./store.js";
@@ -105,6 +106,7 @@ function Notifications() {
     reportRefusals();
     reportLosses();
     followInbox();
+    startOutbox();
   }, []);
   return useStore(openDialogs).length ? null : html`<${Tray} />`;
 }

@@ -37,7 +37,7 @@ const pip = (suit, x, y, size) =>
 function smallBody([rank, suit], cut) {
   const { height, strip } = CUTS[cut];
   return html`
-    ${pip(suit, 75, strip / 2, 41)}
+    <g class="face-index">${pip(suit, 75, strip / 2, 41)}</g>
     ${
       "JQK".includes(rank)
         ? html`<use href="#court-${rank}" transform="translate(5 ${height - 90}) scale(.9)" />`
@@ -48,7 +48,7 @@ function smallBody([rank, suit], cut) {
 /** @param {string} card */
 function largeBody(card) {
   const [rank, suit] = card;
-  const index = pip(suit, 81, 19, 24);
+  const index = html`<g class="face-index">${pip(suit, 81, 19, 24)}</g>`;
   if (rank === "A") {
     return html`
       ${index}
@@ -81,7 +81,7 @@ export function CardFace({ card, cut = "large" }) {
     </svg>`;
   }
   return html`<svg class="face suit-${suit}" viewBox="0 0 100 ${height}" aria-hidden="true">
-    <use class="art-rank" href="#rank-${rank}" transform=${transform} />
+    <g class="face-index"><use class="art-rank" href="#rank-${rank}" transform=${transform} /></g>
     <g class="face-body">${cut === "large" ? largeBody(card) : smallBody(card, cut)}</g>
     <g class="face-edge">${pip(suit, edge / 2 - 1, strip + edge / 3, edge * 0.68)}</g>
   </svg>`;

@@ -2,6 +2,7 @@
 
 import { post } from "../api/http.js";
 import { rulesOf } from "../api/variants.js";
+import { resignAfterQueue } from "../live/outbox.js";
 import { policyOf } from "../race/kinds.js";
 import { ActionButton } from "../ui/action-button.js";
 import { Confirm } from "../ui/dialog.js";
@@ -120,6 +121,6 @@ function Resign({ race }) {
       asking &&
       html`<${Confirm} title="Resign this game?" confirm="Resign" cancel="Keep it"
         text="Your result will stand at the cards that are home. ${policyOf(race).resignWarning}"
-        onConfirm=${() => run(() => post(`races/${race.race_id}/resign`))} onClose=${() => ask(false)} />`
+        onConfirm=${() => run(() => resignAfterQueue(race.race_id))} onClose=${() => ask(false)} />`
     }`;
 }

@@ -1,43 +1,50 @@
 /**
- * One seat's game: the board that the server last confirmed, and on top of it the moves that it
- * has not answered yet. The player sees both, so play never waits. In a conflict, the server's
- * board replaces ours.
+ * One seat's game: the board that the server last confirmed, and on top of it the queue of moves
+ * that it has not answered yet. The player sees both, so play seldom waits.
+ *
+ * A move leaves the queue only with the server's answer. Sending one again is safe: a stored move
+ * gets its ack again, and one that conflicts is rejected along with all that follow it.
  */
 
+import { UNKNOWN } from "../rules/cards.js";
 import { play } from "../rules/play.js";
 import { agrees, fromBoard } from "../rules/position.js";
+import { describeLoss, isMove, RESIGN, RETRYABLE_CODES } from "./queue.js";
 
 /** @import { Position } from "../rules/position.js" */
-/** @typedef {{n: number, move: string}} Pending */
+/** @import { Pending } from "./queue.js" */
 
 /** Well inside the 500 unanswered moves that the server allows, and enough to finish a game. */
 export const MAX_PENDING = 200;
 const RETRY_MS = 500;
-const RETRYABLE_CODES = ["rate_limited", "unavailable"];
-const SERVER_FAULT = "A fault in the server stopped that move, so it was taken back.";
 
 export class Game {
-  /** Moves shown but not confirmed, in order. @type {Pending[]} */
+  /** The unanswered moves in order, and perhaps a resignation behind them. @type {Pending[]} */
   pending = [];
-  /** Moves sent on this socket and not yet answered, abandoned ones included. @type {Pending[]} */
+  /** What was sent on this socket and has no answer, abandoned moves included. @type {Pending[]} */
   #sent = [];
   #disconnected = false;
   /** False while waiting to resend after a retryable rejection. */
   #maySend = true;
-  #send;
+  /** Whether the pending moves may not fit the confirmed board. They are then sent but not shown. */
+  #inDoubt = false;
+  #owner;
 
   /**
    * @param {Rules} rules @param {number} n @param {Board} board
-   * @param {(message: object) => void} send
+   * @param {object} owner
+   * @param {(message: object) => void} owner.send
+   * @param {(entries: Pending[]) => void} owner.onAnswered They have left the queue, stored or not.
+   * @param {(loss: string) => void} owner.onLoss Words for what did not count, and why.
    */
-  constructor(rules, n, board, send) {
+  constructor(rules, n, board, owner) {
     this.rules = rules;
     this.n = n;
     this.board = board;
     this.confirmed = fromBoard(board);
     /** What the player sees. */
     this.position = this.confirmed;
-    this.#send = send;
+    this.#owner = owner;
   }
 
   /** The board with the server's hints, or null while pending moves make them out of date. */
@@ -45,46 +52,71 @@ export class Game {
     return this.pending.length ? null : this.board;
   }
 
-  /** Shows an allowed move and sends it. False if it has to wait for the server to catch up.
+  /** The number of the last move that the player sees. */
+  get shownN() {
+    return this.#inDoubt ? this.n : Math.max(this.n, this.pending.findLast(isMove)?.n ?? 0);
+  }
+
+  get resigning() {
+    return this.pending.at(-1)?.move === RESIGN;
+  }
+
+  /** Whether this move would bury a drawn card that the server has yet to turn up.
+   * @param {string} move */
+  buriesUnseenCard(move) {
+    return (move === "d" || move === "r") && this.position.waste.at(-1) === UNKNOWN;
+  }
+
+  /** Shows and queues an allowed move or `resign`. False if it has to wait for the server.
    * @param {string} move */
   play(move) {
-    // After a reload only the server knows where an undo leads, so nothing may be built on it.
-    const unknownPosition = this.pending.at(-1)?.move === "u" && this.#undoesToUnknownPosition();
-    if (unknownPosition || this.pending.length >= MAX_PENDING) return false;
-    this.pending.push({ n: this.n + this.pending.length + 1, move });
+    const full = this.pending.length >= MAX_PENDING && move !== RESIGN;
+    if (full || this.resigning || this.#isPositionUnknown() || this.buriesUnseenCard(move)) {
+      return false;
+    }
+    this.pending = [...this.pending, { n: this.shownN + 1, move }];
     this.position = play(this.rules, this.position, move);
     this.#flush();
     return true;
+  }
+
+  /** Takes over a queue that an earlier page left. The next `onState` sends it.
+   * @param {Pending[]} saved */
+  restore(saved) {
+    if (this.pending.length || !saved.length) return;
+    this.pending = saved;
+    this.#inDoubt = true;
   }
 
   /** @param {Ack} ack */
   onAck(ack) {
     this.#takeSent(ack.n);
     if (ack.n > this.n) this.#confirm(ack.n, ack.board);
+    this.#keep(this.pending.filter((entry) => entry.n > ack.n));
+    this.#flush();
   }
 
-  /** Returns the reason if moves had to be taken back. @param {Rejected} rejected */
+  /** @param {Rejected} rejected */
   onRejected({ n, code, message, state_n, board }) {
     const refused = this.#takeSent(n);
-    if (!refused || !this.pending.includes(refused)) return null;
-    if (RETRYABLE_CODES.includes(code)) {
-      // The moves sent after it will be rejected as out of sequence. Replace the entries with
-      // copies, so that those rejections match nothing in `pending`.
-      this.pending = this.pending.map((entry) => ({ ...entry }));
-      this.#maySend = false;
-      setTimeout(() => this.#resume(), RETRY_MS);
-      return null;
-    }
-    this.pending = [];
+    if (!refused || !this.pending.includes(refused)) return;
+    if (RETRYABLE_CODES.includes(code)) return this.#retryLater();
+    const lost = this.pending;
+    this.#keep([]);
     if (board && state_n >= this.n) this.#confirm(state_n, board);
-    else this.position = this.confirmed;
-    return code === "internal" ? SERVER_FAULT : message;
+    this.#owner.onLoss(describeLoss(lost, code, message));
+  }
+
+  /** An `error` does not name what it answers, so assume that it refused any resignation. */
+  onError() {
+    if (this.#sent.every(isMove)) return;
+    this.#sent = this.#sent.filter(isMove);
+    this.#retryLater();
   }
 
   /** @param {number} n @param {Board} board */
   onState(n, board) {
     // A server restored from a backup may be behind this page. Take its state even so.
-    if (n < this.n && this.#disconnected) this.pending = [];
     if (n >= this.n || this.#disconnected) this.#confirm(n, board);
     this.#disconnected = false;
     this.#resume();
@@ -95,15 +127,18 @@ export class Game {
     this.#disconnected = true;
   }
 
-  /** Discards the unconfirmed moves, for a game that ended before they were played. */
-  dropPending() {
-    this.pending = [];
-    this.position = this.confirmed;
+  /** The game is over. Moves stay queued, since only their answers tell which were in time.
+   * @param {Seat["status"]} status */
+  onEnd(status) {
+    if (status === "resigned" || status === "timed_out") this.#inDoubt = true;
+    this.#keep(this.pending.filter(isMove));
   }
 
-  #undoesToUnknownPosition() {
-    const before = this.#predict(this.pending.slice(0, -1));
-    return before.previous === null;
+  #isPositionUnknown() {
+    if (this.#inDoubt) return true;
+    // After a reload only the server knows where an undo leads.
+    const undoing = this.pending.at(-1)?.move === "u";
+    return undoing && this.#predict(this.shownN - 1).previous === null;
   }
 
   /** @param {number} n */
@@ -114,18 +149,37 @@ export class Game {
 
   /** @param {number} n @param {Board} board */
   #confirm(n, board) {
-    const expected = this.#predict(this.pending.filter((entry) => entry.n <= n));
-    // If another device has moved, drop the remaining moves: they assumed a different position.
-    this.pending = agrees(expected, board) ? this.pending.filter((entry) => entry.n > n) : [];
+    const expected = this.#predict(n);
+    // Another window may have moved, and the pending moves assumed that none had.
+    if (n < this.n || n > this.shownN || !agrees(expected, board)) this.#inDoubt = true;
     this.n = n;
     this.board = board;
     this.confirmed = fromBoard(board, expected);
-    this.position = this.#predict(this.pending);
+    this.#keep(this.pending);
   }
 
-  /** @param {Pending[]} moves @returns {Position} */
-  #predict(moves) {
-    return moves.reduce((position, { move }) => play(this.rules, position, move), this.confirmed);
+  /** @param {Pending[]} pending */
+  #keep(pending) {
+    this.#owner.onAnswered(this.pending.filter((entry) => !pending.includes(entry)));
+    this.pending = pending;
+    if (!pending.some(isMove)) this.#inDoubt = false;
+    this.position = this.#predict(this.shownN);
+  }
+
+  /** The position after the pending moves up to a number. @param {number} n @returns {Position} */
+  #predict(n) {
+    if (this.#inDoubt) return this.confirmed;
+    return this.pending
+      .filter((entry) => entry.n > this.n && entry.n <= n)
+      .reduce((position, { move }) => play(this.rules, position, move), this.confirmed);
+  }
+
+  #retryLater() {
+    // The moves sent after a rejected one will be rejected as out of sequence. Replace the entries
+    // with copies, so that those rejections match nothing in `pending`.
+    this.pending = this.pending.map((entry) => ({ ...entry }));
+    this.#maySend = false;
+    setTimeout(() => this.#resume(), RETRY_MS);
   }
 
   #resume() {
@@ -137,8 +191,22 @@ export class Game {
     if (!this.#maySend || this.#disconnected) return;
     for (const entry of this.pending) {
       if (this.#sent.includes(entry)) continue;
-      this.#sent.push(entry);
-      this.#send({ type: "move", ...entry });
+      if (isMove(entry)) this.#transmit(entry, { type: "move", ...entry });
+      // The server does not number resignations, so one waits until every move has its ack.
+      else if (entry === this.pending[0]) this.#resign(entry);
     }
+  }
+
+  /** @param {Pending} entry */
+  #resign(entry) {
+    if (entry.n === this.n + 1) return this.#transmit(entry, { type: "resign" });
+    this.#keep([]);
+    this.#owner.onLoss(describeLoss([entry], "out_of_sequence"));
+  }
+
+  /** @param {Pending} entry @param {object} message */
+  #transmit(entry, message) {
+    this.#sent.push(entry);
+    this.#owner.send(message);
   }
 }

@@ -1,15 +1,23 @@
 /** A race's live state, built from its socket's messages, for pages to draw. */
 
-import { get, post, socketUrl } from "../api/http.js";
+import { get, socketUrl } from "../api/http.js";
 import { ownSeat, session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
+import { endsGame } from "../rules/ending.js";
 import { fromBoard, placed } from "../rules/position.js";
 import { describeOutcome } from "../rules/words.js";
 import { Observable } from "../store.js";
 import { announce, toast } from "../ui/messages.js";
 import { Game } from "./game.js";
+import { releaseQueue, reportLoss, SavedQueue, takeQueue } from "./outbox.js";
+import { RESIGN } from "./queue.js";
 import { LiveSocket } from "./socket.js";
 import { newerRace, withProgress } from "./standings.js";
+
+/** Nobody reacts faster than this. So if a draw is answered within it, a second tap on the stock
+ * was a double tap, and not a retry of a tap that seemed to do nothing. */
+const DOUBLE_DRAW_MS = 300;
+const WAITING = "Waiting for the server to catch up.";
 
 export class LiveRace extends Observable {
   /** @type {Race | null} */
@@ -21,10 +29,21 @@ export class LiveRace extends Observable {
   positions = new Map();
   /** @type {import("./socket.js").Connection} */
   connection = "connecting";
+  /** A move that would lose the game, until the player has answered the question about it.
+   * @type {{move: string, n: number} | null} */
+  #losingMove = null;
+  /** Set for a moment after a draw, with any second tap that waits for the drawn card.
+   * @type {{next?: string} | null} */
+  #draw = null;
+  #queue;
+  /** The stored queue as it was before this socket said hello.
+   * @type {import("./queue.js").Pending[]} */
+  #unrestored = [];
 
   /** @param {string} id */
   constructor(id) {
     super();
+    this.#queue = new SavedQueue(id);
     this.socket = new LiveSocket({
       url: socketUrl(`races/${encodeURIComponent(id)}/ws`),
       token: () => session.value?.token,
@@ -37,6 +56,24 @@ export class LiveRace extends Observable {
     });
   }
 
+  /** Connects as the current player, and takes over their stored queue. */
+  open() {
+    const queue = new SavedQueue(this.#queue.race);
+    if (queue.player !== this.#queue.player) this.game = null;
+    this.#queue = queue;
+    // Read before the `state` is made, so that it covers all that another tab has sent and removed.
+    this.#unrestored = queue.entries;
+    takeQueue(queue.race);
+    this.game?.onDisconnect();
+    this.socket.open();
+  }
+
+  /** What is still unsent goes on from the outbox. */
+  close() {
+    this.socket.close();
+    releaseQueue(this.#queue.race);
+  }
+
   /** The player's seat, also one that is only reserved for them. */
   get seat() {
     return this.race ? ownSeat(this.race) : null;
@@ -46,10 +83,10 @@ export class LiveRace extends Observable {
    * @param {Race} race */
   asShown(race) {
     const { game, seat } = this;
-    if (!seat || !game?.pending.length) return race;
+    if (!seat || !game || game.shownN === game.n) return race;
     return withProgress(race, {
       ...seat,
-      n: game.n + game.pending.length,
+      n: game.shownN,
       at_ms: this.now() - Date.parse(race.starts_at ?? ""),
       foundation: placed(game.position),
     });
@@ -60,17 +97,66 @@ export class LiveRace extends Observable {
     return Date.now() + this.socket.clockOffsetMs;
   }
 
-  /** @param {string} move */
-  play(move) {
-    if (this.seat?.status !== "playing") return;
-    if (!this.game?.play(move)) toast("Waiting for the server to catch up.");
+  /** Until the time limit, by the server's clock. */
+  get remainingMs() {
+    const endsAt = this.race?.ends_at;
+    return endsAt ? Date.parse(endsAt) - this.now() : Number.POSITIVE_INFINITY;
+  }
+
+  /** Whether anything that the player does now could still count. */
+  get isPlayable() {
+    const inPlay = this.seat?.status === "playing" && this.game && !this.game.resigning;
+    return Boolean(inPlay) && this.connection !== "taken_over" && this.remainingMs > 0;
+  }
+
+  /** Plays a move, unless it needs the server's answer or the player's consent first.
+   * @param {string} move */
+  play(move, { consented = false } = {}) {
+    const { game } = this;
+    if (!game || !this.isPlayable) return this.notify();
+    if (this.#draw && game.buriesUnseenCard(move)) {
+      this.#draw.next = move;
+      return;
+    }
+    const ends = consented ? "no" : endsGame(game.rules, game.position, move);
+    if (ends === "yes") this.#losingMove = { move, n: game.shownN };
+    else if (ends === "unknown") toast(WAITING);
+    else this.#enqueue(move);
     this.notify();
   }
 
-  /** Resigns over the socket if it is connected, so as not to overtake moves in flight. */
-  async resign() {
-    if (this.connection === "live") this.socket.send({ type: "resign" });
-    else await post(`races/${this.race?.id}/resign`);
+  /** The move that the player is being asked about, because it would lose the game. */
+  get losingMove() {
+    const asked = this.#losingMove;
+    return asked && this.isPlayable && asked.n === this.game?.shownN ? asked.move : null;
+  }
+
+  dismissLosingMove() {
+    this.#losingMove = null;
+    this.notify();
+  }
+
+  resign() {
+    if (this.isPlayable) this.#enqueue(RESIGN);
+    this.notify();
+  }
+
+  /** @param {string} move */
+  #enqueue(move) {
+    if (!this.game?.play(move)) return toast(WAITING);
+    this.#queue.entries = this.game.pending;
+    this.#draw = move === "d" ? this.#awaitDrawnCard() : null;
+  }
+
+  #awaitDrawnCard() {
+    /** @type {{next?: string}} */
+    const draw = {};
+    setTimeout(() => {
+      if (this.#draw !== draw) return;
+      this.#draw = null;
+      if (draw.next) toast(WAITING);
+    }, DOUBLE_DRAW_MS);
+    return draw;
   }
 
   /** Reads the race without the socket, which may be closed or behind. */
@@ -84,15 +170,19 @@ export class LiveRace extends Observable {
     else if (message.type === "race") this.#onRace(message.race);
     else if (message.type === "ack") this.#onAck(message);
     else if (message.type === "moved") for (const event of message.events) this.#onProgress(event);
+    else if (message.type === "rejected") this.game?.onRejected(message);
     // An error in place of the first `state` closes the socket, and gets a page of its own.
-    else if (message.type === "error" && this.race) toast(message.message);
-    else if (message.type === "rejected") {
-      const reason = this.game?.onRejected(message);
-      if (reason) toast(reason);
+    else if (message.type === "error" && this.race) {
+      toast(message.message);
+      this.game?.onError();
     }
-    const status = this.seat?.status;
-    if (status === "resigned" || status === "timed_out") this.game?.dropPending();
+    this.#checkEnd();
     this.notify();
+  }
+
+  #checkEnd() {
+    const status = this.seat?.status;
+    if (status && status !== "playing") this.game?.onEnd(status);
   }
 
   /** @param {StateMessage} state */
@@ -100,9 +190,26 @@ export class LiveRace extends Observable {
     // Events after a `state` follow on from its numbers, so it replaces all that was known.
     this.race = race;
     for (const each of boards ?? []) this.positions.set(each.seat, fromBoard(each.board));
-    if (!board) this.game = null;
-    else if (this.game) this.game.onState(n, board);
-    else this.game = new Game(rulesOf(race.variant), n, board, (move) => this.socket.send(move));
+    if (!board) {
+      this.game = null;
+      return;
+    }
+    this.game ??= new Game(rulesOf(race.variant), n, board, {
+      send: (message) => this.socket.send(message),
+      onAnswered: (entries) => this.#queue.remove(entries),
+      onLoss: (loss) => this.#onLoss(loss),
+    });
+    this.game.restore(this.#unrestored);
+    this.#unrestored = [];
+    this.#checkEnd();
+    this.game.onState(n, board);
+  }
+
+  /** @param {string} loss */
+  #onLoss(loss) {
+    reportLoss(loss);
+    // After a rejection the server refuses all higher numbers, until the next `hello`.
+    this.socket.hello();
   }
 
   /** @param {Race} race */
@@ -118,9 +225,12 @@ export class LiveRace extends Observable {
     const { seat } = this;
     if (!this.game || !seat) return;
     const { confirmed: before, n } = this.game;
+    this.#onProgress({ ...ack, seat: seat.seat, foundation: placed(ack.board) });
+    this.#checkEnd();
     this.game.onAck(ack);
     if (ack.n === n + 1) announce(describeOutcome(before, ack.move, this.game.confirmed));
-    this.#onProgress({ ...ack, seat: seat.seat, foundation: placed(ack.board) });
+    const next = this.#draw?.next;
+    if (next && !this.game.buriesUnseenCard(next)) this.play(next);
   }
 
   /** @param {Progress} event */

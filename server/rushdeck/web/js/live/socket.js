@@ -29,6 +29,7 @@ export class LiveSocket {
   #timer = 0;
   #awaitingAnswer = false;
   #listeners = new AbortController();
+  #probe = new AbortController();
   #options;
 
   /** The server's clock minus this device's. */
@@ -96,6 +97,21 @@ export class LiveSocket {
     this.#awaitAnswer();
   }
 
+  /** Firefox delays a socket by up to a minute after others have failed, but never a request.
+   * So once a retry has failed, wait until the server answers a request. */
+  async #reconnect() {
+    if (this.#failures < 2) return this.#connect();
+    this.#closeSocket();
+    this.#probe = new AbortController();
+    const { signal } = this.#probe;
+    this.#awaitAnswer();
+    const response = await fetch("healthz", { signal, cache: "no-store" }).catch(() => null);
+    if (signal.aborted) return;
+    // A proxy may keep this path to itself, so only a 5xx means that the server is down.
+    if (response && response.status < 500) this.#connect();
+    else this.#onLost();
+  }
+
   /** @param {ServerMessage} message */
   #receive(message) {
     this.#awaitingAnswer = false;
@@ -121,18 +137,19 @@ export class LiveSocket {
       const delayMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, LONGEST_RETRY_MS);
       this.#failures += 1;
       // Jitter, so that clients do not all reconnect to a restarted server at once.
-      this.#setTimer(delayMs * (0.5 + Math.random() / 2), () => this.#connect());
+      this.#setTimer(delayMs * (0.5 + Math.random() / 2), () => this.#reconnect());
     }
     this.#options.onConnection(final ?? "reconnecting");
   }
 
   #checkConnection() {
     if (this.#socket) this.hello();
-    else this.#connect();
+    else this.#reconnect();
   }
 
   #closeSocket() {
     clearTimeout(this.#timer);
+    this.#probe.abort();
     this.#hasState = this.#awaitingAnswer = false;
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;

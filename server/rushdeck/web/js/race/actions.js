@@ -2,12 +2,12 @@
 
 import { rulesOf } from "../api/variants.js";
 import { CardFace } from "../cards/card.js";
+import { describeQueue } from "../live/queue.js";
 import { cardName } from "../rules/cards.js";
 import { placed } from "../rules/position.js";
 import { Appearance } from "../ui/appearance.js";
-import { Confirm, Dialog } from "../ui/dialog.js";
+import { Confirm, Dialog, openDialogs } from "../ui/dialog.js";
 import { plural } from "../ui/format.js";
-import { useAction } from "../ui/hooks.js";
 import { HowToPlay } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { html, useEffect, useLayoutEffect, useState } from "../view.js";
@@ -24,19 +24,20 @@ import { policyOf } from "./kinds.js";
 export function Actions({ live, race, position, inControl, onResults }) {
   const rules = rulesOf(race.variant);
   const [shown, show] = useState("");
-  const [run] = useAction();
   const onClose = () => show("");
   useEffect(() => {
     /** @param {KeyboardEvent} event */
-    const help = (event) => event.key === "?" && show("help");
+    const help = (event) => event.key === "?" && !openDialogs.value.length && show("help");
     addEventListener("keydown", help);
     return () => removeEventListener("keydown", help);
   }, []);
-  useLayoutEffect(onClose, [Boolean(onResults), race.status === "waiting"]);
+  useLayoutEffect(onClose, [Boolean(onResults), race.status === "waiting", inControl]);
 
   /** @param {string} icon @param {string} text @param {() => void} action @param {boolean} enabled */
   const button = (icon, text, action, enabled = true) => html`
     <button class="action" disabled=${!enabled} onClick=${action}><${Icon} name=${icon} /><span>${text}</span></button>`;
+  const unsent = describeQueue(live.game?.pending ?? []);
+  const proviso = unsent && `, if ${unsent} can still be sent in time`;
   /** @type {Record<string, () => import("../view.js").Children>} */
   const dialogs = {
     help: () =>
@@ -45,8 +46,8 @@ export function Actions({ live, race, position, inControl, onResults }) {
     waste: () =>
       html`<${Dialog} look="wide" title="The waste" onClose=${onClose}><${Waste} cards=${position.waste} /><//>`,
     resign: () => html`<${Confirm} title="Resign this game?" confirm="Resign" cancel="Keep playing"
-      text="Your result will stand at ${plural(placed(position), "card")} home. ${policyOf(race).resignWarning}"
-      onConfirm=${() => run(() => live.resign())} onClose=${onClose} />`,
+      text="Your result will stand at ${plural(placed(position), "card")} home${proviso}. ${policyOf(race).resignWarning}"
+      onConfirm=${() => live.resign()} onClose=${onClose} />`,
   };
   return html`<div class="actions">
     ${button("undo", "Undo", () => live.play("u"), inControl && position.canUndo)}

@@ -1,8 +1,10 @@
-/** Notices over the table: auto-finish, a dead end, another window, or a rival who never came. */
+/** Notices over the table: auto-finish, a dead end, another window, and waits for the server. */
 
-import { post } from "../api/http.js";
 import { quickMatch } from "../api/start.js";
+import { resignAfterQueue } from "../live/outbox.js";
+import { describeQueue, isMove } from "../live/queue.js";
 import { prefersReducedMotion } from "../preferences.js";
+import { Confirm, guardInput } from "../ui/dialog.js";
 import { useAction } from "../ui/hooks.js";
 import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
@@ -29,11 +31,11 @@ export function useFinisher(live) {
   useEffect(() => {
     const { game } = live;
     if (!line || !game) return;
-    const start = game.n + game.pending.length;
+    const start = game.shownN;
     let played = 0;
     const step = () => {
       // A rejection takes moves back, and the rest of the line would not fit.
-      const inSequence = game.n + game.pending.length === start + played;
+      const inSequence = game.shownN === start + played;
       if (inSequence && played < line.length) live.play(line[played++]);
       else setLine(null);
     };
@@ -53,14 +55,23 @@ export function Notices({ live, race, finisher }) {
   const n = live.game?.n ?? 0;
   const [playsOn, playOn] = useState(false);
   const searchAgain = async () => {
-    await post(`races/${race.id}/resign`);
+    await resignAfterQueue(race.id);
     await quickMatch(race.variant);
   };
+  const unsent = describeQueue(live.game?.pending.filter(isMove) ?? []);
   let notice = null;
+  let resigns = false;
   if (live.connection === "taken_over") {
     notice = html`
       <p><b>This game is open somewhere else.</b> Only one window can play it.</p>
-      <button class="button primary" onClick=${() => live.socket.open()}>Play here</button>`;
+      <button class="button primary" onClick=${() => live.open()}>Play here</button>`;
+  } else if (live.remainingMs <= 0) {
+    notice = html`<p>
+      <b>Time is up.</b> Waiting for the server's result.
+      ${unsent && ` It had not confirmed ${unsent}, which may not count.`}
+    </p>`;
+  } else if (live.game?.resigning) {
+    notice = html`<p><b>Resigning.</b> Waiting for the server${unsent && ` to take ${unsent} first`}.</p>`;
   } else if (finish && !finisher.running) {
     notice = html`
       <p><b>Every card can go home.</b></p>
@@ -68,19 +79,29 @@ export function Notices({ live, race, finisher }) {
         <${Icon} name="bolt" />Finish for me
       </button>`;
   } else if (race.unrated_reason === "no_board" && !playsOn) {
+    resigns = true;
     notice = html`
       <p>${whyUnrated(race)}</p>
       <button class="button" onClick=${() => playOn(true)}>Play on</button>
       <button class="button primary" aria-busy=${busy} onClick=${() => run(searchAgain)}>Find another rival</button>`;
   } else if (advice?.stuck && n !== dismissedAt) {
+    resigns = true;
     notice = html`
       <p><b>A dead end.</b> No move leads to another card.</p>
       ${advice.can_undo && html`<button class="button" onClick=${() => live.play("u")}><${Icon} name="undo" />Undo</button>`}
-      <button class="button primary" aria-busy=${busy}
-        onClick=${() => run(() => live.resign())}>End with ${live.seat?.foundation} home</button>
+      <button class="button primary" onClick=${() => live.resign()}>End with ${live.seat?.foundation} home</button>
       <button class="icon-button" aria-label="Hide this notice" onClick=${() => dismiss(n)}>
         <${Icon} name="close" />
       </button>`;
   }
-  return html`<div class="notices" role="status">${notice && html`<div class="notice">${notice}</div>`}</div>`;
+  // A notice can appear under a finger that is tapping cards.
+  return html`<div class="notices" role="status">
+    ${notice && html`<div class="notice" key=${resigns} ref=${resigns ? guardInput : undefined}>${notice}</div>`}
+  </div>`;
 }
+
+/** @param {{live: LiveRace, move: string}} props */
+export const LosingMove = ({ live, move }) => html`
+  <${Confirm} title="This move ends the game" confirm="Play it and end" cancel="Keep playing"
+    text="It leaves no legal move, so the game is over at once and the move cannot be undone."
+    onConfirm=${() => live.play(move, { consented: true })} onClose=${() => live.dismissLosingMove()} />`;

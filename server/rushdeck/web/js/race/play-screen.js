@@ -12,10 +12,10 @@ import { Scenery, sceneClass } from "../ui/scenery.js";
 import { html, useCallback, useEffect, useLayoutEffect, useMemo, useState } from "../view.js";
 import { Actions } from "./actions.js";
 import { raceLabel } from "./kinds.js";
-import { Notices, Tip, useFinisher } from "./notices.js";
+import { LosingMove, Notices, Tip, useFinisher } from "./notices.js";
 import { ResultSheet } from "./results.js";
 import { TournamentName, useNextTable } from "./round.js";
-import { Clock, ConnectionState, Countdown } from "./status.js";
+import { Clock, ConnectionState, Countdown, useTimeLimit } from "./status.js";
 import { Tracks } from "./tracks.js";
 
 /** @param {{live: import("../live/live-race.js").LiveRace, race: Race, seat: Seat}} props */
@@ -31,7 +31,8 @@ export function PlayScreen({ live, race, seat }) {
 
   const finisher = useFinisher(live);
   const playing = seat.status === "playing" && live.game !== null;
-  const inControl = playing && live.connection !== "taken_over" && !finisher.running;
+  const inControl = live.isPlayable && !finisher.running;
+  useTimeLimit(live);
   const play = useCallback((/** @type {string} */ move) => live.play(move), [live]);
   const ended = seat.status !== "playing" && seat.status !== "waiting";
   const [showsResult, showResult] = useState(false);
@@ -48,7 +49,8 @@ export function PlayScreen({ live, race, seat }) {
 
   useNextTable(race);
   const tournament = race.tournament_id;
-  return html`<main class="game felt ${sceneClass(rules)}" tabindex="-1" data-n=${live.game?.n}>
+  return html`<main class="game felt ${sceneClass(rules)}" tabindex="-1"
+    data-n=${live.game?.n} data-shown-n=${dealt ? live.game?.shownN : undefined}>
     <header class="hud">
       <a class="icon-button" href=${tournament ? `#/tournament/${tournament}` : "#/"}
         aria-label=${tournament ? "Back to the tournament" : "Home"}><${Icon} name="back" /></a>
@@ -72,6 +74,7 @@ export function PlayScreen({ live, race, seat }) {
     <div class="rivals"><${Tracks} race=${live.asShown(race)} own=${seat.seat} /></div>
     <${Actions} live=${live} race=${race} position=${position} inControl=${inControl}
       onResults=${ended ? () => showResult(true) : undefined} />
+    ${live.losingMove && html`<${LosingMove} live=${live} move=${live.losingMove} />`}
     ${showsResult && html`<${ResultSheet} live=${live} race=${race} seat=${seat} onClose=${() => showResult(false)} />`}
   </main>`;
 }

@@ -25,8 +25,8 @@ export function RacePage({ args: [id = "none"] }) {
 
   // A socket is authenticated as one player, so reopen it when the token changes.
   useLayoutEffect(() => {
-    live.socket.open();
-    return () => live.socket.close();
+    live.open();
+    return () => live.close();
   }, [live, token]);
   useLayoutEffect(() => () => void endSearch(id, live), [live]);
   useTakeBack(live);

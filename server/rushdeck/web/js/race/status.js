@@ -1,16 +1,18 @@
 /** The clock, the countdown and the state of the connection. All time is the server's. */
 
-import { clock, plural } from "../ui/format.js";
+import { describeQueue } from "../live/queue.js";
+import { clock } from "../ui/format.js";
 import { useTicks } from "../ui/hooks.js";
-import { html } from "../view.js";
+import { html, useEffect } from "../view.js";
 
 /** @import { LiveRace } from "../live/live-race.js" */
 
 const HURRY_MS = 60_000;
+const TICK_MS = 250;
 
 /** @param {{live: LiveRace, race: Race}} props */
 export function Clock({ live, race }) {
-  useTicks(250);
+  useTicks(TICK_MS);
   const limitMs = race.time_limit_s * 1000;
   const since =
     race.status === "waiting" || !race.starts_at ? 0 : live.now() - Date.parse(race.starts_at);
@@ -25,6 +27,20 @@ export function Clock({ live, race }) {
   </p>`;
 }
 
+/** Redraws when the time runs out, which a page without a connection is not told.
+ * @param {LiveRace} live */
+export function useTimeLimit(live) {
+  const inTime = live.remainingMs > 0;
+  const playing = live.seat?.status === "playing";
+  useEffect(() => {
+    if (!playing) return;
+    // This device's clock may have been set, so read the server's again.
+    if (!inTime) return live.socket.hello();
+    const timer = setInterval(() => live.remainingMs > 0 || live.notify(), TICK_MS);
+    return () => clearInterval(timer);
+  }, [live, playing, inTime]);
+}
+
 /** @param {{live: LiveRace, race: Race}} props */
 export function Countdown({ live, race }) {
   useTicks(100);
@@ -35,14 +51,15 @@ export function Countdown({ live, race }) {
 }
 
 /** @param {{live: LiveRace}} props */
-export function ConnectionState({ live: { connection, game, socket } }) {
+export function ConnectionState({ live }) {
+  const { connection, game } = live;
   const retrying = connection === "connecting" || connection === "reconnecting";
-  const unsent = retrying && game?.pending.length;
+  const unsent = connection !== "live" && describeQueue(game?.pending ?? []);
   return html`<p class="connection ${connection}" role="status">
     <span>
       ${connection === "live" ? "Live" : retrying ? "Reconnecting" : "Disconnected"}
-      ${unsent ? `, ${plural(unsent, "move")} to send` : ""}
+      ${unsent ? `, ${unsent} to send` : ""}
     </span>
-    ${connection === "taken_over" && html`<button class="link" onClick=${() => socket.open()}>Reconnect</button>`}
+    ${connection === "taken_over" && html`<button class="link" onClick=${() => live.open()}>Reconnect</button>`}
   </p>`;
 }

@@ -16,11 +16,7 @@ export function useTakeBack(live) {
     if (!waiting) return;
     const check = () =>
       live.refresh().then(
-        () =>
-          live.connection !== "taken_over" ||
-          isOver() ||
-          live.seat?.connected ||
-          live.socket.open(),
+        () => live.connection !== "taken_over" || isOver() || live.seat?.connected || live.open(),
         // The next check tries again.
         () => undefined,
       );

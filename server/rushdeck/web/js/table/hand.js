@@ -48,12 +48,18 @@ export class Hand {
   }
 
   /** Sends cards to their best target. With no size, any run of the place will do.
+   * Returns whether they had one.
    * @param {string} from @param {number} [size] */
   send(from, size) {
+    const best = bestOf(this.view.position, this.options(from, size));
+    if (best) this.play(formatMove(best));
+    else this.#explainStuck(from, size ?? 1);
+    return Boolean(best);
+  }
+
+  /** @param {string} from @param {number} count */
+  #explainStuck(from, count) {
     const { rules, position, pieces } = this.view;
-    const best = bestOf(position, this.options(from, size));
-    if (best) return this.play(formatMove(best));
-    const count = size ?? 1;
     const card = cardsAt(position, from).at(-count);
     if (!card || card === UNKNOWN) return;
     for (const piece of pieces[from].slice(-count)) piece.shake();

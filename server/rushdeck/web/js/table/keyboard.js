@@ -15,6 +15,13 @@ const ROW_LENGTH = 10;
 /** @type {Record<string, number>} */
 const STEPS = { arrowleft: -1, arrowright: 1, arrowup: -ROW_LENGTH, arrowdown: ROW_LENGTH };
 
+/** On a layout of another script, such as Russian, a letter's key stands for its Latin letter.
+ * @param {KeyboardEvent} event */
+function keyOf({ key, code }) {
+  const isOtherScript = /^[^\p{Script=Latin}\p{Script=Common}]/u.test(key);
+  return ((isOtherScript && /^Key([A-Z])$/.exec(code)?.[1]) || key).toLowerCase();
+}
+
 export class Keyboard {
   /** The place whose cards are picked up. @type {string | null} */
   #source = null;
@@ -41,10 +48,11 @@ export class Keyboard {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const key = event.key.toLowerCase();
+    const key = keyOf(event);
     const undoChord = key === "z" && (event.ctrlKey || event.metaKey);
     if (!undoChord && (event.ctrlKey || event.metaKey || event.altKey)) return;
-    if (document.querySelector("dialog[open]")) return;
+    // Some layouts have the question mark, which opens the rules, on a digit's key.
+    if (key === "?" || document.querySelector("dialog[open]")) return;
     // Match the physical key, because some layouts need Shift for digits.
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
     const action =

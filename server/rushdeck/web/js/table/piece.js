@@ -1,6 +1,6 @@
 /** One card on screen. It glides to wherever it is put, and flips when its face changes. */
 
-import { CardFace } from "../cards/card.js";
+import { CardFace, CUTS } from "../cards/card.js";
 import { prefersReducedMotion } from "../preferences.js";
 import { UNKNOWN } from "../rules/cards.js";
 import { html, render } from "../view.js";
@@ -50,6 +50,14 @@ export class Piece {
     style.width = `${box.width}px`;
     style.setProperty("--depth", String(depth + 1));
     this.shift(0, 0);
+  }
+
+  /** Flattens the rank and suit to fit above the covering card, in a pile that is short of room.
+   * @param {Box | undefined} cover @param {import("../cards/card.js").Cut} cut */
+  fitIndex(cover, cut) {
+    const stripPx = (this.box.width * CUTS[cut].strip) / 100;
+    const share = cover ? (cover.y - this.box.y + 1) / stripPx : 1;
+    this.element.style.setProperty("--index-scale", Math.min(share, 1).toFixed(2));
   }
 
   /** Shows the card this far from where it lies. @param {number} dx @param {number} dy */

@@ -7,10 +7,28 @@ import { overlap } from "./layout.js";
 /** @import { Hand } from "./hand.js" */
 
 const DRAG_THRESHOLD_PX = 6;
+/** A finger slides as it taps. A drag that stays this close, and reaches no target, is a tap. */
+const TAP_SLOP_PX = 20;
 /** Many people double-click a card. The second click must not play the one beneath it.
  * This is the usual system setting, from press to press. */
 const DOUBLE_CLICK_MS = 500;
 const NO_TAP = { place: "", at: 0 };
+
+/** The latest press on a dialog or a notice, which may then have uncovered the table.
+ * @type {PointerEvent | null} */
+let overlayPress = null;
+addEventListener("pointerdown", (event) => {
+  const onOverlay =
+    event.target instanceof Element && event.target.closest("dialog, .notice, .tray");
+  if (onOverlay) overlayPress = event;
+});
+
+/** Whether a press is the second of a double tap on a dialog or a notice.
+ * @param {PointerEvent} event */
+function repeatsOverlayPress({ timeStamp, x, y }) {
+  if (!overlayPress || timeStamp - overlayPress.timeStamp >= DOUBLE_CLICK_MS) return false;
+  return Math.hypot(x - overlayPress.x, y - overlayPress.y) <= 2 * TAP_SLOP_PX;
+}
 
 /**
  * @typedef {object} Grip
@@ -19,8 +37,10 @@ const NO_TAP = { place: "", at: 0 };
  * @property {boolean} repeat Whether the press is the second of a double-click.
  * @property {{x: number, y: number}} start
  * @property {{x: number, y: number}} offset
+ * @property {number} travel The farthest that the pointer has been from its start.
  * @property {string} place
- * @property {number} size
+ * @property {number} size The cards that are dragged.
+ * @property {number} pressedSize The cards from the one pressed to the top.
  * @property {import("./piece.js").Piece[]} held Empty until the press becomes a drag.
  */
 
@@ -60,7 +80,7 @@ export class Pointer {
 
   /** @param {PointerEvent} event */
   #press(event) {
-    if (event.button !== 0 || this.#grip?.held.length) return;
+    if (event.button !== 0 || this.#grip?.held.length || repeatsOverlayPress(event)) return;
     const start = this.#point(event);
     const hit = this.#view.hit(start.x, start.y);
     if (hit && hit.place !== this.#lastTap.place) this.#lastTap = NO_TAP;
@@ -69,7 +89,8 @@ export class Pointer {
     this.#view.element.setPointerCapture(event.pointerId);
     const { pointerId, timeStamp: at } = event;
     const repeat = this.#lastTap !== NO_TAP && at - this.#lastTap.at < DOUBLE_CLICK_MS;
-    this.#grip = { ...hit, pointerId, at, repeat, start, offset: { x: 0, y: 0 }, held: [] };
+    const unmoved = { start, offset: { x: 0, y: 0 }, travel: 0, held: [] };
+    this.#grip = { ...hit, ...unmoved, pressedSize: hit.size, pointerId, at, repeat };
   }
 
   /** Detects a double-click by the system's own interval, which only mouse events report.
@@ -84,7 +105,8 @@ export class Pointer {
     const { x, y } = this.#point(event);
     if (grip?.pointerId !== event.pointerId) return this.#hover(x, y);
     grip.offset = { x: x - grip.start.x, y: y - grip.start.y };
-    if (!grip.held.length && Math.hypot(grip.offset.x, grip.offset.y) > DRAG_THRESHOLD_PX) {
+    grip.travel = Math.max(grip.travel, Math.hypot(grip.offset.x, grip.offset.y));
+    if (!grip.held.length && grip.travel > DRAG_THRESHOLD_PX) {
       // If the press was above the movable cards, drag only those.
       const size = Math.min(grip.size, this.#movable(grip.place));
       if (!size) return;
@@ -142,14 +164,15 @@ export class Pointer {
   #release(event) {
     const grip = this.#grip;
     if (grip?.pointerId !== event.pointerId) return;
-    const { place, size, held, at, repeat } = grip;
+    const { place, size, pressedSize, held, travel, at, repeat } = grip;
     const to = held.length ? this.#destination(grip) : null;
+    const lands = this.#hand.options(place, size).some((option) => option.to === to);
     this.#endDrag();
-    if (to) this.#hand.move({ from: place, to, size });
-    if (held.length || repeat) return;
-
-    this.#lastTap = { place, at };
-    this.#hand.send(place, size);
+    if (held.length && (lands || travel > TAP_SLOP_PX)) {
+      if (to) this.#hand.move({ from: place, to, size });
+    } else if (!repeat) {
+      this.#lastTap = this.#hand.send(place, pressedSize) ? { place, at } : NO_TAP;
+    }
   }
 
   #endDrag() {

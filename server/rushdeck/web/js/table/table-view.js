@@ -110,6 +110,7 @@ export class TableView {
         if (motion !== "still" && before[place][depth] !== piece) piece.fly(delayMs);
         piece.setFace(cards[depth], this.layout.cut, motion === "still" ? null : delayMs);
         piece.put(boxes[depth], depth);
+        piece.fitIndex(place[0] === "t" ? boxes[depth + 1] : undefined, this.layout.cut);
         const above = boxes[depth + SHADOW_DEPTH];
         const buried = above?.x === boxes[depth].x && above.y <= boxes[depth].y;
         piece.element.classList.toggle("buried", buried);

@@ -17,6 +17,11 @@ export const openDialogs = new Store(/** @type {string[]} */ ([]));
  * and touch screens do not say which taps are double. */
 const INPUT_GUARD_MS = 500;
 
+/** @param {Element | null} element */
+export function guardInput(element) {
+  element?.animate({ pointerEvents: ["none", "none"] }, INPUT_GUARD_MS);
+}
+
 /** A double-click can outlast the guard, since its speed is a system setting.
  * @param {MouseEvent} event */
 const isSecondClick = (event) => event.detail > 1;
@@ -30,7 +35,7 @@ export function Dialog({ title, look, onClose, children }) {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    element?.animate({ pointerEvents: ["none", "none"] }, INPUT_GUARD_MS);
+    guardInput(element);
     openDialogs.set([...openDialogs.value, id]);
     return () => {
       element?.close();
@@ -40,9 +45,10 @@ export function Dialog({ title, look, onClose, children }) {
   /** @param {MouseEvent} event */
   const closeOnBackdrop = (event) =>
     event.target === dialog.current && !isSecondClick(event) && onClose();
+  // `close` also fires some time after an unmount, when `onClose` could close the next dialog.
   return html`
     <dialog ref=${dialog} class=${look} aria-labelledby=${id}
-      onClose=${onClose} onMouseDown=${closeOnBackdrop}>
+      onClose=${() => dialog.current && onClose()} onMouseDown=${closeOnBackdrop}>
       <div class="dialog-body stack">
         <h2 id=${id}>${title}</h2>
         <button class="icon-button dialog-close" aria-label="Close" onClick=${onClose}>

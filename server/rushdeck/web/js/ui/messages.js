@@ -9,10 +9,10 @@ export const currentToast = new Store("");
 let hiding = 0;
 
 /** @param {string} text */
-export function toast(text) {
+export function toast(text, durationMs = TOAST_MS) {
   currentToast.set(text);
   clearTimeout(hiding);
-  hiding = setTimeout(() => currentToast.set(""), TOAST_MS);
+  hiding = setTimeout(() => currentToast.set(""), durationMs);
 }
 
 /** @param {string} text @returns {HTMLElement} To remove once it is no longer true. */
