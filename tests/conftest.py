@@ -23,6 +23,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The socket's path has nothing to do with the database, so one will do for the second."""
+
+    def is_redundant(item):
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        return (params.get("socket_path"), params.get("database_url")) == ("asgi", "postgresql")
+
+    items[:] = [item for item in items if not is_redundant(item)]
+
+
 def pytest_collection_finish():
     gc.freeze()  # Or every full collection walks all that was imported.
 
@@ -102,10 +112,18 @@ async def db(database_url):
 
 
 @pytest.fixture
-async def start_server():
+def socket_path():
+    """See `on_both_socket_paths`."""
+    return "own"
+
+
+@pytest.fixture
+async def start_server(socket_path):
     """`await start_server(url, limits=...)`; see `running_server`."""
     async with contextlib.AsyncExitStack() as stack:
-        yield lambda url, **options: stack.enter_async_context(running_server(url, **options))
+        yield lambda url, **options: stack.enter_async_context(
+            running_server(url, socket_path=socket_path, **options)
+        )
 
 
 @pytest.fixture

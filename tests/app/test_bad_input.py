@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.api import Guest
+from tests.support.server import on_both_socket_paths
 
 NO_RACE = "a" * 20
 GAME = b'"variant": "thieves-rush"'
@@ -87,6 +88,7 @@ async def test_a_bad_token_is_refused(sqlite_server, header):
     assert refusal == (401, "unauthorized")
 
 
+@on_both_socket_paths
 async def test_a_frame_that_makes_no_sense_gets_an_error_and_the_socket_stays(sqlite_server):
     ada = await sqlite_server.sign_up()
     socket = await sqlite_server.socket(await sqlite_server.race([ada]), ada)
@@ -99,6 +101,7 @@ async def test_a_frame_that_makes_no_sense_gets_an_error_and_the_socket_stays(sq
     assert (await socket.next("ack"))["n"] == 1
 
 
+@on_both_socket_paths
 async def test_an_oversized_frame_closes_only_its_own_socket(sqlite_server):
     ada, bo = await sqlite_server.guests(2)
     race = await sqlite_server.race([ada, bo])
@@ -109,6 +112,7 @@ async def test_an_oversized_frame_closes_only_its_own_socket(sqlite_server):
     assert (await sqlite_server.socket(race, ada)).state["n"] == 0
 
 
+@on_both_socket_paths
 async def test_a_socket_must_begin_with_hello(sqlite_server):
     ada = await sqlite_server.sign_up()
     socket = await sqlite_server.connect(await sqlite_server.race([ada]))
@@ -118,6 +122,7 @@ async def test_a_socket_must_begin_with_hello(sqlite_server):
     assert await socket.close_code() == 4408
 
 
+@on_both_socket_paths
 async def test_a_socket_with_a_wrong_token_or_race_is_closed_with_the_reason(server):
     ada = await server.sign_up()
     for race, who, error, close in [

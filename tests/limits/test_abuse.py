@@ -21,6 +21,7 @@ from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import MAX_EVENTS
 from tests.support.api import PATIENCE_S, eventually
 from tests.support.limits import budget_of, coming_from, refusal_of, turned_away, until
+from tests.support.server import on_both_socket_paths
 
 ABUSER, HONEST = "203.0.113.1", "203.0.113.2"
 BURST = Limits().request_burst
@@ -256,6 +257,7 @@ async def test_one_addresss_waiting_writes_make_no_overload(limited, stalled_dis
     await signing_up
 
 
+@on_both_socket_paths
 async def test_an_addresss_sockets_share_a_rate_of_messages(limited):
     server = await limited(message_burst_per_address=12)
     players = await server.guests(3)

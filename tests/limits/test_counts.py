@@ -4,6 +4,7 @@ import asyncio
 
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.limits import coming_from, refusal_of, turned_away, until
+from tests.support.server import on_both_socket_paths
 
 NEW_RACE = {"variant": "thieves-rush", "seats": 2}
 
@@ -14,6 +15,7 @@ async def hang_up(server, socket):
     await until(lambda: len(server.services.sessions) < before)
 
 
+@on_both_socket_paths
 async def test_sockets_from_one_address(limited):
     server = await limited(max_sockets_per_address=2)
     race = await server.lobby(await server.guests(1))
@@ -24,6 +26,7 @@ async def test_sockets_from_one_address(limited):
     await server.socket(race)
 
 
+@on_both_socket_paths
 async def test_sockets_of_one_player(limited):
     server = await limited(max_sockets_per_player=2)
     host, fan = await server.guests(2)
@@ -37,6 +40,7 @@ async def test_sockets_of_one_player(limited):
     await server.socket(race, fan)
 
 
+@on_both_socket_paths
 async def test_spectators_cannot_crowd_a_player_out_of_their_race(limited):
     server = await limited(max_sockets_per_race=2)
     (player,) = await server.guests(1)
@@ -49,6 +53,7 @@ async def test_spectators_cannot_crowd_a_player_out_of_their_race(limited):
     await first.hello()
 
 
+@on_both_socket_paths
 async def test_sockets_of_the_whole_process(limited):
     server = await limited(max_sockets=1)
     race = await server.lobby(await server.guests(1))
@@ -58,6 +63,7 @@ async def test_sockets_of_the_whole_process(limited):
     await server.socket(race)
 
 
+@on_both_socket_paths
 async def test_a_socket_that_never_says_hello_is_closed_whatever_else_it_says(sqlite_server):
     server = sqlite_server
     race = await server.lobby(await server.guests(1))

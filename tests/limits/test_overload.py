@@ -4,6 +4,7 @@ import asyncio
 import socket as sockets
 
 from tests.support.limits import refusal_of, turned_away, until
+from tests.support.server import on_both_socket_paths
 
 NEW_RACE = {"variant": "thieves-rush"}
 
@@ -77,6 +78,7 @@ async def test_a_full_writers_queue_rejects_moves_until_it_has_room(limited, sta
     await late.play(["d"])
 
 
+@on_both_socket_paths
 async def test_too_many_unanswered_moves_close_the_socket_and_lose_none(limited, stalled_disk):
     server = await limited(max_unanswered=5)
     (player,) = await server.guests(1)

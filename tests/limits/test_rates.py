@@ -12,7 +12,7 @@ from rushdeck.infra.runtime.limits import UNLIMITED, Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.protocol import Refusal
 from tests.support.limits import coming_from, refusal_of, turned_away
-from tests.support.server import ManualClock
+from tests.support.server import ManualClock, on_both_socket_paths
 
 
 async def list_variants(server, address):
@@ -51,6 +51,7 @@ async def test_health_checks_are_never_limited(limited):
         assert (await server.http.get(path)).is_success
 
 
+@on_both_socket_paths
 async def test_opening_a_socket_counts_as_a_request(limited):
     server = await limited(request_burst=3)
     race = await server.lobby(await server.guests(1))
@@ -67,6 +68,7 @@ async def test_sign_ups_are_told_how_long_to_wait_and_that_is_enough(limited):
     await server.sign_up("Ada")
 
 
+@on_both_socket_paths
 async def test_moves_over_the_rate_are_rejected_and_can_be_sent_again(limited):
     server = await limited(message_burst=QUERY_COST + 2, messages_per_s=2)
     (player,) = await server.guests(1)
@@ -88,7 +90,16 @@ FLOODS = {
 }
 
 
-@pytest.mark.parametrize("flood", FLOODS)
+@pytest.mark.parametrize(
+    ("flood", "socket_path"),
+    # ASGI does not show an application pongs.
+    [
+        (flood, path)
+        for flood in FLOODS
+        for path in ("own", "asgi")
+        if (flood, path) != ("pongs", "asgi")
+    ],
+)
 async def test_a_socket_that_keeps_going_over_the_rate_is_closed(limited, flood):
     server = await limited(message_burst=10)
     (player,) = await server.guests(1)
@@ -99,6 +110,7 @@ async def test_a_socket_that_keeps_going_over_the_rate_is_closed(limited, flood)
     assert await turned_away(socket) == ("rate_limited", 4429)
 
 
+@on_both_socket_paths
 async def test_a_flooder_gets_no_fresh_burst_by_coming_back_until_it_is_forgotten(limited):
     server = await limited(message_burst=50)
     race = await server.lobby(await server.guests(1))

@@ -7,6 +7,7 @@ import pytest
 
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.limits import refusal_of
+from tests.support.server import on_both_socket_paths
 
 DEFAULTS = Limits()
 
@@ -47,6 +48,7 @@ async def test_a_body_that_never_ends_is_too_slow(limited):
     assert b'"too_slow"' in answer
 
 
+@on_both_socket_paths
 @pytest.mark.parametrize("sent", [str, lambda text: [text[:2000], text[2000:]]])
 async def test_a_message_over_the_limit_closes_its_socket(sqlite_server, sent):
     race = await sqlite_server.race(await sqlite_server.guests(1))
@@ -68,6 +70,7 @@ async def test_a_body_nested_too_deep_is_a_bad_request(sqlite_server):
     assert (await sign_up(DEFAULTS.max_nesting)).status_code == 201
 
 
+@on_both_socket_paths
 async def test_a_message_nested_too_deep_is_refused_and_the_socket_stays_open(sqlite_server):
     race = await sqlite_server.race(await sqlite_server.guests(1))
     socket = await sqlite_server.connect(race)

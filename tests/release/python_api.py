@@ -11,7 +11,14 @@ from collections.abc import AsyncIterator
 from importlib import import_module
 from inspect import Parameter
 
-PUBLIC_MODULES = ("rushdeck.client", "rushdeck.protocol", "rushdeck.rules", "rushdeck.bots")
+PUBLIC_MODULES = (
+    "rushdeck.client",
+    "rushdeck.protocol",
+    "rushdeck.rules",
+    "rushdeck.bots",
+    "rushdeck.app",
+    "rushdeck.testing",
+)
 
 _SPECIAL_METHODS = {
     *("__aenter__", "__aexit__", "__aiter__", "__anext__", "__await__", "__call__"),

@@ -26,7 +26,7 @@ class ServerProcess(Api):
         self.port = free_port()
         super().__init__(f"http://127.0.0.1:{self.port}")
         self._arguments = ("--port", str(self.port), "--database-url", database_url, *arguments)
-        self._program = program
+        self._command = (*program, "serve", *self._arguments)
         self._env = clean_environment(**{"RUSHDECK_POOL_SIZE": "0", **(env or {})})
         self._output = tempfile.TemporaryFile("a+")  # noqa: SIM115 - closed in aclose
         self.process = None
@@ -39,9 +39,7 @@ class ServerProcess(Api):
 
     async def start(self):
         self.process = await asyncio.create_subprocess_exec(
-            *self._program,
-            "serve",
-            *self._arguments,
+            *self._command,
             stdout=self._output,
             stderr=self._output,
             env=self._env,

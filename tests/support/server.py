@@ -5,9 +5,11 @@ import contextlib
 import socket
 from datetime import UTC, datetime
 
+import pytest
+import uvicorn
 from sqlalchemy import update
 
-from rushdeck.app.asgi import create_server
+from rushdeck.app.asgi import app_for_any_server, create_server
 from rushdeck.app.wiring import Services
 from rushdeck.features.races.store.due import due_to_start
 from rushdeck.features.races.tables import heartbeat
@@ -18,6 +20,9 @@ from rushdeck.infra.transport.uvicorn.server import HttpSettings
 from tests.support.api import Api
 
 START = datetime(2026, 3, 10, 12, tzinfo=UTC)
+
+on_both_socket_paths = pytest.mark.parametrize("socket_path", ["own", "asgi"])
+"""Runs a test under `rushdeck serve`'s socket class, and again over standard ASGI."""
 
 
 class ManualClock(Clock):
@@ -79,14 +84,23 @@ def _set_heartbeat(conn, reading):
     conn.execute(update(heartbeat).values(beat_at=reading.now, clock_shift_ms=reading.shift_ms))
 
 
+def _plain_uvicorn(services, settings):
+    app = app_for_any_server(services, settings.origins)
+    # Without compression, a stalled reader's buffers fill as fast as under our own class.
+    return uvicorn.Server(
+        uvicorn.Config(app, lifespan="off", log_config=None, ws_per_message_deflate=False)
+    )
+
+
 @contextlib.asynccontextmanager
 async def running_server(
-    database_url, *, port=0, settings=None, clock=None, pool_size=0, **options
+    database_url, *, port=0, settings=None, clock=None, pool_size=0, socket_path="own", **options
 ):
-    """`options` are the service's."""
+    """`options` are the service's. With the `socket_path` "asgi", uvicorn is as it comes."""
     async with contextlib.aclosing(await open_database(database_url)) as db:
         services = Services(db, clock=clock or ManualClock(), pool_size=pool_size, **options)
-        server = create_server(services, settings or HttpSettings())
+        make_server = {"own": create_server, "asgi": _plain_uvicorn}[socket_path]
+        server = make_server(services, settings or HttpSettings())
         server.capture_signals = contextlib.nullcontext
         listener = socket.create_server(("127.0.0.1", port), backlog=2048)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

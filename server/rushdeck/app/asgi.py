@@ -21,6 +21,7 @@ from rushdeck.features.inbox import routes as inbox
 from rushdeck.features.live.routes import socket
 from rushdeck.infra.transport.origins import Origins
 from rushdeck.infra.transport.pacing import Pacing
+from rushdeck.infra.transport.request_log import RequestLog
 from rushdeck.infra.transport.responses import refusal_response
 from rushdeck.infra.transport.routing import Operation
 from rushdeck.infra.transport.uvicorn.server import HttpSettings, Server
@@ -34,10 +35,14 @@ def create_server(services: Services, settings: HttpSettings) -> Server:
         log.info("Shutting down.", extra={"sockets": len(services.sessions)})
         await services.drain()
 
-    return Server(Pacing(create_app(services, settings.origins)), settings, services.limits, drain)
+    return Server(Pacing(_routed(services, settings.origins)), settings, services.limits, drain)
 
 
-def create_app(services: Services, origins: Origins) -> ASGIApp:
+def app_for_any_server(services: Services, origins: Origins) -> ASGIApp:
+    return RequestLog(Pacing(_routed(services, origins)), answers_when_cancelled=False)
+
+
+def _routed(services: Services, origins: Origins) -> ASGIApp:
     sockets = socket.SocketEndpoint(services.race_sessions, origins)
     inboxes = inbox.InboxEndpoint(services.inbox_sessions, origins)
     app = Starlette(
@@ -78,7 +83,8 @@ async def _no_such_route(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException) and error.status_code == 405:
         message = f"This route does not take {request.method}."
         return refusal_response(Refusal(ErrorCode.METHOD_NOT_ALLOWED, message), error.headers)
-    return refusal_response(Refusal(ErrorCode.NOT_FOUND, "There is nothing here. See /docs."))
+    message = f"There is nothing here. See {request.scope.get('root_path', '')}/docs."
+    return refusal_response(Refusal(ErrorCode.NOT_FOUND, message))
 
 
 async def _fault(request: Request, error: Exception) -> Response:

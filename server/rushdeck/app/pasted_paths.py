@@ -29,6 +29,8 @@ def second_try(router: Router) -> ASGIApp:
         else:
             # A page's links are relative, so the browser must be at its true address.
             top = "../" * (typed.count("/") - 1) or "./"
+            if not typed:  # The prefix without its slash, from a server that does not strip it.
+                top = f"./{quote(root.rpartition('/')[2])}/"
             await RedirectResponse(top + quote(path[1:], safe="/#?=&"))(scope, receive, send)
 
     return app

@@ -80,6 +80,7 @@ class Services:
         clock: Clock | None = None,
         random: Random | None = None,
         pool_size: int = DEFAULT_POOL_SIZE,
+        chosen_seed: str | None = None,
         end_steps: EndSteps = END_STEPS,
         site: Site | None = None,
     ) -> None:
@@ -120,7 +121,7 @@ class Services:
             connections=connections,
         )
 
-        self.pool = PoolFiller(db, random, scheduler, cpu_worker, pool_size)
+        self.pool = PoolFiller(db, random, scheduler, cpu_worker, pool_size, chosen_seed)
         self.clubs = Clubs(db, clock, random, limits)
         self.leaderboards = Leaderboards(db, clock)
         logs = EncodedLogs(db)
@@ -130,7 +131,9 @@ class Services:
         self.opponents = Opponents(db, clock, scheduler, cpu_worker, races, self.seats, self.writer)
         self.hints = Hints(db, cpu_worker, races, self.seats)
         self.invitations = Invitations(db, clock, limits, editor, races)
-        self.custom_races = CustomRaces(db, clock, random, limits, editor, races, self.invitations)
+        self.custom_races = CustomRaces(
+            db, clock, random, limits, editor, races, self.invitations, chosen_seed
+        )
         self.daily_unsealer = DailyUnsealer(db, clock, scheduler)
         self.dailies = Dailies(db, clock, random, scheduler, editor, self.pool, self.exports)
         self.matchmaking = Matchmaking(db, clock, random, scheduler, editor, self.pool, connections)

@@ -5,9 +5,10 @@ from rushdeck.features.races.store.changes import last_change, read_changes
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.limits import turned_away
 from tests.support.presence import act, arrive, inbox_of, told
-from tests.support.server import running_server
+from tests.support.server import on_both_socket_paths, running_server
 
 
+@on_both_socket_paths
 async def test_an_invitation_is_in_the_inbox_with_all_that_a_notice_needs(server):
     ada, bo, cy = await server.guests(3)
     socket = await server.inbox(bo)
@@ -53,6 +54,7 @@ async def test_an_invitation_is_in_the_inbox_with_all_that_a_notice_needs(server
     assert await told(socket, lambda _: True) == []
 
 
+@on_both_socket_paths
 async def test_a_player_who_got_ready_and_went_elsewhere_is_told_of_the_start(sqlite_server):
     server = sqlite_server
     ada, bo = await server.guests(2)
@@ -108,6 +110,7 @@ async def test_no_timer_reads_or_writes_anything_for_an_idle_inboxs_player(sqlit
     assert [values for values in parameters if ada.id in values or race["id"] in values] == []
 
 
+@on_both_socket_paths
 async def test_the_socket_needs_a_token_that_keeps_working(sqlite_server):
     server = sqlite_server
     for hello in ({}, {"token": "rd_wrong"}):
@@ -123,6 +126,7 @@ async def test_the_socket_needs_a_token_that_keeps_working(sqlite_server):
     assert len(server.services.inbox_feed) == 0
 
 
+@on_both_socket_paths
 async def test_a_socket_that_changes_its_player_gets_only_the_new_ones_inbox(sqlite_server):
     server = sqlite_server
     ada, bo = await server.guests(2)
@@ -135,6 +139,7 @@ async def test_a_socket_that_changes_its_player_gets_only_the_new_ones_inbox(sql
     assert [entry["race_id"] for entry in await told(socket, lambda _: True)] == [race["id"]]
 
 
+@on_both_socket_paths
 async def test_the_socket_has_the_limits_of_any_other(sqlite_url, start_server):
     server = await start_server(
         sqlite_url, limits=Limits(max_sockets_per_player=1, message_burst=20)

@@ -3,7 +3,10 @@ import asyncio
 import pytest
 
 from rushdeck.infra.runtime.limits import Limits
+from tests.support.server import on_both_socket_paths
 from tests.support.vectors import line_ending_in
+
+pytestmark = on_both_socket_paths
 
 SEED, LINE = line_ending_in("won")
 

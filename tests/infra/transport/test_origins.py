@@ -2,6 +2,7 @@ import pytest
 
 from rushdeck.infra.transport.origins import Origins, parse_origins
 from rushdeck.infra.transport.uvicorn.server import HttpSettings
+from tests.support.server import on_both_socket_paths
 
 FRIEND, OTHER = "https://friend.example", "https://other.example"
 ALLOWED = "Access-Control-Allow-Origin"
@@ -16,6 +17,7 @@ async def preflight(server, origin):
     return (await server.request("OPTIONS", "/races", headers=headers)).headers
 
 
+@on_both_socket_paths
 async def test_by_default_a_page_on_any_origin_can_play_with_a_token(sqlite_server):
     server, ada = sqlite_server, await sqlite_server.sign_up()
     allowed = await preflight(server, OTHER)
@@ -28,6 +30,7 @@ async def test_by_default_a_page_on_any_origin_can_play_with_a_token(sqlite_serv
     assert (await socket.move(1, "d"))["type"] == "ack"
 
 
+@on_both_socket_paths
 async def test_an_operator_can_name_the_origins(sqlite_url, start_server):
     server = await start_server(sqlite_url, settings=HttpSettings(Origins((FRIEND,), (FRIEND,))))
     race = await server.race([await server.sign_up()])

@@ -4,6 +4,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from rushdeck.infra.runtime.limits import Limits
+from tests.support.server import on_both_socket_paths
 
 
 def framed(payload, opcode=Opcode.TEXT):
@@ -14,6 +15,7 @@ def draw(n):
     return framed(json.dumps({"type": "move", "n": n, "move": "d"}).encode())
 
 
+@on_both_socket_paths
 async def test_moves_keep_their_order_across_split_frames_and_pings(sqlite_server):
     ada = await sqlite_server.sign_up()
     socket = await sqlite_server.socket(await sqlite_server.race([ada]), ada)
@@ -48,6 +50,7 @@ async def test_text_that_is_not_utf_8_closes_the_socket_and_nothing_after_it_cou
     assert (await sqlite_server.socket(race, ada)).state["n"] == 0
 
 
+@on_both_socket_paths
 async def test_a_character_may_be_split_between_fragments(sqlite_server):
     socket = await sqlite_server.connect(await sqlite_server.race(await sqlite_server.guests(1)))
     await socket.raw.send([b'{"type": "hello", "note": "\xc3', b'\xa9"}'], text=True)

@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 DATABASE_TIMEOUT_S = 3
 SAMPLE_EVERY_S = 0.25
+OWN_METRICS = ("rushdeck_", "process_", "python_")
+"""A site that mounts Rushdeck shares its registry, and did not ask us to publish the rest."""
 
 
 class Monitor:
@@ -99,9 +101,10 @@ class _Report(Collector):
         if metrics.shared:
             metrics.shared.restore()
             folder = str(metrics.shared.folder)
-            yield from MultiProcessCollector(None, folder).collect()  # type: ignore[no-untyped-call]
+            found = MultiProcessCollector(None, folder).collect()  # type: ignore[no-untyped-call]
         else:
-            yield from REGISTRY.collect()
+            found = REGISTRY.collect()
+        yield from (metric for metric in found if metric.name.startswith(OWN_METRICS))
         counts = self._counts
         yield GaugeMetricFamily("rushdeck_database_up", "1 if the database answered.", bool(counts))
         if counts:

@@ -92,7 +92,10 @@ def _server(protocol: str, root_path: str) -> Json:
         "protocol": protocol,
         "variables": {
             "host": {"default": "127.0.0.1:8000"},
-            "prefix": {"default": root_path, "description": "The path that a proxy adds."},
+            "prefix": {
+                "default": root_path,
+                "description": "The path that a proxy or a site adds.",
+            },
         },
     }
 

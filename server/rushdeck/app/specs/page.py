@@ -31,12 +31,14 @@ def docs_page(openapi: Json, asyncapi: Json) -> str:
     body = "".join(
         f'<h2 id="{_anchor(title)}">{escape(title)}</h2>{html}' for title, html in sections.items()
     )
+    root = openapi["servers"][0]["url"]
+    prefix = "" if root == "/" else f"<p>On this server, every path is under {_code(root)}.</p>"
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Rushdeck API</title><link rel="icon" href="data:,"><style>{_STYLE}</style></head>
 <body><nav aria-label="Sections">{links}</nav>
-<main><h1>Rushdeck API</h1>{_prose(openapi["info"]["description"])}
+<main><h1>Rushdeck API</h1>{_prose(openapi["info"]["description"])}{prefix}
 <p>For tools: <a href="openapi.json">OpenAPI 3.1</a> and <a href="asyncapi.json">AsyncAPI 3</a>.
 For people: <a href="./">the game</a>.</p>
 {body}</main></body></html>"""

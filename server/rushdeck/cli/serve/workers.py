@@ -17,7 +17,7 @@ from prometheus_client.multiprocess import mark_process_dead
 
 from rushdeck.cli.database import run
 from rushdeck.cli.serve.logs import logging_to_stderr
-from rushdeck.cli.serve.process import STOP_SIGNALS, Settings, serve_until_stopped, stop
+from rushdeck.cli.serve.process import STOP_SIGNALS, ProcessSettings, serve_until_stopped, stop
 from rushdeck.infra.runtime.shared_metrics import FOLDER_VARIABLE
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ _fresh = multiprocessing.get_context("spawn")  # A fork would share the parent's
 
 
 class _Worker:
-    def __init__(self, listener: socket.socket, settings: Settings) -> None:
+    def __init__(self, listener: socket.socket, settings: ProcessSettings) -> None:
         self._reports, theirs = _fresh.Pipe(duplex=False)
         self.process = _fresh.Process(target=_work, args=(listener, settings, theirs.send))
         # Ctrl-C reaches the whole group, and would get a traceback from a worker still importing.
@@ -64,7 +64,7 @@ class _Worker:
 
 
 class Supervisor:
-    def __init__(self, listener: socket.socket, settings: Settings) -> None:
+    def __init__(self, listener: socket.socket, settings: ProcessSettings) -> None:
         self._listener, self._settings = listener, settings
         self._workers: list[_Worker] = []
         self._is_stopping = False
@@ -120,7 +120,9 @@ class Supervisor:
             worker.end(by)
 
 
-def _work(listener: socket.socket, settings: Settings, report: Callable[[str], None]) -> None:
+def _work(
+    listener: socket.socket, settings: ProcessSettings, report: Callable[[str], None]
+) -> None:
     listener.set_inheritable(False)
     threading.Thread(target=_stop_if_orphaned, daemon=True).start()
     with logging_to_stderr(settings.log_format, settings.log_level):

@@ -38,10 +38,11 @@ class CustomRaces:
         editor: RaceEditor,
         races: Races,
         invitations: Invitations,
+        chosen_seed: str | None = None,
     ) -> None:
         self._db, self._clock, self._random = db, clock, random
         self._editor, self._races = editor, races
-        self._invitations = invitations
+        self._invitations, self._chosen_seed = invitations, chosen_seed
         self._allowance = Allowance(
             {"waiting": limits.max_lobbies_per_player, "running": limits.max_races_per_player},
             seats=limits.max_seats_per_player,
@@ -57,7 +58,7 @@ class CustomRaces:
         draft = Race(
             id=new_id(self._random),
             variant=variant_id(wanted.variant),
-            seed=new_seed(self._random),
+            seed=self._chosen_seed or new_seed(self._random),
             custom_seed=_chooses_its_deal(wanted),
             day=wanted.day,
             capacity=wanted.seats,
@@ -83,7 +84,7 @@ class CustomRaces:
         self, budget: Budget, race_id: str, host: Player
     ) -> tuple[protocol.Race, bool]:
         """The race that follows, and whether this call made it."""
-        fresh = new_id(self._random), new_seed(self._random)
+        fresh = new_id(self._random), self._chosen_seed or new_seed(self._random)
         played = await self._db.read_quick(load_race, race_id)
         if bots := sum(seat.kind == "bot" for seat in played.seats):
             self._races.pay_for_bots(budget, fresh[0], bots)

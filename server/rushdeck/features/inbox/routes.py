@@ -31,4 +31,6 @@ class InboxEndpoint:
 
     async def serve(self, websocket: WebSocket) -> None:
         sessions = self._sessions
-        serve_socket(websocket, sessions.limits, sessions.admission, self._origins, sessions.open)
+        await serve_socket(
+            websocket, sessions.limits, sessions.admission, self._origins, sessions.open
+        )

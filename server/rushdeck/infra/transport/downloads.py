@@ -1,5 +1,6 @@
 """Streamed answers. One that fails midway breaks its connection, so it never looks whole."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
@@ -7,7 +8,7 @@ from typing import Generic, TypeVar
 
 from starlette.datastructures import Headers
 from starlette.responses import StreamingResponse
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from rushdeck.infra.transport.responses import error_body, refusal_response
 from rushdeck.protocol import Refusal
@@ -15,8 +16,13 @@ from rushdeck.protocol import Refusal
 NDJSON = "application/x-ndjson"
 CSV = "text/csv"
 TEXT = "text/plain"
+STALLED_READER_S = 60
 
 T = TypeVar("T")
+
+
+class _Stalled(Exception):
+    """The client has stopped reading."""
 
 
 class Download(StreamingResponse):
@@ -28,11 +34,22 @@ class Download(StreamingResponse):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["method"] == "HEAD":
             self.body_iterator = _nothing()
+
+        async def send_in_time(message: Message) -> None:
+            """Our own server drops a stalled reader, but under others it would keep its slot."""
+            try:
+                async with asyncio.timeout(STALLED_READER_S):
+                    await send(message)
+            except TimeoutError:
+                raise _Stalled from None
+
         try:
             async with self.slot():
-                await super().__call__(scope, receive, send)
+                await super().__call__(scope, receive, send_in_time)
         except Refusal as refusal:
             await refusal_response(refusal)(scope, receive, send)
+        except _Stalled:
+            return  # The server closes a connection whose answer is left unfinished.
 
     async def stream_response(self, send: Send) -> None:
         try:

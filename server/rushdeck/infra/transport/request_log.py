@@ -23,8 +23,9 @@ _ROUTINE = ("/moves", "/healthz", "/readyz", "/metrics", "/{name:path}")
 
 
 class RequestLog:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, *, answers_when_cancelled: bool = True) -> None:
+        """Only our own server wants that. Another host must get its cancellation back."""
+        self._app, self._answers_when_cancelled = app, answers_when_cancelled
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         began, request_id = time.perf_counter(), _request_id(scope)
@@ -41,6 +42,8 @@ class RequestLog:
         try:
             await self._app(scope, receive, send_with_id)
         except asyncio.CancelledError:  # Shutdown timed out. Nothing above us would answer.
+            if not self._answers_when_cancelled:
+                raise
             if not status:
                 refusal = Refusal(ErrorCode.UNAVAILABLE, "The server is shutting down.")
                 await refusal_response(refusal)(scope, receive, send_with_id)

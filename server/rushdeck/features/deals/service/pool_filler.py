@@ -13,6 +13,7 @@ from rushdeck.infra.common.identifiers import new_seed
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime.cpu_worker.parent import CpuWorker, CpuWorkerUnavailable
 from rushdeck.infra.runtime.scheduler import Scheduler
+from rushdeck.protocol import ErrorCode, Refusal
 from rushdeck.rules import VARIANTS
 
 DEFAULT_POOL_SIZE = 60
@@ -26,10 +27,17 @@ class PoolFiller:
     """Every process refills it. Those that finish a deal together may overfill it by one each."""
 
     def __init__(
-        self, db: Database, random: Random, scheduler: Scheduler, cpu_worker: CpuWorker, size: int
+        self,
+        db: Database,
+        random: Random,
+        scheduler: Scheduler,
+        cpu_worker: CpuWorker,
+        size: int,
+        chosen_seed: str | None = None,
     ) -> None:
+        """`chosen_seed` is for `rushdeck.testing`, and replaces every deal that is asked for."""
         self._db, self._random, self._scheduler = db, random, scheduler
-        self._cpu_worker = cpu_worker
+        self._cpu_worker, self._chosen_seed = cpu_worker, chosen_seed
         self.size = size
         self._filling: asyncio.Task[None] | None = None
         if size:
@@ -41,12 +49,20 @@ class PoolFiller:
 
     async def prove(self, variant: str, client: str = "") -> Deal:
         """A new deal that the pool never sees. `client` is the address that waits for it."""
+        if self._chosen_seed:
+            return await self._prove_chosen(variant, self._chosen_seed)
         for _ in range(MAX_RESERVE_CALLS):
             if deal := await self._cpu_worker.call(
                 prove_one, variant, self._seeds(), client=client
             ):
                 return deal
         raise CpuWorkerUnavailable
+
+    async def _prove_chosen(self, variant: str, seed: str) -> Deal:
+        if deal := await self._cpu_worker.call(prove_one, variant, [seed]):
+            return deal
+        message = f"This needs a proven deal, and the solver found no win for the seed {seed!r}."
+        raise Refusal(ErrorCode.BAD_SEED, message)
 
     async def _begin_filling(self) -> None:
         if self._filling is None or self._filling.done():

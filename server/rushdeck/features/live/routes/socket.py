@@ -11,6 +11,7 @@ from rushdeck.features.live.service.wire import Wire, refuse_and_close
 from rushdeck.infra.common.identifiers import tidy_id
 from rushdeck.infra.runtime.admission import Admission
 from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.transport.asgi_wire import AsgiWire
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_json
 from rushdeck.infra.transport.origins import Origins
@@ -46,14 +47,17 @@ class SocketEndpoint:
 
         def open_session(wire: Wire, address: str) -> Conversation:
             if "race_id" not in websocket.path_params:
-                message = f"The only WebSockets are {PATH} and {PREFIX}/me/ws."
+                root = websocket.scope.get("root_path", "")
+                message = f"The only WebSockets are {root}{PATH} and {root}{PREFIX}/me/ws."
                 raise Refusal(ErrorCode.NOT_FOUND, message)
             return sessions.open(wire, tidy_id(websocket.path_params["race_id"]), address)
 
-        serve_socket(websocket, sessions.limits, sessions.admission, self._origins, open_session)
+        await serve_socket(
+            websocket, sessions.limits, sessions.admission, self._origins, open_session
+        )
 
 
-def serve_socket(
+async def serve_socket(
     websocket: WebSocket,
     limits: Limits,
     admission: Admission,
@@ -61,18 +65,26 @@ def serve_socket(
     open_session: Callable[[Wire, str], Conversation],
 ) -> None:
     """`open_session` also gets the client's address."""
-    wire: SocketWire = websocket.scope["extensions"][EXTENSION]
     address = address_of(websocket)
-    wire.accept(admission.outboxes.of(address))  # Even to refuse: only so can a browser see why.
-    try:
-        admission.requests.spend(address)
-        if not origins.allow_socket(websocket.headers):
-            raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
-        session = open_session(wire, address)
-    except Refusal as refusal:
-        refuse_and_close(wire, refusal)
+
+    def on_open(wire: SocketWire | AsgiWire) -> None:
+        try:
+            admission.requests.spend(address)
+            if not origins.allow_socket(websocket.headers):
+                raise Refusal(ErrorCode.FORBIDDEN, "Pages from this origin may not connect.")
+            session = open_session(wire, address)
+        except Refusal as refusal:
+            refuse_and_close(wire, refusal)
+        else:
+            wire.listen(FrameDecoder(session, limits.max_nesting))
+
+    # A socket is accepted even to be refused: only so can a browser see why.
+    outboxes = admission.outboxes.of(address)
+    if own_wire := (websocket.scope.get("extensions") or {}).get(EXTENSION):
+        own_wire.accept(outboxes)
+        on_open(own_wire)
     else:
-        wire.listen(FrameDecoder(session, limits.max_nesting))
+        await AsgiWire(websocket, outboxes, limits.max_frame_bytes).serve(on_open)
 
 
 class FrameDecoder:

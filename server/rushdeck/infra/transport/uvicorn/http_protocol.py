@@ -20,6 +20,7 @@ from uvicorn.protocols.http.httptools_impl import (
 )
 
 from rushdeck.infra.runtime import metrics
+from rushdeck.infra.transport.downloads import STALLED_READER_S
 from rushdeck.infra.transport.responses import refusal_response
 from rushdeck.infra.transport.uvicorn.connection_limit import ConnectionLimit, Release, uncounted
 from rushdeck.infra.transport.uvicorn.handshake import answer_handshake
@@ -28,7 +29,6 @@ from rushdeck.protocol import ErrorCode, Refusal
 
 MAX_HEAD_BYTES = 32_768
 MAX_PIPELINED = 100
-STALLED_READER_S = 60
 LINGER_S = 1
 
 _MALFORMED = Refusal(ErrorCode.BAD_REQUEST, "This is not a well-formed HTTP request.")

@@ -7,7 +7,7 @@ directly. The transport's buffer is the outbox, so an idle socket costs no task 
 
 import asyncio
 from collections.abc import Callable, MutableMapping
-from typing import Any, Protocol
+from typing import Any
 from urllib.parse import unquote
 
 from uvicorn.config import Config
@@ -18,31 +18,19 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from rushdeck.infra.runtime.outboxes import AddressOutboxes
+from rushdeck.infra.transport.socket_listener import (
+    BYTES_PER_CHUNK,
+    CLOSE_TIMEOUT_S,
+    OVER_RATE_PAUSE_S,
+    Listener,
+)
 from rushdeck.infra.transport.uvicorn.handshake import QUIET
 from rushdeck.protocol import CloseCode
 
 EXTENSION = "rushdeck.wire"
 PING_EVERY_S = 20
 """A socket that is silent for one such period is pinged, and after another it is dropped."""
-CLOSE_TIMEOUT_S = 10
-BYTES_PER_CHUNK = 1024
-"""Input parsed before yielding, so that a flood of tiny frames cannot block the event loop."""
-OVER_RATE_PAUSE_S = 0.1
-"""Between the chunks of a socket that is over its rate, since refusals cost CPU too."""
 MAX_CHUNKS_AFTER_CLOSE = 16
-
-
-class Listener(Protocol):
-    def is_over_rate(self) -> bool: ...
-
-    def on_text(self, data: bytes) -> None: ...
-
-    def on_binary(self) -> None: ...
-
-    def on_other_frame(self) -> None:
-        """A ping, a pong or a part of a message: it needs no action, but counts toward the rate."""
-
-    def on_close(self) -> None: ...
 
 
 class SocketWire(asyncio.Protocol):
