@@ -6,6 +6,9 @@ revocation or the ban can be the reason for a refusal.
 
 The callers in `TREATED_AS` must get what another column does, unless the row ends with a dict that
 says otherwise. The organiser runs a tournament of their own. A scene's tournament is the owner's.
+
+The reader holds a read-only token of the owner's. It gets what the owner does on the routes and
+messages in `READABLE`, and is forbidden any other that reads a token.
 """
 
 import json
@@ -20,11 +23,11 @@ from rushdeck.app.schema import SCHEMA
 from rushdeck.features.players.tables import players
 from rushdeck.protocol import ClientMessage
 from tests.support.limits import turned_away
-from tests.support.scenes import BODIES, QUERIES, Scene
+from tests.support.scenes import BODIES, QUERIES, Scene, read_token, service_key
 
 COLUMNS = ("nobody", "revoked", "banned", "stranger", "rival", "owner")
-TREATED_AS = {"organiser": "stranger"}
-ROLES = (*COLUMNS[:4], *TREATED_AS, *COLUMNS[4:])
+TREATED_AS = {"organiser": "stranger", "service key": "revoked"}
+ROLES = (*COLUMNS[:4], *TREATED_AS, "reader", *COLUMNS[4:])
 """In the order of asking."""
 
 OK = "ok"
@@ -95,14 +98,15 @@ ROUTES = [
     ("create_sign_in_code", "empty", *NO_TOKEN, OK, OK, OK),
     ("create_recovery_code", "empty", *NO_TOKEN, OK, OK, OK),
     ("create_recovery_code", "password", *NO_TOKEN, OK, OK, "wrong_password"),
-    ("sign_in_external_user", "empty", *("unauthorized",) * 6),
+    ("sign_in_external_user", "empty", *("unauthorized",) * 6, {"service key": OK}),
+    ("create_token", "empty", *NO_TOKEN, OK, OK, SEES),
     ("list_tokens", "devices", *NO_TOKEN, OK, OK, SEES),
     ("revoke_token", "devices", *NO_TOKEN, "not_found", "not_found", OK),
     ("export_account", "devices", *NO_TOKEN, OK, OK, SEES),
     ("export_account", "running", *NO_TOKEN, OK, OK, OK),
     ("create_club", "empty", *NO_TOKEN, OK, OK, OK),
-    ("list_clubs", "club", *NO_TOKEN, OK, OK, SEES),
-    ("get_club", "club", "forbidden", "unauthorized", "banned", "forbidden", OK, SEES),
+    ("list_clubs", "club", *NO_TOKEN, OK, OK, SEES, {"reader": OK}),
+    ("get_club", "club", *MEMBERS_ONLY, OK, SEES, {"reader": OK}),
     ("rename_club", "club", *NO_TOKEN, "forbidden", "forbidden", SEES),
     ("join_club", "club", *NO_TOKEN, "forbidden", OK, SEES),
     ("leave_club", "club", *NO_TOKEN, OK, OK, OK),
@@ -180,19 +184,35 @@ MESSAGES = [
     ("resign", "running", "not_seated", *REFUSED_AT_HELLO, "not_seated", OK, OK),
     ("move", "running", "not_seated", *REFUSED_AT_HELLO, "not_seated", "out_of_sequence", SEES),
 ]
+READABLE = {
+    "hello", "get_race", "get_board", "get_replay", "get_replay_board", "get_inbox", "list_rivals",
+    "list_blocks", "get_account", "list_tokens", "list_clubs", "get_club", "list_members",
+    "get_history", "export_player", "list_dailies", "get_daily", "get_daily_leaderboard",
+    "download_daily_leaderboard", "get_week_leaderboard", "get_month_leaderboard",
+    "get_fastest_wins", "get_rating_leaderboard", "list_tournaments", "get_tournament",
+    "list_entrants", "get_standings", "download_standings", "get_commentary", "export_tournament",
+    "get_league_table",
+}
 # fmt: on
 
 ANSWER_TO = {"hello": "state", "ready": "race", "resign": "race", "move": "ack"}
+TOKENLESS = {operation.name for operation in OPERATIONS if "caller" not in operation.parameters}
 KEPT_BY_THE_SERVER = {"pulse", "deal_pool", "dailies"}
 
 
 def rows(table):
-    return [pytest.param(*row[:2], by_role(*row[2:]), id="-".join(row[:2])) for row in table]
+    return [
+        pytest.param(*row[:2], by_role(row[0], *row[2:]), id="-".join(row[:2])) for row in table
+    ]
 
 
-def by_role(*cells):
+def by_role(name, *cells):
     *cells, exceptions = cells if isinstance(cells[-1], dict) else (*cells, {})
     written = dict(zip(COLUMNS, cells, strict=True))
+    if name in TOKENLESS:
+        written["reader"] = written["revoked"]
+    else:
+        written["reader"] = written["owner"] if name in READABLE else "forbidden"
     return written | {role: written[column] for role, column in TREATED_AS.items()} | exceptions
 
 
@@ -222,7 +242,7 @@ async def test_a_route_answers_each_caller_as_its_row_says(sqlite_server, name, 
             shown(scene, response.text) if response.is_success else response.json()["error"]["code"]
         )
 
-    assert await as_each_role(scene, ask) == expected
+    assert await as_each_role(scene, name, ask) == expected
 
 
 @pytest.mark.parametrize(("name", "setting", "expected"), rows(MESSAGES))
@@ -238,7 +258,7 @@ async def test_a_message_is_answered_as_its_row_says(sqlite_server, name, settin
         answer = await socket.next(ANSWER_TO[name], "rejected", "error")
         return answer.get("code") or shown(scene, json.dumps(answer, separators=(",", ":")))
 
-    assert await as_each_role(scene, ask) == expected
+    assert await as_each_role(scene, name, ask) == expected
 
 
 async def test_revoking_a_token_closes_its_open_socket_and_no_other(sqlite_server):
@@ -265,17 +285,19 @@ def shown(scene, text):
     return SEES if re.search(scene.owners_secret, text) else OK
 
 
-async def as_each_role(scene, ask):
+async def as_each_role(scene, name, ask):
     """A refusal must change nothing at all, and only the owner may change what is the owner's."""
     db, outcomes = scene.server.db, {}
     callers = {"nobody": None, "revoked": await scene.revoked_device(), "banned": scene.owner}
     callers["organiser"] = await scene.new_organiser()
+    callers["reader"] = await read_token(scene.server, scene.owner)
+    callers["service key"] = await service_key(scene.server)
     for role in ROLES:
         await db.write(set_ban, scene.owner.id, 1 if role == "banned" else None)
         before = await db.read(dump)
         outcomes[role] = await ask(callers[role] if role in callers else getattr(scene, role))
         after = await db.read(dump)
-        if outcomes[role] not in (OK, SEES):
+        if outcomes[role] not in (OK, SEES) or (role == "reader" and name in READABLE):
             assert after == before, role
         elif role != "owner":
             assert {row for row in before if row[0] == scene.owner.id} <= after, role

@@ -99,6 +99,8 @@ async def bring_a_user(server):
         assert (await client.sign_in(code=code)).player == made.player
         await client.sign_in(code=await client.recovery_code())
         assert (await client.account()).recovered
+        client.token = await client.create_token(scope="read")
+        assert [token.scope for token in await client.tokens() if token.current] == ["read"]
 
 
 async def run_a_club(ada, bo):

@@ -46,6 +46,11 @@ async def service_key(server, name="forum"):
     return Guest(key.id, key.service, secret)
 
 
+async def read_token(server, player):
+    """As a caller."""
+    return replace(player, token=(await server.post("/me/tokens", player, scope="read"))["token"])
+
+
 class Scene:
     """`owners_secret` is a pattern that an answer matches only if it shows what is the owner's.
 

@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from rushdeck.app.wiring import Services
-from rushdeck.features.players.service.players import Caller, viewer_of
+from rushdeck.features.players.service.players import Caller, payer_of, read_only
 from rushdeck.infra.common.identifiers import tidy_id
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_body, decode_query
@@ -84,9 +84,10 @@ class Endpoint:
         if "service" in wanted:
             given["service"] = await self._external_users.authenticate(_bearer(request) or "")
         if "budget" in wanted:
-            player_id = viewer_of(given.get("caller"))
+            caller = given.get("caller")
+            payer = caller and payer_of(caller.player.id, read_only=caller.read_only)
             given["budget"] = self._admission.budget(
-                address, player_id, request.is_disconnected, in_play=operation.in_play
+                address, payer, request.is_disconnected, in_play=operation.in_play
             )
         if "body" in wanted:
             decoder, body = self._decoders[operation.method], await self._read_body(request)
@@ -101,9 +102,11 @@ class Endpoint:
         if operation.token_only_with and not request.query_params.get(operation.token_only_with):
             return None
         if (token := _bearer(request)) is not None:
-            return await self._players.authenticate(
-                token, is_sign_of_life=operation.is_sign_of_life
-            )
+            is_sign_of_life = operation.is_sign_of_life
+            caller = await self._players.authenticate(token, is_sign_of_life=is_sign_of_life)
+            if caller.read_only and not operation.allows_read_token:
+                raise read_only()
+            return caller
         if operation.token == "required":  # Otherwise it may be meant for a proxy in front of us.
             message = "This needs a token, sent as `Authorization: Bearer <token>`."
             raise Refusal(ErrorCode.UNAUTHORIZED, message)

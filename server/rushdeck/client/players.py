@@ -32,6 +32,8 @@ from rushdeck.protocol import (
     Site,
     TokenInfo,
     TokenList,
+    TokenRequest,
+    TokenScope,
 )
 
 
@@ -102,6 +104,11 @@ class PlayerRoutes(Transport):
 
     async def tokens(self) -> list[TokenInfo]:
         return (await self._get(TokenList, "me", "tokens")).tokens
+
+    async def create_token(self, *, scope: TokenScope = "full", label: str | None = None) -> str:
+        """Another token of the caller's. This client keeps its own."""
+        path, body = ("me", "tokens"), TokenRequest(scope, label)
+        return (await self._send("POST", path, Credentials, body, repeatable=False)).token
 
     async def revoke_token(self, token_id: str) -> None:
         await self._fetch("DELETE", ("me", "tokens", token_id), repeatable=False)

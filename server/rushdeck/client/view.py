@@ -67,7 +67,11 @@ class RaceView:
                 self._update_board(n, board)
             case Moved(events=events):
                 self._advance(events)
-                self.boards.update({e.seat: e.board for e in events if e.board is not None})
+                for event in events:
+                    if event.seat == self.seat:  # Only with a read-only token.
+                        self._update_board(event.n, event.board)
+                    elif event.board is not None:
+                        self.boards[event.seat] = event.board
 
     def _reset(self, state: State) -> None:
         self.race, self.seat, self.n, self.board = state.race, state.seat, state.n, state.board

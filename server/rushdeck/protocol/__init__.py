@@ -12,6 +12,7 @@ from rushdeck.protocol.accounts import (
     SignInCode,
     TokenInfo,
     TokenList,
+    TokenRequest,
 )
 from rushdeck.protocol.analysis import (
     Analysis,
@@ -46,6 +47,7 @@ from rushdeck.protocol.fields import (
     SeatKind,
     SeatStatus,
     Strength,
+    TokenScope,
 )
 from rushdeck.protocol.inbox import Inbox, InboxChanged, InboxMessage, InboxRace, InboxRound
 from rushdeck.protocol.leaderboards import (
@@ -280,6 +282,8 @@ __all__ = [
     "Strike",
     "TokenInfo",
     "TokenList",
+    "TokenRequest",
+    "TokenScope",
     "Tournament",
     "TournamentChange",
     "TournamentPage",

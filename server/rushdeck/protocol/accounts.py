@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from rushdeck.protocol.fields import Inviters
+from rushdeck.protocol.fields import Inviters, TokenScope
 from rushdeck.protocol.players import Name, Player
 
 
@@ -67,6 +67,15 @@ class SignIn(Struct):
     """A sign-in code or a recovery code. Letter case, spaces and dashes do not matter."""
     retry_key: Annotated[str, Meta(min_length=16, max_length=128)] | None = None
     """A random secret. If the answer is lost, the same code and key work again for ten minutes."""
+
+
+class TokenRequest(Struct):
+    """A request for another token of the caller's."""
+
+    scope: TokenScope = "full"
+    """With `read`, it sees what its player sees and can change nothing."""
+    label: str | None = None
+    """Names it in the list of tokens."""
 
 
 class SignInCode(Struct):

@@ -14,6 +14,7 @@ RaceStatus: TypeAlias = Literal["waiting", "running", "finished", "cancelled"]
 SeatKind: TypeAlias = Literal["player", "bot", "ghost"]
 SeatStatus: TypeAlias = Literal["waiting", "playing", "won", "lost", "resigned", "timed_out"]
 
+TokenScope: TypeAlias = Literal["full", "read"]
 Inviters: TypeAlias = Literal["anybody", "rivals"]
 
 SeatCount: TypeAlias = Annotated[int, Meta(ge=1, le=100)]

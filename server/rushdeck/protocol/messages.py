@@ -113,9 +113,9 @@ class Progress(Struct, omit_defaults=True, gc=False):
     status: SeatStatus
     """The seat's status after the event."""
     move: str | None = None
-    """The move. Only in an open race."""
+    """The move. Only in an open race, or for a read-only token's own seat."""
     board: Board | None = None
-    """The position after it. Only in an open race."""
+    """The position after it, whenever there is a `move`."""
 
 
 class Moved(Struct, tag="moved", gc=False):

@@ -2,6 +2,7 @@ import json
 import logging
 import os
 import sys
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -11,7 +12,9 @@ from sqlalchemy.exc import IntegrityError
 
 from rushdeck.cli.serve import logs
 from rushdeck.features.deals.tables import deal_pool
+from rushdeck.features.players.model.secrets import new_code, new_read_token, new_service_key
 from rushdeck.infra.common.identifiers import new_seed, new_token
+from tests.support.scenes import read_token, service_key
 
 FORMATTERS = [logs.JsonFormatter(), logs.TextFormatter()]
 
@@ -49,6 +52,34 @@ def test_secrets_are_masked_in_messages_and_in_exceptions(formatter):
     assert [secret for secret in secrets if secret[-7:] in line] == []
     assert line.count("*** *** *** postgresql://***@host/db") == 2
     assert "RuntimeError: later" in line
+
+
+@pytest.mark.parametrize("make", [new_code, new_read_token, new_service_key])
+def test_codes_and_keys_are_masked(make):
+    line = logs.JsonFormatter().format(record(f"Got {make(Random(1))}."))
+    assert json.loads(line)["message"] == "Got ***."
+
+
+async def test_no_credential_is_logged_in_the_first_place(sqlite_server, caplog):
+    caplog.set_level(logging.DEBUG, "rushdeck")
+    server, key = sqlite_server, await service_key(sqlite_server)
+    made = await server.post("/service/players", key, external_id="7", name="Ada")
+    ada = replace(key, token=made["token"])
+    reader, race = await read_token(server, ada), await server.race([ada])
+    codes = [
+        (await server.post(f"/me/{it}", ada))["code"] for it in ("sign-in-codes", "recovery-code")
+    ]
+    secrets = [key.token, ada.token, reader.token, *codes]
+    for secret in secrets:
+        holder = replace(key, token=secret)
+        await server.request("GET", f"/races/{secret}", holder, params={"code": secret})
+        await server.request("POST", "/tokens", holder, json={"code": secret})
+        socket = await server.connect(race)
+        await socket.send("hello", token=secret)
+        await socket.next("state", "error")
+    logged = str([vars(line) for line in caplog.records if line.name.startswith("rushdeck")])
+    assert "/service/players" in logged
+    assert [secret for secret in secrets if secret in logged] == []
 
 
 async def test_a_row_that_the_database_refused_is_not_quoted(db):

@@ -157,6 +157,7 @@ _BODIES = (
     p.AccountChange(name="Ada L"),
     p.NewPassword("correct horse battery"),
     p.NewRecoveryCode(),
+    p.TokenRequest("read", "Overlay"),
     p.ExternalUser("user-4711", "Ada"),
     p.NewRace(variant=_VARIANT, seats=1, countdown_s=0, seed=_SEED),
     p.NewBot("hard"),

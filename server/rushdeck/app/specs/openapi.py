@@ -165,6 +165,8 @@ def _failures(operation: Operation) -> Json:
     codes = set(operation.errors)
     for part in operation.parameters:
         codes.update(_ERRORS_OF_A_PART.get(part, ()))
+    if "caller" in operation.parameters and not operation.allows_read_token:
+        codes.add(ErrorCode.FORBIDDEN)
     if operation.path_parameters:
         codes.add(ErrorCode.NOT_FOUND)
     if int in operation.path_parameters.values():

@@ -22,7 +22,8 @@ _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "color_message"
 # No call site logs these. This is for a library's message that quotes a value.
 _SECRETS = re.compile(
     r"""
-    rd_[0-9a-f]{8,}             # a token
+    rd_[a-z_]*[0-9a-f]{8,}      # a token or a service key
+    | \b[a-z2-7]{5}(?:-[a-z2-7]{5}){3}\b  # a code
     | [0-9a-f]{32,}             # a seed, or a token's hash
     | \$argon2[\w$=,+/]+        # a password's hash
     | (?<=://)[^/\s]*(?=@)      # the login in a URL

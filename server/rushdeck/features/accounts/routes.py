@@ -18,6 +18,7 @@ from rushdeck.protocol import (
     SignIn,
     SignInCode,
     TokenList,
+    TokenRequest,
 )
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol.own_data import OwnLine
@@ -25,7 +26,7 @@ from rushdeck.protocol.own_data import OwnLine
 routes = Routes("Accounts")
 
 
-@routes.route("GET", "/me", cost=Cost.FLAT)
+@routes.route("GET", "/me", cost=Cost.FLAT, allows_read_token=True)
 async def get_account(accounts: Accounts, caller: Caller) -> Account:
     """Get the caller's account."""
     return await accounts.get(caller)
@@ -103,7 +104,13 @@ async def sign_in_external_user(
     return Reply(credentials, 201 if is_new else 200)
 
 
-@routes.route("GET", "/me/tokens", cost=Cost.FLAT)
+@routes.route("POST", "/me/tokens", cost=Cost.FLAT, statuses=(201,))
+async def create_token(accounts: Accounts, caller: Caller, body: TokenRequest) -> Credentials:
+    """Get another token for the caller, such as a read-only one for an overlay."""
+    return await accounts.new_token(caller, body)
+
+
+@routes.route("GET", "/me/tokens", cost=Cost.FLAT, allows_read_token=True)
 async def list_tokens(accounts: Accounts, caller: Caller) -> TokenList:
     """List the caller's tokens, newest first."""
     return await accounts.tokens(caller)

@@ -1,5 +1,7 @@
 """Clubs and their members."""
 
+from msgspec.structs import replace
+
 from rushdeck.features.clubs.service import Clubs
 from rushdeck.features.players.service.players import Caller, viewer_of
 from rushdeck.infra.runtime.budget import Budget
@@ -28,16 +30,19 @@ async def create_club(clubs: Clubs, caller: Caller, body: NewClub) -> Club:
     return await clubs.create(caller.player.id, body.name)
 
 
-@routes.route("GET", "/me/clubs", cost=Cost.BY_SIZE)
+@routes.route("GET", "/me/clubs", cost=Cost.BY_SIZE, allows_read_token=True)
 async def list_clubs(clubs: Clubs, caller: Caller, budget: Budget) -> ClubList:
     """List the caller's clubs, in the order of joining."""
-    return await clubs.of_player(budget, caller.player.id)
+    listed = await clubs.of_player(budget, caller.player.id)
+    return ClubList([_shown_to(caller, club) for club in listed.clubs])
 
 
-@routes.route("GET", "/clubs/{club_id}", *_ACCESS, E.ENTRY_CLOSED, cost=Cost.FLAT)
+@routes.route(
+    "GET", "/clubs/{club_id}", *_ACCESS, E.ENTRY_CLOSED, cost=Cost.FLAT, allows_read_token=True
+)
 async def get_club(clubs: Clubs, caller: Caller | None, club_id: str, query: ClubQuery) -> Club:
     """Get a club, as a member or with its invite code."""
-    return await clubs.get(club_id, viewer_of(caller), query.invite_code)
+    return _shown_to(caller, await clubs.get(club_id, viewer_of(caller), query.invite_code))
 
 
 @routes.route("PATCH", "/clubs/{club_id}", *_ACCESS, cost=Cost.FLAT)
@@ -67,7 +72,14 @@ async def replace_invite_code(clubs: Clubs, caller: Caller, club_id: str) -> Clu
     return await clubs.replace_code(club_id, caller.player.id)
 
 
-@routes.route("GET", "/clubs/{club_id}/members", *_ACCESS, E.BAD_CURSOR, cost=Cost.BY_SIZE)
+@routes.route(
+    "GET",
+    "/clubs/{club_id}/members",
+    *_ACCESS,
+    E.BAD_CURSOR,
+    cost=Cost.BY_SIZE,
+    allows_read_token=True,
+)
 async def list_members(
     clubs: Clubs, caller: Caller, budget: Budget, club_id: str, query: PageQuery
 ) -> MemberPage:
@@ -92,3 +104,8 @@ async def remove_member(clubs: Clubs, caller: Caller, club_id: str, player_id: s
     The owner removes anybody, and an admin only members. Removing oneself is leaving.
     """
     await clubs.remove(club_id, caller.player.id, player_id)
+
+
+def _shown_to(caller: Caller | None, club: Club) -> Club:
+    """With the invite code, a read-only token's holder could make themselves a member."""
+    return replace(club, invite_code=None) if caller and caller.read_only else club

@@ -16,7 +16,7 @@ SOCKET_PATH = PREFIX + "/me/ws"
 routes = Routes("Inbox")
 
 
-@routes.route("GET", "/me/inbox", cost=Cost.BY_SIZE, is_sign_of_life=False)
+@routes.route("GET", "/me/inbox", cost=Cost.BY_SIZE, is_sign_of_life=False, allows_read_token=True)
 async def get_inbox(inboxes: Inboxes, caller: Caller, budget: Budget) -> Inbox:
     """List the unfinished races that the caller sits in or is invited to.
 

@@ -35,13 +35,13 @@ async def decline(invitations: Invitations, caller: Caller, race_id: str) -> Rac
     return await invitations.decline(race_id, caller.player.id)
 
 
-@routes.route("GET", "/me/rivals", cost=Cost.BY_SIZE)
+@routes.route("GET", "/me/rivals", cost=Cost.BY_SIZE, allows_read_token=True)
 async def list_rivals(invitations: Invitations, caller: Caller, budget: Budget) -> RivalList:
     """List up to 20 people whom the caller has lately finished a race with."""
     return await invitations.rivals(budget, caller.player.id)
 
 
-@routes.route("GET", "/me/blocks", cost=Cost.BY_SIZE)
+@routes.route("GET", "/me/blocks", cost=Cost.BY_SIZE, allows_read_token=True)
 async def list_blocks(invitations: Invitations, caller: Caller, budget: Budget) -> BlockList:
     """List the players whom the caller has blocked."""
     return await invitations.blocks(budget, caller.player.id)

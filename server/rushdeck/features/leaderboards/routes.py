@@ -24,6 +24,7 @@ _PAGING = (E.UNKNOWN_VARIANT, E.BAD_CURSOR, E.NOT_FOUND, E.FORBIDDEN)
     E.BAD_DAY,
     cost=Cost.BY_SIZE,
     token_only_with="club",
+    allows_read_token=True,
 )
 async def get_week_leaderboard(
     leaderboards: Leaderboards,
@@ -44,6 +45,7 @@ async def get_week_leaderboard(
     E.BAD_DAY,
     cost=Cost.BY_SIZE,
     token_only_with="club",
+    allows_read_token=True,
 )
 async def get_month_leaderboard(
     leaderboards: Leaderboards,
@@ -58,7 +60,12 @@ async def get_month_leaderboard(
 
 
 @routes.route(
-    "GET", "/leaderboards/{variant}/fastest", *_PAGING, cost=Cost.BY_SIZE, token_only_with="club"
+    "GET",
+    "/leaderboards/{variant}/fastest",
+    *_PAGING,
+    cost=Cost.BY_SIZE,
+    token_only_with="club",
+    allows_read_token=True,
 )
 async def get_fastest_wins(
     leaderboards: Leaderboards,
@@ -72,7 +79,12 @@ async def get_fastest_wins(
 
 
 @routes.route(
-    "GET", "/leaderboards/{variant}/ratings", *_PAGING, cost=Cost.BY_SIZE, token_only_with="club"
+    "GET",
+    "/leaderboards/{variant}/ratings",
+    *_PAGING,
+    cost=Cost.BY_SIZE,
+    token_only_with="club",
+    allows_read_token=True,
 )
 async def get_rating_leaderboard(
     leaderboards: Leaderboards,

@@ -130,5 +130,6 @@ def take_over_seat(conn: Connection, race_id: str, seat_id: int) -> int:
     return conn.scalar(increment.returning(seats.c.socket_number)) or 0
 
 
-def note_board_sent(conn: Connection, seat_id: int) -> None:
+def note_board_sent(conn: Connection, race_id: str, seat_id: int) -> None:
+    notify(conn, RaceEdited(race_id))  # Read-only sockets may now be sent the board too.
     conn.execute(update(seats).where(seats.c.id == seat_id).values(awaits_board=False))

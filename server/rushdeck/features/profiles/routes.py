@@ -33,7 +33,9 @@ async def get_profile(profiles: Profiles, player_id: str) -> Profile:
     return await profiles.get(player_id)
 
 
-@routes.route("GET", "/players/{player_id}/races", *_PAGING, cost=Cost.BY_SIZE)
+@routes.route(
+    "GET", "/players/{player_id}/races", *_PAGING, cost=Cost.BY_SIZE, allows_read_token=True
+)
 async def get_history(
     profiles: Profiles, caller: Caller | None, budget: Budget, player_id: str, query: HistoryQuery
 ) -> JsonStream[RacePage]:

@@ -24,10 +24,13 @@ async def list_races(races: Races, budget: Budget, query: RaceQuery) -> JsonStre
     return await races.listed(budget, query)
 
 
-@routes.route("GET", "/races/{race_id}", E.NOT_FOUND, cost=Cost.FLAT, in_play=True)
+@routes.route(
+    "GET", "/races/{race_id}", E.NOT_FOUND, cost=Cost.FLAT, in_play=True, allows_read_token=True
+)
 async def get_race(races: Races, caller: Caller | None, race_id: str) -> Race:
     """Get a race with its standings."""
-    return await races.get(race_id, viewer_of(caller))
+    is_read_only = caller is not None and caller.read_only
+    return await races.get(race_id, viewer_of(caller), is_present=not is_read_only)
 
 
 @routes.route("POST", "/races/{race_id}/bots", *_SEATED, *_TAKING_A_SEAT, cost=Cost.BY_SIZE)

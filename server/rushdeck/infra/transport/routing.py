@@ -67,6 +67,8 @@ class Operation:
     """A move is never paced: pacing is there to let moves through."""
     is_sign_of_life: bool
     """Whether a call keeps the caller's place in a match."""
+    allows_read_token: bool
+    """Whether a read-only token is let in. The handler must then change nothing for one."""
     token_only_with: str | None
     """A query parameter without which the token is not read, so a stale one does no harm."""
     parameters: Mapping[str, Any] = field(repr=False)
@@ -121,6 +123,7 @@ class Routes:
         in_play: bool = False,
         is_move: bool = False,
         is_sign_of_life: bool = True,
+        allows_read_token: bool = False,
         token_only_with: str | None = None,
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
@@ -143,6 +146,7 @@ class Routes:
                     in_play=in_play,
                     is_move=is_move,
                     is_sign_of_life=is_sign_of_life,
+                    allows_read_token=allows_read_token,
                     token_only_with=token_only_with,
                     parameters=parameters,
                     answer=None if answer is type(None) else answer,

@@ -19,7 +19,7 @@ from rushdeck.features.players.store.players import (
     banned,
     require_account,
 )
-from rushdeck.features.players.store.tokens import list_tokens, revoke_token
+from rushdeck.features.players.store.tokens import issue_for_bearer, list_tokens, revoke_token
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.tournaments.service.departures import TournamentDepartures
@@ -39,6 +39,7 @@ from rushdeck.protocol import (
     Refusal,
     SignIn,
     TokenList,
+    TokenRequest,
 )
 
 
@@ -65,6 +66,7 @@ class Accounts:
         self._guesses = RateLimiter.hourly(
             clock, "wrong passwords for this name", limits.wrong_passwords_per_hour
         )
+        self._new_tokens = RateLimiter.hourly(clock, "new tokens", limits.credentials_per_hour)
 
     async def get(self, caller: Caller) -> Account:
         return await self._db.read(store.read_account, caller.player.id, caller.recovered)
@@ -116,6 +118,13 @@ class Accounts:
         token, kept = self._players.mint_token(label)
         await self._db.write(store.sign_in, record, kept, self._clock.now())
         return Credentials(record.player, token)
+
+    async def new_token(self, caller: Caller, wanted: TokenRequest) -> Credentials:
+        label = clean_label(wanted.label)
+        self._new_tokens.spend(caller.player.id)
+        token, kept = self._players.mint_token(label, read_only=wanted.scope == "read")
+        await self._db.write(issue_for_bearer, caller, kept, self._clock.now())
+        return Credentials(caller.player, token)
 
     async def tokens(self, caller: Caller) -> TokenList:
         return TokenList(await self._db.read(list_tokens, caller.player.id, caller.token_id))

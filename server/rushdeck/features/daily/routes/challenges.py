@@ -10,7 +10,14 @@ from rushdeck.protocol import ErrorCode as E
 routes = Routes("Daily")
 
 
-@routes.route("GET", "/daily/{variant}", E.UNKNOWN_VARIANT, E.BAD_CURSOR, cost=Cost.BY_SIZE)
+@routes.route(
+    "GET",
+    "/daily/{variant}",
+    E.UNKNOWN_VARIANT,
+    E.BAD_CURSOR,
+    cost=Cost.BY_SIZE,
+    allows_read_token=True,
+)
 async def list_dailies(
     dailies: Dailies, caller: Caller | None, budget: Budget, variant: str, query: PageQuery
 ) -> DailyPage:
@@ -19,7 +26,13 @@ async def list_dailies(
 
 
 @routes.route(
-    "GET", "/daily/{variant}/{day}", E.UNKNOWN_VARIANT, E.BAD_DAY, E.NOT_FOUND, cost=Cost.FLAT
+    "GET",
+    "/daily/{variant}/{day}",
+    E.UNKNOWN_VARIANT,
+    E.BAD_DAY,
+    E.NOT_FOUND,
+    cost=Cost.FLAT,
+    allows_read_token=True,
 )
 async def get_daily(dailies: Dailies, caller: Caller | None, variant: str, day: str) -> Daily:
     """Get a day's challenge. `day` is `today` or a UTC date such as 2026-12-25."""

@@ -25,6 +25,7 @@ _PAGING = (E.UNKNOWN_VARIANT, E.BAD_CURSOR, E.NOT_FOUND, E.FORBIDDEN)
     E.BAD_DAY,
     cost=Cost.BY_SIZE,
     token_only_with="club",
+    allows_read_token=True,
 )
 async def get_daily_leaderboard(
     leaderboards: Leaderboards,
@@ -51,6 +52,7 @@ async def get_daily_leaderboard(
     cost=Cost.EXPORT,
     token_only_with="club",
     media_type=CSV,
+    allows_read_token=True,
 )
 async def download_daily_leaderboard(
     dailies: Dailies,

@@ -11,6 +11,7 @@ from rushdeck.features.inbox.service.inboxes import Inboxes
 from rushdeck.features.live.service.session import QUERY_COST
 from rushdeck.features.live.service.session_registry import SessionRegistry
 from rushdeck.features.live.service.wire import Wire, encode, refuse_and_close
+from rushdeck.features.players.service.players import payer_of
 from rushdeck.infra.runtime.admission import Admission
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
@@ -48,8 +49,9 @@ class InboxSession:
         self.wire, self.address = wire, address
         self.token: str | None = None
         self.player_id: str | None = None
-        self.has_ended = self.is_over_rate = False
+        self.has_ended = self.is_over_rate = self.read_only = False
         self._following: str | None = None
+        self._place: Place | None = None
         self._hello: Hello | None = None
         """The latest that has yet to be handled. One answer serves for any before it."""
         self._is_greeting = False
@@ -88,6 +90,7 @@ class InboxSession:
         if not self.has_ended:
             self.has_ended = True
             self._unfollow()
+            self._be_at(None)
             self._sessions.registry.remove(self)
 
     async def _drain(self) -> None:
@@ -112,21 +115,30 @@ class InboxSession:
             await sessions.registry.greet(self, token)
             if (player_id := self.player_id) is None:
                 raise Refusal(ErrorCode.UNAUTHORIZED, "The inbox needs a token in its hello.")
-            budget = sessions.admission.budget(self.address, player_id, self._is_gone)
+            payer = payer_of(player_id, read_only=self.read_only)
+            budget = sessions.admission.budget(self.address, payer, self._is_gone)
             await sessions.inboxes.pay_for(budget, player_id)
         if self.has_ended:
             return
         if self._following != player_id:
             self._unfollow()
             self._following = player_id
-            sessions.connections.opened(Place(player_id))
+        self._be_at(None if self.read_only else Place(player_id))
         sessions.feed.follow(player_id, self)
 
     async def _is_gone(self) -> bool:
         return self.has_ended
 
+    def _be_at(self, place: Place | None) -> None:
+        """A place makes its player `online`."""
+        if place != self._place:
+            if self._place:
+                self._sessions.connections.closed(self._place)
+            if place:
+                self._sessions.connections.opened(place)
+            self._place = place
+
     def _unfollow(self) -> None:
         if self._following is not None:
             self._sessions.feed.unfollow(self._following, self)
-            self._sessions.connections.closed(Place(self._following))
             self._following = None

@@ -13,9 +13,18 @@ _SEATED = (E.NOT_FOUND, E.NOT_SEATED)
 _REJECTIONS = (E.MALFORMED_MOVE, E.NOT_STARTED, E.GAME_OVER, E.OUT_OF_SEQUENCE, E.ILLEGAL_MOVE)
 
 
-@routes.route("GET", "/races/{race_id}/board", *_SEATED, cost=Cost.BY_SIZE, in_play=True)
+@routes.route(
+    "GET",
+    "/races/{race_id}/board",
+    *_SEATED,
+    cost=Cost.BY_SIZE,
+    in_play=True,
+    allows_read_token=True,
+)
 async def get_board(seats: SeatCache, caller: Caller, budget: Budget, race_id: str) -> BoardAt:
-    """Get the caller's board."""
+    """Get the caller's board. A read-only token gets none until its player has had it."""
+    if caller.read_only:
+        return await seats.stored_board(budget, race_id, caller.player.id)
     return await seats.board(budget, race_id, caller.player.id)
 
 

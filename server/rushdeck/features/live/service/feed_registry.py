@@ -64,7 +64,7 @@ class FeedRegistry:
     def _players_who_must_be_present(self) -> Iterator[str]:
         for feed in self._feeds.values():
             if feed.race and feed.race.policy.needs_presence and not feed.race.finished_at:
-                yield from (watcher.player_id for watcher in feed.watchers if watcher.player_id)
+                yield from (w.player_id for w in feed.watchers if w.player_id and not w.read_only)
 
     def _flush_soon(self, feed: RaceFeed) -> None:
         if not self._unflushed:  # One timer serves every race.

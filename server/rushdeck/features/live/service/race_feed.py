@@ -15,7 +15,7 @@ from rushdeck.features.live.service.wire import encode, server_fault
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import Race, Seat, SeatEvent
-from rushdeck.features.races.service.folding import load_game
+from rushdeck.features.races.service.folding import load_game, play_on
 from rushdeck.features.races.store.event_log import read_new_events
 from rushdeck.features.races.store.read import Fingerprint, load_race
 from rushdeck.infra.db.database import Database, Unavailable
@@ -34,6 +34,7 @@ PayForState = Callable[[Race], Budget]
 class Watcher(Protocol):
     player_id: str | None
     seat_number: int | None
+    read_only: bool
 
     def send(self, frame: bytes) -> None: ...
 
@@ -60,11 +61,14 @@ class RaceFeed:
         self.race: Race | None = None
         self.games: dict[int, Game] = {}
         """Each seat's game, in an open race."""
+        self.own_games: dict[int, Game] = {}
+        """The games of seats that have had a read-only socket. Only those sockets may see them."""
         self.watchers: dict[Watcher, None] = {}
         self.holders = 0
         self.is_stale = False
         self._seats: dict[int, Seat] = {}
         self._batch: list[Progress] = []
+        self._own_batches: dict[int, list[Progress]] = {}
         self._out_of_order: list[SeatEvents] = []
         self._next_read: asyncio.Future[Refusal | None] | None = None
         self._is_reading = False
@@ -100,6 +104,16 @@ class RaceFeed:
         self.flush()
         self.watchers[watcher] = None
 
+    async def follow_seat(self, budget: Budget, race: Race, seat: Seat) -> None:
+        """Load the seat's game into `own_games`, where each event then keeps it current."""
+        game = opening(race.variant, race.seed)
+        while seat.number not in self.own_games:
+            if (n := self._seats[seat.number].n) == game.n:
+                self.own_games[seat.number] = game
+            else:
+                budget.charge(prices.playing_events(n - game.n))
+                game = await play_on(self._db, budget, game, seat.id, n)
+
     def apply(self, new: SeatEvents) -> None:
         if not self._try_apply(new):
             self._out_of_order.append(new)
@@ -113,12 +127,19 @@ class RaceFeed:
             return
         movers = {event.seat for event in batch}
         everything = encode(Moved(batch))
+        own_batches, self._own_batches = self._own_batches, {}
         for watcher in list(self.watchers):
             own = watcher.seat_number
             if own not in movers:
                 watcher.send(everything)
-            elif len(movers) > 1:
-                watcher.send(encode(Moved([event for event in batch if event.seat != own])))
+                continue
+            events = [event for event in batch if event.seat != own] if len(movers) > 1 else []
+            if watcher.read_only and own in own_batches:
+                events += own_batches[own]
+            elif watcher.read_only:
+                self.refresh_soon()  # It has missed the news that its player was dealt in.
+            if events:
+                watcher.send(encode(Moved(events)))
 
     def refresh_soon(self) -> asyncio.Future[Refusal | None]:
         """Schedule a read that begins after this call. Concurrent callers share one."""
@@ -260,7 +281,11 @@ class RaceFeed:
         if race.open:
             game = self.games.get(event.seat) or opening(race.variant, race.seed)
             self.games[event.seat] = game = game.after(Event(event.n, event.at_ms, event.move))
+        if own := self.own_games.get(event.seat):
+            self.own_games[event.seat] = own = own.after(Event(event.n, event.at_ms, event.move))
         if self.watchers:
+            if own:
+                self._own_batches.setdefault(event.seat, []).append(views.own_progress(event, own))
             if not self._batch:
                 self._on_batch_started(self)
             self._batch.append(views.progress(race, event, game))

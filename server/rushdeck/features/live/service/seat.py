@@ -267,7 +267,7 @@ class LiveSeat:
                 log = await self._db.read_quick(read_seat, self.id, known)
             if log.status != "waiting" and log.awaits_board and not log.is_void:
                 # Stored first, or a player could see the deal and then be allowed to start again.
-                await self._db.write_first(note_board_sent, self.id)
+                await self._db.write_first(note_board_sent, log.race_id, self.id)
         except Refusal as refusal:
             return refusal
         if log.is_void:

@@ -7,9 +7,10 @@ from rushdeck.features.live.service.race_topic import RaceTopic
 from rushdeck.features.live.service.seat import LiveSeat, SubmittedMove
 from rushdeck.features.live.store import take_over_seat
 from rushdeck.features.races.model import views
-from rushdeck.features.races.model.race import Seat
+from rushdeck.features.races.model.race import Seat, not_seated
+from rushdeck.features.races.service.folding import load_game
 from rushdeck.features.races.service.races import Races
-from rushdeck.features.races.store.read import find_seat
+from rushdeck.features.races.store.read import find_seat, load_race
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
@@ -91,6 +92,16 @@ class SeatCache:
         self.pay_for_loading(budget, seat_id, n)
         self._races.requested.publish(race_id, player_id)
         return views.board_at(await self.get(seat_id).current())
+
+    async def stored_board(self, budget: Budget, race_id: str, player_id: str) -> BoardAt:
+        """Unlike `board`, this neither deals the player in nor shows that they are there."""
+        race = await self._db.read_quick(load_race, race_id)
+        if (seat := race.seat_of(player_id)) is None:
+            raise not_seated()
+        if not race.has_dealt(seat):
+            return views.board_at(None)
+        budget.charge(prices.playing_events(seat.n))
+        return views.board_at(await load_game(self._db, budget, race, seat.id, seat.n))
 
     async def move(self, budget: Budget, race_id: str, player_id: str, move: NewMove) -> Ack:
         seat_id, n = await self._db.read_quick(find_seat, race_id, player_id)

@@ -16,6 +16,7 @@ from rushdeck.features.live.service.seat import LiveSeat, SubmittedMove
 from rushdeck.features.live.service.seat_cache import SeatCache
 from rushdeck.features.live.service.session_registry import SessionRegistry
 from rushdeck.features.live.service.wire import Wire, encode, refuse_and_close, server_fault
+from rushdeck.features.players.service.players import payer_of, read_only
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import Race, Seat, no_such_race, not_seated
@@ -90,7 +91,9 @@ class Session:
         self.player_id: str | None = None
         self.seat_number: int | None = None
         self.rejected_at: int | None = None
-        self.has_ended = self.is_over_rate = False
+        self.has_ended = self.is_over_rate = self.read_only = False
+        self._shown: tuple[int | None, bool] = None, False
+        """For a read-only token, what `_own_view` gave at the last `state`."""
         self._seat: LiveSeat | None = None
         self._place: Place | None = None
         self._socket_number = 0
@@ -141,7 +144,10 @@ class Session:
 
     def race_changed(self, race: Race, just_started: bool) -> None:
         seat = race.seat_of(self.player_id)
-        if not self._holds(seat):
+        if self.read_only:
+            if just_started or self._own_view(race) != self._shown:
+                self._enqueue(_Resync())
+        elif not self._holds(seat):
             self._enqueue(_Resync())
         elif seat and seat.socket_number > self._socket_number:
             self.wire.close(CloseCode.TAKEN_OVER)
@@ -216,7 +222,8 @@ class Session:
             await sessions.registry.greet(self, token)
         # A spectator who is being paced must not hold a place that a player needs.
         race = self.feed.race
-        in_play = bool(race.seat_of(self.player_id) if race else self.player_id)
+        is_seated = bool(race.seat_of(self.player_id) if race else self.player_id)
+        in_play = is_seated and not self.read_only
         async with sessions.admission.in_progress(self.address, in_play=in_play):
             await sessions.admission.pace(self.address, in_play=in_play, writes=False)
             if self in self.feed.watchers:
@@ -227,7 +234,7 @@ class Session:
         self.rejected_at = None
 
     def _pay_for_state(self, race: Race) -> Budget:
-        seat, seats = race.seat_of(self.player_id), len(race.seats)
+        seat, seats = None if self.read_only else race.seat_of(self.player_id), len(race.seats)
         budget = self._budget(in_play=seat is not None)
         boards = seats if race.open and race.has_started else 0
         budget.charge(prices.describing(seats=seats, boards=boards))
@@ -242,8 +249,8 @@ class Session:
         return self._sessions.admission.in_progress(self.address, in_play=True)
 
     def _budget(self, *, in_play: bool) -> Budget:
-        admission = self._sessions.admission
-        return admission.budget(self.address, self.player_id, self._is_gone, in_play=in_play)
+        payer = payer_of(self.player_id, read_only=self.read_only)
+        return self._sessions.admission.budget(self.address, payer, self._is_gone, in_play=in_play)
 
     async def _is_gone(self) -> bool:
         """Others may be waiting for the feed that this session pays to load."""
@@ -257,12 +264,16 @@ class Session:
     def _require_seat(self) -> tuple[LiveSeat, str]:
         """The seat, and its player's id."""
         self._require_hello()
+        if self.read_only:
+            raise read_only()
         if self._seat is None or self.player_id is None:
             raise not_seated()
         return self._seat, self.player_id
 
     async def _sync(self, race: Race) -> None:
         """Take the player's seat, if they have one, and send a `state`."""
+        if self.read_only:
+            return await self._sync_read_only(race)
         while not self.has_ended:
             seat = race.seat_of(self.player_id)
             if not self._holds(seat):
@@ -285,6 +296,23 @@ class Session:
             for watcher in list(self.feed.watchers):
                 if watcher.seat_number == seat.number:
                     watcher.race_changed(race, just_started=False)
+
+    async def _sync_read_only(self, race: Race) -> None:
+        """Send the player's `state`, and leave their seat alone."""
+        self._leave_seat()
+        if self not in self.feed.watchers:
+            self._admit_spectator()
+        if (seat := race.seat_of(self.player_id)) and race.has_dealt(seat):
+            await self.feed.follow_seat(self._budget(in_play=False), race, seat)
+        if not self.has_ended:
+            race = self.feed.race or race
+            self._shown = number, _ = self._own_view(race)
+            self._send_state(race, None if number is None else self.feed.own_games.get(number))
+
+    def _own_view(self, race: Race) -> tuple[int | None, bool]:
+        """The seat's number, and whether it has a board. Nobody sees one before its player does."""
+        seat = race.seat_of(self.player_id)
+        return (seat.number, race.has_dealt(seat)) if seat else (None, False)
 
     def _admit_spectator(self) -> None:
         self._sessions.admission.admit_new_work()

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Protocol
 
 from rushdeck.features.live.service.wire import Wire, refuse_and_close
-from rushdeck.features.players.service.players import Players
+from rushdeck.features.players.service.players import Caller, Players
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.players.store.players import access_changed_since
 from rushdeck.infra.db.database import Database, Unavailable
@@ -27,6 +27,7 @@ class RegisteredSession(Protocol):
     address: str
     player_id: str | None
     token: str | None
+    read_only: bool
     is_sign_of_life: bool
     """Whether its coming and going keeps the player's place in a match."""
 
@@ -74,9 +75,10 @@ class SessionRegistry:
         self._awaiting_hello.pop(session, None)
         await self._admission.queue.wait()
         if token is not None:
-            player_id = await self._authenticate(session, token)
-            if session.player_id != player_id and session in self._open:
-                self._identify(session, player_id)
+            caller = await self._authenticate(session, token)
+            is_same = (session.player_id, session.read_only) == (caller.player.id, caller.read_only)
+            if not is_same and session in self._open:
+                self._identify(session, caller)
             session.token = token
 
     def remove(self, session: RegisteredSession) -> None:
@@ -92,21 +94,22 @@ class SessionRegistry:
         for session in list(self._open):
             session.wire.close(CloseCode.RESTARTING)
 
-    async def _authenticate(self, session: RegisteredSession, token: str) -> str:
-        caller = await self._players.authenticate(token, is_sign_of_life=session.is_sign_of_life)
-        return caller.player.id
+    async def _authenticate(self, session: RegisteredSession, token: str) -> Caller:
+        return await self._players.authenticate(token, is_sign_of_life=session.is_sign_of_life)
 
-    def _identify(self, session: RegisteredSession, player_id: str) -> None:
-        theirs = self._by_player.get(player_id, [])
-        if len(theirs) >= self._limits.max_sockets_per_player:
+    def _identify(self, session: RegisteredSession, caller: Caller) -> None:
+        """Read-only sockets are counted apart, so that they cannot keep their player out."""
+        player_id = caller.player.id
+        alike = [s for s in self._by_player.get(player_id, []) if s.read_only == caller.read_only]
+        if len(alike) >= self._limits.max_sockets_per_player:
             raise Refusal(ErrorCode.RATE_LIMITED, "You have too many sockets open.")
         self._detach_player(session)
-        self._by_player[player_id] = [*theirs, session]
-        session.player_id = player_id
+        self._by_player.setdefault(player_id, []).append(session)
+        session.player_id, session.read_only = player_id, caller.read_only
 
     def _detach_player(self, session: RegisteredSession) -> None:
         if session.player_id is not None:
-            if session.is_sign_of_life:
+            if session.is_sign_of_life and not session.read_only:
                 self._presence.saw(session.player_id)
             self._by_player[session.player_id].remove(session)
             if not self._by_player[session.player_id]:

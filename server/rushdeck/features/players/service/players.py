@@ -34,6 +34,15 @@ def viewer_of(caller: Caller | None) -> str | None:
     return caller.player.id if caller else None
 
 
+def payer_of(player_id: str | None, *, read_only: bool) -> str | None:
+    """Read-only tokens have an allowance of their own, so they cannot use up their player's."""
+    return f"{player_id} reading" if read_only else player_id
+
+
+def read_only() -> Refusal:
+    return Refusal(ErrorCode.FORBIDDEN, "A read-only token cannot do this.")
+
+
 class Players:
     def __init__(
         self,
@@ -81,7 +90,7 @@ class Players:
             raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
         if bearer.banned:
             raise banned()
-        if is_sign_of_life:
+        if is_sign_of_life and not bearer.read_only:
             self._presence.saw(bearer.player.id)
         if self._clock.now() - bearer.seen_at > SEEN_PRECISION_MS:
             self._newly_seen.add(bearer.player.id)

@@ -206,6 +206,10 @@ class Race:
     def seat(self, number: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.number == number), None)
 
+    def has_dealt(self, seat: Seat) -> bool:
+        """Whether the seat's player may have seen the deal. A move shows that they have."""
+        return self.has_started and (not seat.awaits_board or seat.n > int(seat.has_ended))
+
     def seat_of(self, player_id: str | None) -> Seat | None:
         if player_id is None:
             return None

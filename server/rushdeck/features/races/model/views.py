@@ -73,6 +73,12 @@ def progress(race: Race, event: SeatEvent, game: Game | None) -> protocol.Progre
     return view
 
 
+def own_progress(event: SeatEvent, game: Game) -> protocol.Progress:
+    """An event as the seat's read-only sockets learn of it. `game` is the one after it."""
+    seat, n, at_ms, move, foundation, status = event
+    return protocol.Progress(seat, n, at_ms, foundation, status, move, game_board(game))
+
+
 def state(
     race: Race,
     viewer: str | None,

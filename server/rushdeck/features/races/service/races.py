@@ -26,9 +26,11 @@ class Races:
         self.requested: Topic[[str, str]] = Topic()
         """A race's id, and that of a player in it who has asked about it over HTTP."""
 
-    async def get(self, race_id: str, viewer: str | None) -> protocol.Race:
+    async def get(
+        self, race_id: str, viewer: str | None, *, is_present: bool = True
+    ) -> protocol.Race:
         race = await self._db.read_quick(load_race, race_id)
-        if viewer and not race.is_over and race.seat_of(viewer):
+        if viewer and is_present and not race.is_over and race.seat_of(viewer):
             self.requested.publish(race_id, viewer)
         return views.summary(race, viewer)
 

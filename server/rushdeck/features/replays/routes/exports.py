@@ -12,7 +12,12 @@ routes = Routes("Exports")
 
 
 @routes.route(
-    "GET", "/players/{player_id}/export", E.NOT_FOUND, cost=Cost.EXPORT, media_type=NDJSON
+    "GET",
+    "/players/{player_id}/export",
+    E.NOT_FOUND,
+    cost=Cost.EXPORT,
+    media_type=NDJSON,
+    allows_read_token=True,
 )
 async def export_player(
     exports: Exports, caller: Caller | None, budget: Budget, player_id: str

@@ -12,7 +12,14 @@ routes = Routes("Replays")
 _ERRORS = (ErrorCode.NOT_FOUND, ErrorCode.SEALED)
 
 
-@routes.route("GET", "/races/{race_id}/replay", *_ERRORS, cost=Cost.BY_SIZE, statuses=(200, 304))
+@routes.route(
+    "GET",
+    "/races/{race_id}/replay",
+    *_ERRORS,
+    cost=Cost.BY_SIZE,
+    statuses=(200, 304),
+    allows_read_token=True,
+)
 async def get_replay(
     replays: Replays, caller: Caller | None, budget: Budget, race_id: str
 ) -> Reply[JsonStream[Replay]]:
@@ -22,7 +29,12 @@ async def get_replay(
 
 
 @routes.route(
-    "GET", "/races/{race_id}/replay/{seat}/{n}", *_ERRORS, cost=Cost.BY_SIZE, statuses=(200, 304)
+    "GET",
+    "/races/{race_id}/replay/{seat}/{n}",
+    *_ERRORS,
+    cost=Cost.BY_SIZE,
+    statuses=(200, 304),
+    allows_read_token=True,
 )
 async def get_replay_board(
     replays: Replays, caller: Caller | None, budget: Budget, race_id: str, seat: int, n: int

@@ -20,7 +20,9 @@ _ONE = "/tournaments/{tournament_id}"
 _READING = (E.NOT_FOUND, E.FORBIDDEN)
 
 
-@routes.route("GET", "/tournaments", *_READING, E.BAD_CURSOR, cost=Cost.BY_SIZE)
+@routes.route(
+    "GET", "/tournaments", *_READING, E.BAD_CURSOR, cost=Cost.BY_SIZE, allows_read_token=True
+)
 async def list_tournaments(
     tournaments: Tournaments, caller: Caller | None, budget: Budget, query: TournamentQuery
 ) -> TournamentPage:
@@ -28,7 +30,7 @@ async def list_tournaments(
     return await tournaments.listed(budget, viewer_of(caller), query)
 
 
-@routes.route("GET", _ONE, *_READING, cost=Cost.FLAT)
+@routes.route("GET", _ONE, *_READING, cost=Cost.FLAT, allows_read_token=True)
 async def get_tournament(
     tournaments: Tournaments, caller: Caller | None, tournament_id: str
 ) -> Tournament:
@@ -36,7 +38,9 @@ async def get_tournament(
     return await tournaments.get(tournament_id, viewer_of(caller))
 
 
-@routes.route("GET", f"{_ONE}/entrants", *_READING, E.BAD_CURSOR, cost=Cost.BY_SIZE)
+@routes.route(
+    "GET", f"{_ONE}/entrants", *_READING, E.BAD_CURSOR, cost=Cost.BY_SIZE, allows_read_token=True
+)
 async def list_entrants(
     tournaments: Tournaments,
     caller: Caller | None,

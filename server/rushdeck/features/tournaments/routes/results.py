@@ -24,7 +24,9 @@ _ONE = "/tournaments/{tournament_id}"
 _READING = (E.NOT_FOUND, E.FORBIDDEN)
 
 
-@routes.route("GET", f"{_ONE}/standings", *_READING, E.BAD_CURSOR, cost=Cost.BY_SIZE)
+@routes.route(
+    "GET", f"{_ONE}/standings", *_READING, E.BAD_CURSOR, cost=Cost.BY_SIZE, allows_read_token=True
+)
 async def get_standings(
     standings: Standings,
     caller: Caller | None,
@@ -36,7 +38,14 @@ async def get_standings(
     return await standings.page(budget, tournament_id, viewer_of(caller), query)
 
 
-@routes.route("GET", f"{_ONE}/standings.csv", *_READING, cost=Cost.EXPORT, media_type=CSV)
+@routes.route(
+    "GET",
+    f"{_ONE}/standings.csv",
+    *_READING,
+    cost=Cost.EXPORT,
+    media_type=CSV,
+    allows_read_token=True,
+)
 async def download_standings(
     standings: Standings, caller: Caller | None, budget: Budget, tournament_id: str
 ) -> Csv:
@@ -48,7 +57,7 @@ async def download_standings(
     return Csv(pieces, f"standings-{tournament_id}.csv")
 
 
-@routes.route("GET", f"{_ONE}/commentary", *_READING, cost=Cost.BY_SIZE)
+@routes.route("GET", f"{_ONE}/commentary", *_READING, cost=Cost.BY_SIZE, allows_read_token=True)
 async def get_commentary(
     commentary: Commentary,
     caller: Caller,
@@ -60,7 +69,15 @@ async def get_commentary(
     return await commentary.boards(budget, tournament_id, caller.player.id, query)
 
 
-@routes.route("GET", f"{_ONE}/export", *_READING, E.SEALED, cost=Cost.EXPORT, media_type=NDJSON)
+@routes.route(
+    "GET",
+    f"{_ONE}/export",
+    *_READING,
+    E.SEALED,
+    cost=Cost.EXPORT,
+    media_type=NDJSON,
+    allows_read_token=True,
+)
 async def export_tournament(
     tournaments: Tournaments, caller: Caller | None, budget: Budget, tournament_id: str
 ) -> Lines[Replay]:
@@ -70,7 +87,13 @@ async def export_tournament(
 
 
 @routes.route(
-    "GET", "/clubs/{club_id}/standings", *_READING, E.BAD_DAY, E.BAD_CURSOR, cost=Cost.BY_SIZE
+    "GET",
+    "/clubs/{club_id}/standings",
+    *_READING,
+    E.BAD_DAY,
+    E.BAD_CURSOR,
+    cost=Cost.BY_SIZE,
+    allows_read_token=True,
 )
 async def get_league_table(
     leagues: Leagues, caller: Caller, budget: Budget, club_id: str, query: LeagueQuery
