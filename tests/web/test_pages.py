@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support.proxy import Proxy
 from tests.support.vectors import line_ending_in
 from tests.web.deals import winning_line
 from tests.web.visitor import DESKTOP, PHONE, PLAIN_HOST
@@ -240,3 +241,13 @@ async def test_no_screen_has_a_serious_accessibility_fault(site, visit, axe, dev
     await visitor.resign()
     await inspect("1 still playing")
     assert faults == []
+
+
+async def test_the_browser_reads_the_manifest_under_a_prefix(site, visit, cleanup):
+    proxy = await cleanup.enter_async_context(Proxy(site.url, prefix="/games/rushdeck"))
+    visitor = await visit(proxy)
+    await visitor.open()
+    devtools = await visitor.page.context.new_cdp_session(visitor.page)
+    read = await devtools.send("Page.getAppManifest")
+    assert read["errors"] == proxy.strays == []
+    assert read["manifest"]["startUrl"] == read["manifest"]["scope"] == f"{proxy.url}/"

@@ -1,6 +1,8 @@
 """How the game's files are served."""
 
 import re
+import struct
+from urllib.parse import urljoin
 
 LOADED_BY_THE_PAGE = re.compile(r'(?:href|src)="(static/[^"]+)"')
 
@@ -26,6 +28,35 @@ async def test_files_are_kept_for_good_only_under_their_own_version(sqlite_serve
     assert "immutable" in current.headers["Cache-Control"]
     stale = await sqlite_server.http.get("/static/older/js/main.js")
     assert (stale.text, stale.headers["Cache-Control"]) == (current.text, "no-store")
+
+
+async def test_the_manifest_stays_under_a_prefix_and_has_icons_for_android_and_ios(sqlite_server):
+    root = "https://example.org/games/rushdeck/"
+
+    async def fetch(url):
+        assert url.startswith(root)
+        return await sqlite_server.http.get(url.removeprefix(root))
+
+    async def side_of(url):
+        png = await fetch(url)
+        assert (png.headers["Content-Type"], png.content[1:4]) == ("image/png", b"PNG")
+        width, height, _, colour_type = struct.unpack(">IIBB", png.content[16:26])
+        assert (height, colour_type) == (width, 2), "Square, and opaque."
+        return width
+
+    page, _ = await page_and_files(sqlite_server)
+    links = {
+        rel: urljoin(root, url) for rel, url in re.findall(r'rel="(.+?)" href="(.+?)"', page.text)
+    }
+    manifest = (await fetch(links["manifest"])).json()
+    assert {urljoin(links["manifest"], manifest[key]) for key in ("start_url", "scope")} == {root}
+    assert "id" not in manifest, "It resolves against the origin, which other sites may share."
+    icons = {
+        (icon["sizes"], await side_of(urljoin(links["manifest"], icon["src"])), icon.get("purpose"))
+        for icon in manifest["icons"]
+    }
+    assert icons == {("192x192", 192, None), ("512x512", 512, None), ("512x512", 512, "maskable")}
+    assert await side_of(links["apple-touch-icon"]) == 180
 
 
 async def test_any_other_path_is_the_json_404(sqlite_server):

@@ -19,10 +19,13 @@ WEB_ROOT = Path(__file__).parent.parent / "web"
 MEDIA_TYPES = {
     ".css": "text/css",
     ".js": "text/javascript",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".txt": "text/plain",
+    ".webmanifest": "application/manifest+json",
     ".woff2": "font/woff2",
 }
+COMPRESSED_TYPES = ("font/woff2", "image/png")
 CONTENT_SECURITY_POLICY = "; ".join(
     [
         "default-src 'none'",
@@ -30,6 +33,7 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "style-src 'self'",
         "img-src 'self'",
         "font-src 'self'",
+        "manifest-src 'self'",
         "connect-src 'self'",
         "base-uri 'none'",
         "form-action 'none'",
@@ -97,7 +101,7 @@ def _respond(request: Request, content: bytes, media_type: str, caching: str) ->
     headers = {"Cache-Control": caching, "X-Content-Type-Options": "nosniff"}
     if media_type in DOCUMENT_TYPES:
         headers |= DOCUMENT_HEADERS
-    if media_type != "font/woff2" and "gzip" in request.headers.get("Accept-Encoding", ""):
+    if media_type not in COMPRESSED_TYPES and "gzip" in request.headers.get("Accept-Encoding", ""):
         content = _compressed(content)
         headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
     return Response(content, media_type=media_type, headers=headers)

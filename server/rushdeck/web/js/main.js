@@ -58,6 +58,7 @@ const PAGES = new Map(
     clubs: onDemand(() => import("./clubs/clubs-page.js"), "ClubsPage"),
     daily: onDemand(() => import("./pages/leaderboards.js"), "DailyPage"),
     leaderboards: onDemand(() => import("./pages/leaderboards.js"), "LeaderboardPage"),
+    learn: onDemand(() => import("./guide/guide-page.js"), "GuidePage"),
     new: onDemand(() => import("./pages/new-race.js"), "NewRacePage"),
     player: onDemand(() => import("./pages/profile.js"), "ProfilePage"),
     race: RacePage,

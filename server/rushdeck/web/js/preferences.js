@@ -8,6 +8,8 @@ const DEFAULTS = {
   variant: "double-gold-rush",
   bot: "medium",
   sound: false,
+  tableMuted: false,
+  learned: false,
 };
 
 export const preferences = savedStore("preferences", DEFAULTS);

@@ -71,6 +71,7 @@ interface Race {
   rated: boolean;
   outage: boolean;
   custom_seed: boolean;
+  hinted: boolean;
   proven: boolean;
   difficulty: Level | null;
   day: string | null;
@@ -92,6 +93,11 @@ interface Race {
   round: number | null;
   departed: { player: Player; reason: string }[];
   seats: Seat[];
+}
+
+interface Hint {
+  n: number;
+  moves: string[];
 }
 
 /** An unfinished race that the player sits in or is invited to. */

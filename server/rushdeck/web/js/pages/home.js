@@ -28,6 +28,8 @@ export function HomePage() {
   const id = useStore(session)?.player.id;
   /** @type {import("../ui/hooks.js").Resource<Profile | null>} */
   const profile = useResource(async () => (id ? get(`players/${id}`) : null), [id]);
+  const { learned, variant } = useStore(preferences);
+  const isNew = !learned && (!id || profile.data?.variants.every(({ games }) => !games));
   /** @param {Rules} rules */
   const streakOf = (rules) =>
     profile.data?.variants.find((v) => v.variant === rules.id)?.streak.current;
@@ -36,6 +38,7 @@ export function HomePage() {
       <div>
         <h1>Solitaire is a <em>race</em> now.</h1>
         <p>One deal, the same for everyone. Most cards home wins.</p>
+        ${isNew && html`<p><a href="#/learn/${rulesOf(variant).id}">New here? Learn it in a minute</a></p>`}
       </div>
       <div class="hero-fan" aria-hidden="true">
         ${["??", "AS", "JD", "QC", "KH"].map((card) => html`<${CardFace} card=${card} />`)}

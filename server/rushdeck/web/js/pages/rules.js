@@ -1,8 +1,10 @@
 import { practise } from "../api/start.js";
 import { rulesOf, variants } from "../api/variants.js";
+import { LESSONS } from "../guide/lessons.js";
 import { Tabs } from "../ui/forms.js";
 import { useTitle } from "../ui/hooks.js";
 import { HowToPlay } from "../ui/how-to-play.js";
+import { Icon } from "../ui/icons.js";
 import { usePlayerAction } from "../ui/identity.js";
 import { Shell } from "../ui/shell.js";
 import { html } from "../view.js";
@@ -18,6 +20,7 @@ export function RulesPage({ args: [variant] }) {
       <${Tabs} label="Game" links=${variants.map(({ id, name }) => [`#/rules/${id}`, name, id === rules.id])} />
     </div>
     <div class="panel stack">
+      ${LESSONS[rules.id] && html`<div class="buttons"><a class="button" href="#/learn/${rules.id}"><${Icon} name="bulb" />Learn it in a short guided game</a></div>`}
       <${HowToPlay} rules=${rules} />
       <div class="buttons">
         <button class="button primary" aria-busy=${busy}

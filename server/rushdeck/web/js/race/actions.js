@@ -11,6 +11,7 @@ import { plural } from "../ui/format.js";
 import { HowToPlay } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { html, useEffect, useLayoutEffect, useState } from "../view.js";
+import { HintButton } from "./hint.js";
 import { policyOf } from "./kinds.js";
 
 /**
@@ -19,9 +20,10 @@ import { policyOf } from "./kinds.js";
  * @param {Race} props.race
  * @param {import("../rules/position.js").Position} props.position
  * @param {boolean} props.inControl
+ * @param {ReturnType<typeof import("./hint.js").useHint>} props.hint
  * @param {() => void} [props.onResults] Given once the player's game has ended.
  */
-export function Actions({ live, race, position, inControl, onResults }) {
+export function Actions({ live, race, position, inControl, hint, onResults }) {
   const rules = rulesOf(race.variant);
   const [shown, show] = useState("");
   const onClose = () => show("");
@@ -51,6 +53,7 @@ export function Actions({ live, race, position, inControl, onResults }) {
   };
   return html`<div class="actions">
     ${button("undo", "Undo", () => live.play("u"), inControl && position.canUndo)}
+    ${policyOf(race).hasHints(race) && html`<${HintButton} race=${race} hint=${hint} enabled=${inControl} />`}
     ${button("eye", "Waste", () => show("waste"), position.waste.length > 0)}
     ${button("help", "Rules", () => show("help"))}
     ${button("sliders", "Style", () => show("appearance"))}

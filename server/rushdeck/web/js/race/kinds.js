@@ -7,15 +7,16 @@
  * @property {(race: InboxRace) => string} inboxLabel What the player's own list calls it.
  * @property {boolean} searchesForRival Whether its lobby is a matchmaking search, which ends when
  *   the player leaves the page. The results then offer another search.
+ * @property {(race: Race) => boolean} hasHints
  * @property {string} resignWarning Added to the question, if there is no second try.
  * @property {(race: Race) => string | null} leaderboardLink The leaderboard that the results lead
  *   to and share. With null, they offer another game and share the race's own page.
  */
 
 /** @param {Race} race */
-function customLabel({ seats, capacity, rematch_of }) {
+function customLabel({ seats, capacity, rematch_of, hinted }) {
   if (seats.some((seat) => seat.kind === "ghost")) return "Ghost race";
-  if (capacity === 1) return "Practice";
+  if (capacity === 1) return hinted ? "Practice with hints" : "Practice";
   return rematch_of ? "Rematch" : "Race";
 }
 
@@ -33,6 +34,7 @@ const POLICIES = {
     inboxLabel: ({ capacity, rematch_of }) =>
       capacity === 1 ? "Practice" : rematch_of ? "Rematch" : "Race",
     searchesForRival: false,
+    hasHints: ({ capacity }) => capacity === 1,
     resignWarning: "",
     leaderboardLink: () => null,
   },
@@ -41,6 +43,7 @@ const POLICIES = {
     shareLabel: matchLabel,
     inboxLabel: () => "Quick match",
     searchesForRival: true,
+    hasHints: () => false,
     resignWarning: "",
     leaderboardLink: () => null,
   },
@@ -49,6 +52,7 @@ const POLICIES = {
     shareLabel: ({ day }) => `Daily ${day}`,
     inboxLabel: () => "Daily challenge",
     searchesForRival: false,
+    hasHints: () => false,
     resignWarning: "There is no second try today.",
     leaderboardLink: ({ variant, day }) => `#/daily/${variant}/${day}`,
   },
@@ -60,6 +64,7 @@ const ROUND_POLICY = {
   shareLabel: ({ round }) => `Tournament round ${round}`,
   inboxLabel: () => "Tournament round",
   searchesForRival: false,
+  hasHints: () => false,
   resignWarning: "There is no second try in this round.",
   leaderboardLink: ({ tournament_id }) => `#/tournament/${tournament_id}`,
 };

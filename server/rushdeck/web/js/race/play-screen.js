@@ -11,6 +11,7 @@ import { announce } from "../ui/messages.js";
 import { Scenery, sceneClass } from "../ui/scenery.js";
 import { html, useCallback, useEffect, useLayoutEffect, useMemo, useState } from "../view.js";
 import { Actions } from "./actions.js";
+import { useHint } from "./hint.js";
 import { raceLabel } from "./kinds.js";
 import { LosingMove, Notices, Tip, useFinisher } from "./notices.js";
 import { ResultSheet } from "./results.js";
@@ -29,6 +30,7 @@ export function PlayScreen({ live, race, seat }) {
   useLayoutEffect(() => setDealt(true), []);
   const position = (dealt && live.game?.position) || deck;
 
+  const hint = useHint(live, race, position);
   const finisher = useFinisher(live);
   const playing = seat.status === "playing" && live.game !== null;
   const inControl = live.isPlayable && !finisher.running;
@@ -66,13 +68,13 @@ export function PlayScreen({ live, race, seat }) {
     </header>
     <div class="stage">
       <${Scenery} rules=${rules} />
-      ${!ended && !live.game?.n && html`<${Tip} rules=${rules} race=${race} />`}
-      <${Table} rules=${rules} position=${position} label="Your table" own onMove=${inControl ? play : undefined} />
+      ${!ended && !live.game?.n && !hint.move && html`<${Tip} rules=${rules} race=${race} />`}
+      <${Table} rules=${rules} position=${position} label="Your table" own suggestion=${hint.move} onMove=${inControl ? play : undefined} />
       ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
       ${(playing || (!ended && live.connection === "taken_over")) && html`<${Notices} live=${live} race=${race} finisher=${finisher} />`}
     </div>
     <div class="rivals"><${Tracks} race=${live.asShown(race)} own=${seat.seat} /></div>
-    <${Actions} live=${live} race=${race} position=${position} inControl=${inControl}
+    <${Actions} live=${live} race=${race} position=${position} inControl=${inControl} hint=${hint}
       onResults=${ended ? () => showResult(true) : undefined} />
     ${live.losingMove && html`<${LosingMove} live=${live} move=${live.losingMove} />`}
     ${showsResult && html`<${ResultSheet} live=${live} race=${race} seat=${seat} onClose=${() => showResult(false)} />`}

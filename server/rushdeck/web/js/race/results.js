@@ -76,6 +76,7 @@ function Results({ live, race, seat }) {
       "You are no longer in this tournament, so your game was ended.",
     race.outage && race.unrated_reason !== "outage" && "The server was down for part of this race.",
     whyUnrated(race),
+    race.hinted && "Played with hints, so it sets no record.",
   ];
   return html`
     <ol class="standings">

@@ -17,7 +17,7 @@ const STEPS = { arrowleft: -1, arrowright: 1, arrowup: -ROW_LENGTH, arrowdown: R
 
 /** On a layout of another script, such as Russian, a letter's key stands for its Latin letter.
  * @param {KeyboardEvent} event */
-function keyOf({ key, code }) {
+export function keyOf({ key, code }) {
   const isOtherScript = /^[^\p{Script=Latin}\p{Script=Common}]/u.test(key);
   return ((isOtherScript && /^Key([A-Z])$/.exec(code)?.[1]) || key).toLowerCase();
 }

@@ -48,13 +48,13 @@ export function Spots({ view }) {
         role=${interactive ? undefined : "img"}
         tabindex=${interactive ? (place === view.focus ? 0 : -1) : undefined}
         aria-label=${describePlace(rules, position, place)}>
-        ${interactive && html`<kbd aria-hidden="true">${keyOf(place)}</kbd>`}
+        ${interactive && html`<kbd aria-hidden="true">${shortcutOf(place)}</kbd>`}
       <//>`,
     )}`;
 }
 
-/** @param {string} place */
-function keyOf(place) {
+/** The key that chooses a place. @param {string} place */
+export function shortcutOf(place) {
   if (place[0] === "t") return (indexOf(place) + 1) % 10;
   return place === "stock" ? "D" : place[0].toUpperCase();
 }

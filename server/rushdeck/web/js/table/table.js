@@ -7,6 +7,8 @@ import { celebrate } from "./celebrate.js";
 import { Hand } from "./hand.js";
 import { Keyboard } from "./keyboard.js";
 import { Pointer } from "./pointer.js";
+import { soundChange } from "./sounds.js";
+import { markMove } from "./suggestion.js";
 import { TableView } from "./table-view.js";
 
 /**
@@ -14,10 +16,11 @@ import { TableView } from "./table-view.js";
  * @param {Rules} props.rules
  * @param {import("../rules/position.js").Position} props.position
  * @param {string} props.label
- * @param {boolean} [props.own] The player's table, where a win is celebrated.
+ * @param {boolean} [props.own] The player's table, which has sounds and celebrates a win.
+ * @param {string} [props.suggestion] A move to mark.
  * @param {(move: string) => void} [props.onMove] Must be the same function on every render.
  */
-export function Table({ rules, position, label, own, onMove }) {
+export function Table({ rules, position, label, own, suggestion, onMove }) {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   const table = useRef(/** @type {TableView | null} */ (null));
 
@@ -32,6 +35,7 @@ export function Table({ rules, position, label, own, onMove }) {
     const view = table.current;
     if (!view) return;
     const wins = placed(position) === DECK_SIZE && placed(view.position) < DECK_SIZE;
+    if (own) soundChange(view.position, position);
     view.show(position);
     if (wins && own) celebrate(view);
   }, [position]);
@@ -52,6 +56,10 @@ export function Table({ rules, position, label, own, onMove }) {
       listening.abort();
     };
   }, [rules, onMove]);
+
+  useLayoutEffect(() => {
+    if (table.current && suggestion) return markMove(table.current, suggestion);
+  }, [position, suggestion, onMove]);
 
   return html`<div ref=${element} class="table" role="group" aria-label=${label}></div>`;
 }

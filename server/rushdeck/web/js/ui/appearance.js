@@ -12,7 +12,7 @@ const THEMES = [
 ];
 
 export function Appearance() {
-  const { theme, fourColours } = useStore(preferences);
+  const { theme, fourColours, tableMuted } = useStore(preferences);
   return html`<div class="stack">
     <${Choice} label="Theme" showLabel options=${THEMES} value=${theme}
       onChange=${(/** @type {string} */ theme) => prefer({ theme })} />
@@ -22,6 +22,8 @@ export function Appearance() {
     <div class="card-row">
       ${["KS", "QH", "JC", "AD"].map((card) => html`<${CardFace} card=${card} cut="small" />`)}
     </div>
+    <${Toggle} label="Sounds at the table" checked=${!tableMuted}
+      onChange=${() => prefer({ tableMuted: !tableMuted })} />
     <${SoundToggle} />
   </div>`;
 }

@@ -1,24 +1,26 @@
-/** Two short notes. They are synthesised, so there is no file to load. */
+/** Short notes. They are synthesised, so there is no file to load. */
 
-const NOTES_HZ = [659, 988];
-const GAP_S = 0.14;
-const LENGTH_S = 0.5;
+/** @typedef {{notesHz: number[], gapS?: number, lengthS: number, volume: number}} Sound */
 
 /** @type {AudioContext | undefined} */
 let audio;
 
-export function chime() {
+/** @param {Sound} sound */
+export function playSound({ notesHz, gapS = 0, lengthS, volume }) {
   // Before the first tap or key, a browser would hold the sound back and play it late.
   if (navigator.userActivation?.hasBeenActive === false) return;
   audio ??= new AudioContext();
   audio.resume();
-  for (const [i, frequency] of NOTES_HZ.entries()) {
-    const at = audio.currentTime + i * GAP_S;
+  for (const [i, frequency] of notesHz.entries()) {
+    const at = audio.currentTime + i * gapS;
     const note = new OscillatorNode(audio, { frequency });
-    const volume = new GainNode(audio);
-    volume.gain.setValueAtTime(0.2, at).exponentialRampToValueAtTime(0.001, at + LENGTH_S);
-    note.connect(volume).connect(audio.destination);
+    const envelope = new GainNode(audio);
+    envelope.gain.setValueAtTime(volume, at).exponentialRampToValueAtTime(0.001, at + lengthS);
+    note.connect(envelope).connect(audio.destination);
     note.start(at);
-    note.stop(at + LENGTH_S);
+    note.stop(at + lengthS);
   }
 }
+
+export const chime = () =>
+  playSound({ notesHz: [659, 988], gapS: 0.14, lengthS: 0.5, volume: 0.2 });

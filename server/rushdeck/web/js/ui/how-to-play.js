@@ -45,6 +45,7 @@ const KEYS = [
   [["F"], "To a foundation"],
   [["D"], "Draw or redeal"],
   [["U"], "Undo"],
+  [["H"], "A hint, in practice"],
   [["←", "→", "Enter"], "Walk the table and choose"],
 ];
 
