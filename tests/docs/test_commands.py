@@ -106,6 +106,15 @@ async def test_the_program_in_the_clients_manual_works(sqlite_server):
     assert re.fullmatch(r"Drew \w\w\n", out)
 
 
+async def test_the_tests_in_the_guide_to_embedding_pass(tmp_path):
+    blocks = blocks_of("docs/embedding.md", address="")
+    programs = [text for _, language, text in blocks if language == "python"]
+    (tmp_path / "test_guide.py").write_text("\n".join(programs))
+    plugins = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_asyncio.plugin"}
+    finished = await run_program(sys.executable, "-m", "pytest", cwd=tmp_path, env=plugins)
+    assert "3 passed in" in finished.out, finished.out
+
+
 async def test_the_program_in_the_organisers_guide_works(sqlite_url, start_server):
     server = await start_server(sqlite_url, clock=ManualClock(datetime.now(UTC)))
     await stock(server)
