@@ -69,10 +69,20 @@ async def with_banned_names_hidden(server, answers):
     return json.loads(text)
 
 
+def without_empty_first_places(answers):
+    """Revision 0003's release gave both players of its one Thieves Rush duel, a 0-0, a first."""
+    profiles = [answer for answer in answers.values() if "variants" in answer]
+    for record in (record for profile in profiles for record in profile["variants"]):
+        if record.get("variant") == "thieves-rush" and record["firsts"] == 1:
+            record["firsts"] = 0
+    return answers
+
+
 async def check_answers_and_play_on(start_server, url, record):
     server = await start_server(url, clock=ManualClock(to_datetime(record["now_ms"])))
     player = Guest(**record["player"])
-    for path, then in (await with_banned_names_hidden(server, record["answers"])).items():
+    answers = await with_banned_names_hidden(server, record["answers"])
+    for path, then in without_empty_first_places(answers).items():
         assert only_what_was_in(then, await server.get(path, player)) == then, path
 
     await server.post("/tokens", name=player.name, password=record["password"])

@@ -7,7 +7,8 @@ from playwright.async_api import expect
 
 from tests.support.vectors import line_ending_in
 from tests.web.deals import winning_line
-from tests.web.steps import count_down, search_for_a_rival
+from tests.web.rounds import moves_placing
+from tests.web.steps import count_down, search_for_a_rival, shown_race
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -95,14 +96,16 @@ async def test_a_daily_attempt_appears_on_its_board_and_replays_while_sealed(sit
     await visitor.open()
     await visitor.button("Play today's deal").click()
     await count_down(site, visitor)
-    await visitor.play(["d", "d"], visitor.drag)
+    moves = moves_placing(await site.get(f"/races/{shown_race(visitor)['id']}"), 1)
+    await visitor.play(moves, visitor.drag)
     played = await visitor.table()
     await visitor.resign()
+    await visitor.sees("You are 1st of 1")
 
     await visitor.page.get_by_role("link", name="Replay").click()
     await visitor.sees("Deal not checked yet")
     await visitor.button("To the end").click()
-    await visitor.sees("3 / 3")
+    await visitor.sees(f"{len(moves) + 1} / {len(moves) + 1}")
     assert await visitor.table() == played
 
     await visitor.open()
@@ -115,7 +118,7 @@ async def test_a_daily_attempt_appears_on_its_board_and_replays_while_sealed(sit
     await visitor.page.get_by_role("link", name=f"won by {MARKUP}").click()
     await visitor.button("Practise this deal").click()
     await visitor.is_dealt()
-    await visitor.play(["d", "d"], visitor.drag)
+    await visitor.play(moves, visitor.drag)
     assert await visitor.table() == played
 
 

@@ -32,9 +32,15 @@ class Daily(Struct, kw_only=True):
     entries: int
     """The number of results on the day's leaderboard."""
     winner: Entry | None
-    """The best result. Null while sealed, or if there is none."""
+    """The best result. Null while sealed, or if nobody placed a card."""
     attempt: Race | None
     """The caller's own race, if they sent a token and have made one."""
+    earlier: date | None = None
+    """The nearest day before this one on which the game had a challenge."""
+    later: date | None = None
+    """The nearest such day after it. Null for today."""
+    variants: list[str] = []
+    """The ids of all the games that have a challenge on this day."""
 
 
 class DailyPage(Struct):

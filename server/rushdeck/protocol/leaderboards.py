@@ -47,6 +47,8 @@ class Entry(Struct, kw_only=True):
     """Whether the game was played at an inhuman pace."""
     outage: bool = False
     """Whether the server was down for part of the game, while its clock ran."""
+    sealed: bool = False
+    """Whether the game is of a daily that is still sealed. Only its player can then replay it."""
 
 
 class Leaderboard(Struct):
@@ -99,6 +101,10 @@ class PeriodLeaderboard(Struct):
     """The `cursor` of the following page, or null on the last."""
     total: int
     """The number of entries on all pages."""
+    earlier: str | None = None
+    """The nearest period before this one in which the game had a daily challenge."""
+    later: str | None = None
+    """The nearest such period after it. Null for the current one."""
 
 
 class RatingEntry(Struct, kw_only=True):

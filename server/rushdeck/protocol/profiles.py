@@ -34,6 +34,10 @@ class BestTime(Struct):
     """The race's id."""
     flagged: bool = False
     """Whether the game was played at an inhuman pace."""
+    seat: int = 0
+    """The seat's number, from 0."""
+    sealed: bool = False
+    """Whether the game is of a daily that is still sealed. Only its player can then replay it."""
 
 
 class VariantProfile(Struct):
@@ -46,7 +50,7 @@ class VariantProfile(Struct):
     wins: int
     """The number of games with every card placed."""
     firsts: int
-    """The number of first places against rivals."""
+    """The number of first places against rivals, each with at least one card."""
     best_time: BestTime | None
     """The fastest win, if there is one."""
     streak: Streak

@@ -152,7 +152,8 @@ async def test_after_days_of_downtime_the_old_day_closes_and_the_missed_ones_sta
     await server.run_jobs()
 
     assert (await server.get(f"/races/{race['id']}"))["seats"][0]["status"] == "timed_out"
-    assert (await server.get(FIRST_DAY))["winner"]["race_id"] == race["id"]
+    assert (await server.get(FIRST_DAY))["seed"]
+    assert (await server.get(f"{FIRST_DAY}/leaderboard"))["entries"][0]["race_id"] == race["id"]
     assert await server.refused("GET", f"{DAILY}/2026-03-12") == (404, "not_found")
     assert (await server.post(ATTEMPT, ada))["day"] == "2026-03-14"
     await server.pass_time(DAY_S)

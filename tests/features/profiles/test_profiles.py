@@ -18,7 +18,8 @@ async def test_a_profile_counts_finished_games_by_variant(server):
 
     played = await standing(server, ada)
     assert (played["games"], played["wins"], played["firsts"]) == (3, 1, 1)
-    assert played["best_time"] == {"time_ms": 200_000, "race_id": won["id"], "flagged": False}
+    best = {"time_ms": 200_000, "race_id": won["id"], "seat": 0, "flagged": False, "sealed": True}
+    assert played["best_time"] == best
     assert (played["streak"], played["rating"]["races"]) == ({"current": 1, "best": 1}, 2)
     assert (await server.get(f"/players/{ada.id}"))["variants"][1] == {
         "variant": "thieves-rush",

@@ -5,7 +5,7 @@ import {
   standings,
   withProgress,
 } from "../../../server/rushdeck/web/js/live/standings.js";
-import { shiftDay, shiftPeriod } from "../../../server/rushdeck/web/js/pages/periods.js";
+import { shiftPeriod } from "../../../server/rushdeck/web/js/pages/periods.js";
 import { fromBoards, fromSeed } from "../../../server/rushdeck/web/js/replay/timeline.js";
 import { boardOf, gamesOf, variants } from "./vectors.js";
 
@@ -44,7 +44,6 @@ test("a race message that was overtaken does not set a seat back", () => {
 });
 
 test("days, weeks and months step across the ends of years", () => {
-  assert.equal(shiftDay("2028-03-01", -1), "2028-02-29");
   assert.equal(shiftPeriod("2026-01", -1), "2025-12");
   assert.equal(shiftPeriod("2027-W01", -1), "2026-W53");
   assert.equal(shiftPeriod("2025-W52", 1), "2026-W01");

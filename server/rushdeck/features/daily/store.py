@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from rushdeck.features.daily.model.views import daily_view
 from rushdeck.features.daily.tables import attempts
-from rushdeck.features.deals.store import take_reserved_deal
+from rushdeck.features.deals.store import dailies_beside, take_reserved_deal
 from rushdeck.features.deals.tables import dailies
 from rushdeck.features.leaderboards.model.scores import LeaderboardKey
 from rushdeck.features.leaderboards.store import rank_counts
@@ -32,6 +32,7 @@ from rushdeck.protocol import (
     Player,
     Refusal,
 )
+from rushdeck.rules import VARIANTS
 
 MIDNIGHT_MARGIN_MS = 5000
 """Another process may see midnight this much sooner, and unseal the day."""
@@ -40,6 +41,9 @@ _ATTEMPTS = select(attempts.c.race_id).where(
     attempts.c.player_id == bindparam("player_id"),
     attempts.c.variant == bindparam("variant"),
     attempts.c.day.in_(bindparam("days")),
+)
+_HELD = select(dailies.c.variant, dailies.c.day).where(
+    dailies.c.variant.in_(list(VARIANTS)), dailies.c.day.in_(bindparam("days"))
 )
 
 
@@ -56,10 +60,10 @@ def variants_lacking(conn: Connection, day: date) -> list[str]:
     return list(conn.scalars(variants.having(func.max(dailies.c.day) < day)))
 
 
-def read_daily(conn: Connection, variant: str, day: date, viewer: str | None) -> Daily:
+def read_daily(conn: Connection, variant: str, day: date, today: date, viewer: str | None) -> Daily:
     shared = daily_deals.find(conn, variant, day)
     assert shared is not None, "A day's deal is never deleted."
-    return _describe(conn, variant, {day: shared}, viewer)[0]
+    return _describe(conn, variant, {day: shared}, today, viewer)[0]
 
 
 def read_archive(
@@ -73,7 +77,7 @@ def read_archive(
     )
     rows = conn.execute(past.order_by(dailies.c.day.desc()).limit(query.limit + 1)).all()
     deals = {row.day: shared_deal_of(row) for row in rows[: query.limit]}
-    days = _describe(conn, variant, deals, viewer)
+    days = _describe(conn, variant, deals, today, viewer)
     more = len(rows) > query.limit
     return DailyPage(days, encode_cursor(days[-1].day.toordinal()) if more else None)
 
@@ -129,19 +133,35 @@ def closed_but_sealed(conn: Connection, today: date) -> list[tuple[str, date]]:
 
 
 def _describe(
-    conn: Connection, variant: str, deals: Mapping[date, SharedDeal], viewer: str | None
+    conn: Connection,
+    variant: str,
+    deals: Mapping[date, SharedDeal],
+    today: date,
+    viewer: str | None,
 ) -> list[Daily]:
+    """`deals` are of days that follow each other among the game's challenges."""
+    if not deals:
+        return []
     own = {}
-    if deals and viewer:
+    if viewer:
         ids = _attempt_ids(conn, variant, list(deals), viewer)
         own = {r.day: views.summary(r, viewer) for r in load_races(conn, ids) if not r.is_void}
+    days = sorted(deals)
+    before, after = dailies_beside(conn, variant, days[0], days[-1], today)
+    earlier = dict(zip(days, [before, *days], strict=False))
+    later = dict(zip(days, [*days[1:], after], strict=True))
+    held = {(row.variant, row.day) for row in conn.execute(_HELD, {"days": days})}
     described = []
     for day, shared in deals.items():
         leaderboard = LeaderboardKey.of_period(variant, one_day(day))
         entries = rank_counts.total(conn, leaderboard, flagged=True)
         has_winner = shared.unsealed and entries
         top = game_page(conn, leaderboard, BoardQuery(limit=1)).entries if has_winner else []
-        described.append(daily_view(day, shared, entries, top[0] if top else None, own.get(day)))
+        winner = top[0] if top and top[0].foundation else None
+        daily = daily_view(day, shared, entries, winner, own.get(day))
+        daily.earlier, daily.later = earlier[day], later[day]
+        daily.variants = [each for each in VARIANTS if day == today or (each, day) in held]
+        described.append(daily)
     return described
 
 

@@ -1,12 +1,13 @@
 """The pool of proven deals."""
 
 from collections import Counter
+from datetime import date
 from typing import get_args
 
 from sqlalchemy import Connection, case, delete, func, insert, select
 
 from rushdeck.features.deals.model import Deal
-from rushdeck.features.deals.tables import deal_pool
+from rushdeck.features.deals.tables import dailies, deal_pool
 from rushdeck.protocol import Difficulty
 
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
@@ -61,3 +62,18 @@ def take_reserved_deal(conn: Connection, variant: str) -> Deal:
     if deal is None:
         raise ReserveEmpty
     return deal
+
+
+def dailies_beside(
+    conn: Connection, variant: str, first: date, last: date, today: date
+) -> tuple[date | None, date | None]:
+    """The nearest days with a challenge before `first` and after `last`.
+
+    Today has one, since it is made when first asked for. Tomorrow's is not open.
+    """
+    days = select(dailies.c.day).where(dailies.c.variant == variant).limit(1)
+    earlier = conn.scalar(days.where(dailies.c.day < first).order_by(dailies.c.day.desc()))
+    if last >= today:
+        return earlier, None
+    later = conn.scalar(days.where(dailies.c.day > last).order_by(dailies.c.day))
+    return earlier, min(later or today, today)

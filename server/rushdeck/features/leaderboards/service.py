@@ -97,7 +97,8 @@ class Leaderboards:
         days = (period.last - period.first).days + 1
         rows = query.limit * (1 + days // DAYS_PER_ROW)
         budget.charge(await self._price(viewer_id, query.club, rows))
-        return await self._read(budget, period_page, variant, period, query)
+        today = day_of(self._clock.now())
+        return await self._read(budget, period_page, variant, period, today, query)
 
     async def _price(self, viewer_id: str | None, club_id: str | None, rows: int) -> int:
         """What a page costs. A club's page is refused here to anybody but its members."""

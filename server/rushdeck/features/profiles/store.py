@@ -4,7 +4,8 @@ from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from rushdeck.features.connections.store import shown_online
 from rushdeck.features.daily.tables import attempts
-from rushdeck.features.leaderboards.store.results import fastest_wins
+from rushdeck.features.leaderboards.model.scores import Result
+from rushdeck.features.leaderboards.store.results import fastest_wins, sealed_among
 from rushdeck.features.players.model.names import fold_name, name_key
 from rushdeck.features.players.store.players import require_account
 from rushdeck.features.players.tables import SHOWN_NAME, players
@@ -57,7 +58,7 @@ def read_profile(conn: Connection, player_id: str, now: int) -> Profile:
                 games=games,
                 wins=wins,
                 firsts=firsts,
-                best_time=BestTime(best.time_ms, best.race_id, best.flagged) if best else None,
+                best_time=_best_time(conn, best) if best else None,
                 streak=streak(conn.scalars(days.order_by(attempts.c.day)).all(), day_of(now)),
                 rating=Rating(skill.rating, skill.provisional, skill.races)
                 if skill.races
@@ -125,6 +126,11 @@ def read_rating_history(
     return RatingHistory(points[: query.limit], encode_cursor(steps[-2].sequence) if more else None)
 
 
+def _best_time(conn: Connection, best: Result) -> BestTime:
+    sealed = bool(sealed_among(conn, [best.race_id]))
+    return BestTime(best.time_ms, best.race_id, best.flagged, best.seat, sealed)
+
+
 def _current_race(conn: Connection, player_id: str) -> str | None:
     is_public = races.c.listed | IS_WATCHABLE
     playing = unfinished_seats([player_id]).where(seats.c.status == "playing", is_public)
@@ -139,7 +145,9 @@ def _totals(conn: Connection, player_id: str) -> dict[str, tuple[int, int, int]]
         return func.count(case((condition & ~seats.c.struck, 1)))
 
     is_whole_contest = races.c.kind.in_(kinds_where(lambda policy: not policy.scored_in_a_field))
-    first = (seats.c.rank == 1) & (races.c.capacity > 1) & is_whole_contest
+    first = (
+        (seats.c.rank == 1) & (seats.c.foundation > 0) & (races.c.capacity > 1) & is_whole_contest
+    )
     query = (
         seats_of_player(player_id)
         .with_only_columns(

@@ -64,6 +64,7 @@ const PAGES = new Map(
     race: RacePage,
     replay: onDemand(() => import("./replay/replay-page.js"), "ReplayPage"),
     rules: onDemand(() => import("./pages/rules.js"), "RulesPage"),
+    solution: onDemand(() => import("./replay/solution-page.js"), "SolutionPage"),
     tournament: onDemand(() => import("./tournaments/tournament-page.js"), "TournamentPage"),
     tournaments: onDemand(() => import("./tournaments/tournaments-page.js"), "TournamentsPage"),
   }),

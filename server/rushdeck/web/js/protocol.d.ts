@@ -76,6 +76,7 @@ interface Race {
   difficulty: Level | null;
   day: string | null;
   commitment: string;
+  seed: string | null;
   created_at: string;
   starts_at: string | null;
   ends_at: string | null;
@@ -223,6 +224,7 @@ interface Entry {
   seat?: number;
   flagged?: boolean;
   outage?: boolean;
+  sealed?: boolean;
   days?: { day: string }[];
   rating?: number;
   races?: number;
@@ -231,12 +233,17 @@ interface Entry {
 interface Daily {
   day: string;
   variant: string;
+  commitment: string;
   closes_at: string;
   seed: string | null;
+  solution: string[] | null;
   difficulty: Level | null;
   entries: number;
   winner: Entry | null;
   attempt: Race | null;
+  earlier: string | null;
+  later: string | null;
+  variants: string[];
 }
 
 interface VariantProfile {
@@ -244,7 +251,7 @@ interface VariantProfile {
   games: number;
   wins: number;
   firsts: number;
-  best_time: { time_ms: number; race_id: string } | null;
+  best_time: { time_ms: number; race_id: string; seat: number; sealed: boolean } | null;
   streak: { current: number; best: number };
   rating: { rating: number; provisional: boolean; races: number } | null;
 }

@@ -58,7 +58,8 @@ class Dailies:
         return variant, wanted
 
     async def get(self, variant: str, day: str, viewer: str | None) -> Daily:
-        return await self._db.read(store.read_daily, *await self.find(variant, day), viewer)
+        variant, found = await self.find(variant, day)
+        return await self._db.read(store.read_daily, variant, found, self._today(), viewer)
 
     async def archive(
         self, budget: Budget, variant: str, query: PageQuery, viewer: str | None

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, func, select, tuple_
 
+from rushdeck.features.deals.store import dailies_beside
 from rushdeck.features.leaderboards.model.scores import (
     LeaderboardKey,
     LeaderboardRow,
@@ -13,12 +15,12 @@ from rushdeck.features.leaderboards.model.scores import (
 )
 from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.club_places import Place, club_places
-from rushdeck.features.leaderboards.store.results import daily_results
+from rushdeck.features.leaderboards.store.results import daily_results, sealed_among
 from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.tables import races
 from rushdeck.infra.common.cursors import Int64, Word, decode_cursor, encode_cursor
-from rushdeck.infra.common.days import Period
+from rushdeck.infra.common.days import Period, month_of, week_of
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.db.schema import Key
 from rushdeck.protocol import (
@@ -80,7 +82,8 @@ class _Ranked(NamedTuple):
 def game_page(conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery) -> Leaderboard:
     """A page of a leaderboard whose rows are single games: a day's, or the fastest wins."""
     page, cursor, total = _page(conn, leaderboard, query)
-    outages = set(conn.scalars(_OUTAGES, {"ids": [ranked.row.race_id for ranked in page]}))
+    race_ids = [ranked.row.race_id for ranked in page]
+    outages, sealed = set(conn.scalars(_OUTAGES, {"ids": race_ids})), sealed_among(conn, race_ids)
     entries = []
     for rank, player, row in page:
         foundation, time_ms = cards_and_time(row.score)
@@ -94,13 +97,14 @@ def game_page(conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery) 
                 seat=row.seat or 0,
                 flagged=row.flagged,
                 outage=row.race_id in outages,
+                sealed=row.race_id in sealed,
             )
         )
     return Leaderboard(entries, cursor, total)
 
 
 def period_page(
-    conn: Connection, variant: str, period: Period, query: BoardQuery
+    conn: Connection, variant: str, period: Period, today: date, query: BoardQuery
 ) -> PeriodLeaderboard:
     leaderboard = LeaderboardKey.of_period(variant, period, query.bots)
     page, cursor, total = _page(conn, leaderboard, query)
@@ -123,7 +127,10 @@ def period_page(
                 days=days[player.id],
             )
         )
-    return PeriodLeaderboard(period.name, entries, cursor, total)
+    period_of = week_of if period.kind == "week" else month_of
+    beside = dailies_beside(conn, variant, period.first, period.last, today)
+    earlier, later = (period_of(day).name if day else None for day in beside)
+    return PeriodLeaderboard(period.name, entries, cursor, total, earlier, later)
 
 
 def rating_page(

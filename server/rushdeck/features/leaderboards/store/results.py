@@ -5,8 +5,11 @@ from datetime import date
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from rushdeck.features.deals.tables import dailies
 from rushdeck.features.leaderboards.model.scores import Result
 from rushdeck.features.leaderboards.tables import results
+from rushdeck.features.races.store.shared_deals import daily_deals
+from rushdeck.features.races.tables import races
 from rushdeck.rules import DECK_SIZE
 
 _RESULTS = select(*(results.c[name] for name in Result._fields))
@@ -25,6 +28,11 @@ _DAILY = _RESULTS.where(
     results.c.variant == bindparam("variant"),
     results.c.day.between(bindparam("first"), bindparam("last")),
 ).order_by(results.c.player_id, results.c.day)
+_SEALED = (
+    select(races.c.id)
+    .join(dailies, daily_deals.is_played_by_race)
+    .where(races.c.id.in_(bindparam("ids")), ~dailies.c.unsealed)
+)
 
 
 def add_results(conn: Connection, new: Sequence[Result]) -> None:
@@ -39,6 +47,11 @@ def remove_results(conn: Connection, race_id: str) -> None:
 def results_of_race(conn: Connection, race_id: str) -> list[Result]:
     query = _RESULTS.where(results.c.race_id == race_id).order_by(results.c.seat)
     return [Result(*row) for row in conn.execute(query)]
+
+
+def sealed_among(conn: Connection, race_ids: Sequence[str | None]) -> set[str]:
+    """The races whose replays are sealed. Of those that count, only a daily's can be."""
+    return set(conn.scalars(_SEALED, {"ids": race_ids}))
 
 
 def daily_results(

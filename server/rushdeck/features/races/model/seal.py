@@ -36,7 +36,9 @@ def require_unsealed(race: Race) -> None:
         return
     if race.status == "cancelled":
         raise Refusal(ErrorCode.SEALED, "This race was cancelled, so its deal stays sealed.")
-    when = "its day has closed" if race.policy.shares_deal else "the race has finished"
+    when = (
+        "its day's last attempt has ended" if race.policy.shares_deal else "the race has finished"
+    )
     if race.tournament_id:
         when = "its round is over"
     raise Refusal(ErrorCode.SEALED, f"The deal is sealed until {when}.")

@@ -14,7 +14,7 @@ function summary({ winner, entries, seed, difficulty }) {
   const facts = [
     difficulty && capitalise(difficulty),
     plural(entries, "player"),
-    !seed && "still open",
+    !seed && "last attempts under way",
   ];
   return html`${facts.filter(Boolean).join(" · ")}
     ${winner && html` · won by <bdi>${winner.player.name}</bdi>, ${winner.foundation} in ${resultTime(winner.time_ms ?? 0)}`}`;
@@ -49,6 +49,7 @@ export function PastDaily({ daily: { variant, day, winner } }) {
       <button class="button small" aria-busy=${busy} onClick=${() => run(() => practise({ variant, day }))}>
         <${Icon} name="card" />Practise this deal
       </button>
+      <a class="button small" href="#/solution/${variant}/${day}"><${Icon} name="play" />See the solution</a>
       ${
         ghost &&
         html`<button class="button small" aria-busy=${busy}

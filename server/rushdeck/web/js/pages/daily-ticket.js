@@ -10,6 +10,7 @@ import { Icon } from "../ui/icons.js";
 import { usePlayerAction } from "../ui/identity.js";
 import { Scenery, sceneClass } from "../ui/scenery.js";
 import { html } from "../view.js";
+import { useDailyRank } from "./daily-rank.js";
 
 const REFRESH_MS = 60_000;
 
@@ -32,13 +33,15 @@ export function DailyTicket({ rules, streak }) {
   const { data, error } = useResource(() => get(`daily/${rules.id}/today`), [playerId], REFRESH_MS);
   const [run, busy] = usePlayerAction();
   const result = data?.attempt?.status === "finished" && data.attempt.seats[0];
+  const rank = useDailyRank(data?.attempt);
   const untried = !data?.attempt;
   return html`<article class="ticket felt ${sceneClass(rules)}">
     <${Scenery} rules=${rules} />
     <p class="eyebrow">Daily challenge</p>
     ${Boolean(streak) && html`<p class="streak"><${Icon} name="flame" />${streak}-day streak</p>`}
     <h2>${rules.name}</h2>
-    <p>${result ? `You placed ${plural(result.foundation, "card")} in ${resultTime(result.time_ms)}.` : tagline(rules)}</p>
+    <p>${result ? `You placed ${plural(result.foundation, "card")} in ${resultTime(result.time_ms)}.` : tagline(rules)}
+      ${rank && html` That is <b>${rank}</b> so far.`}</p>
     <p class="ticket-facts">${data ? facts(data) : error ? "Today's deal is not ready yet." : "Today's deal"}</p>
     ${untried && html`<p><b>You get one attempt a day.</b></p>`}
     <div class="buttons">

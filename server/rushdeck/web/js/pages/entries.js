@@ -13,9 +13,11 @@ import { Empty } from "../ui/states.js";
 import { html, useRef } from "../view.js";
 import { boardChoice, withChoice } from "./board-choice.js";
 
-/** @typedef {{entries: Entry[], next: string | null, total: number, period?: string, absent?: boolean}} Page */
+/** @typedef {{entries: Entry[], next: string | null, total: number, period?: string,
+ *   earlier?: string | null, later?: string | null, absent?: boolean}} Page */
 /** @typedef {[string, (entry: Entry) => string | number | undefined]} Column */
 
+const SEALED = "This daily's replays are still sealed.";
 const OUTAGE = "The server was down for part of this game, while its clock ran.";
 
 /** @type {Record<string, Column>} */
@@ -27,8 +29,13 @@ export const COLUMNS = {
   races: ["Races", (entry) => entry.races],
 };
 
-/** @param {{rank: number}} props */
-export const Rank = ({ rank }) => html`<span class="rank rank-${rank}">${rank}</span>`;
+/** A result that scored nothing gets no medal. @param {{rank: number, scored?: boolean}} props */
+export const Rank = ({ rank, scored = true }) =>
+  html`<span class="rank ${scored ? `rank-${rank}` : ""}">${rank}</span>`;
+
+/** A `ref` for the row that was asked for. It scrolls there once, as the row appears.
+ * @param {Element | null} row */
+export const bringIntoView = (row) => row?.scrollIntoView({ block: "center" });
 
 /** @param {{flagged?: boolean}} props */
 export const Flag = ({ flagged }) =>
@@ -38,7 +45,7 @@ export const Flag = ({ flagged }) =>
  * @param {object} props
  * @param {string} props.path
  * @param {Column[]} props.columns
- * @param {boolean} props.replays Whether the rows' replays can be seen.
+ * @param {boolean} props.replays Whether the rows are single games, which have replays.
  * @param {boolean} [props.flags] Whether its results can be flagged.
  * @param {string} props.empty
  * @param {(page: Page) => import("../view.js").Children} props.heading
@@ -77,19 +84,24 @@ export function Entries({ path, columns, replays, flags = true, empty, heading }
   };
 
   /** @param {Entry} entry */
-  const row = (entry) => html`<tr class=${entry.player.id === me ? "mine" : ""}>
-    <td><${Rank} rank=${entry.rank} /></td>
+  const replayOf = ({ player, race_id, seat, sealed }) =>
+    sealed && player.id !== me
+      ? html`<span class="icon-button sealed" role="img" aria-label=${SEALED}><${Icon} name="lock" /></span>`
+      : html`<a class="icon-button" href="#/replay/${race_id}?seat=${seat ?? 0}"
+          aria-label="Replay of ${player.name}"><${Icon} name="play" /></a>`;
+  /** @param {Entry} entry */
+  const row = (
+    entry,
+  ) => html`<tr key=${entry.player.id} class=${entry.player.id === me ? "mine" : ""}
+    ref=${view === "me" && entry.player.id === me ? bringIntoView : undefined}>
+    <td><${Rank} rank=${entry.rank} scored=${entry.foundation !== 0} /></td>
     <th scope="row"><span class="player">
       <${PlayerName} link player=${entry.player} you=${entry.player.id === me} />
       <${Flag} flagged=${entry.flagged} />
       ${entry.outage && html`<span class="tag" title=${OUTAGE}>outage</span>`}
     </span></th>
     ${columns.map(([, value]) => html`<td>${value(entry)}</td>`)}
-    ${
-      replays &&
-      html`<td><a class="icon-button" href="#/replay/${entry.race_id}?seat=${entry.seat ?? 0}"
-        aria-label="Replay of ${entry.player.name}"><${Icon} name="play" /></a></td>`
-    }
+    ${replays && html`<td>${replayOf(entry)}</td>`}
   </tr>`;
 
   // The heading stays while another view loads, and so does the focus in it.

@@ -1,12 +1,9 @@
-/** Days, ISO weeks and months as the API writes them, all in UTC. */
+/** ISO weeks and months as the API writes them, all in UTC. */
 
 const DAY_MS = 86_400_000;
 
 /** @param {number} ms */
 const dayAt = (ms) => new Date(ms).toISOString().slice(0, 10);
-
-/** @param {string} day @param {number} by */
-export const shiftDay = (day, by) => dayAt(Date.parse(day) + by * DAY_MS);
 
 /** @param {string} period Such as 2026-W52 or 2026-12. @param {number} by */
 export function shiftPeriod(period, by) {

@@ -4,7 +4,7 @@ import { get } from "../api/http.js";
 import { session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
 import { PlayerActions } from "../players/player-actions.js";
-import { raceLabel } from "../race/kinds.js";
+import { raceDate, raceLabel } from "../race/kinds.js";
 import { Chart } from "../ui/chart.js";
 import { dateOf, ordinal, plural, resultTime } from "../ui/format.js";
 import { useResource, useStore, useTitle } from "../ui/hooks.js";
@@ -48,12 +48,7 @@ export function ProfilePage({ args: [id = ""] }) {
 function GameRecord({ id, record: { variant, games, wins, firsts, best_time, streak, rating } }) {
   const figures = [
     [rating?.provisional ? "Rating, provisional" : "Rating", rating?.rating ?? "–"],
-    [
-      "Best time",
-      best_time
-        ? html`<a href="#/replay/${best_time.race_id}">${resultTime(best_time.time_ms)}</a>`
-        : "–",
-    ],
+    ["Best time", best_time ? html`<${BestTime} id=${id} best=${best_time} />` : "–"],
     [`Streak, best ${streak.best}`, streak.current],
     ["Games", games],
     ["Cleared", wins],
@@ -68,6 +63,12 @@ function GameRecord({ id, record: { variant, games, wins, firsts, best_time, str
         : html`<p class="chart-blank">A rating comes with the first quick match.</p>`
     }
   </section>`;
+}
+
+/** @param {{id: string, best: NonNullable<VariantProfile["best_time"]>}} props */
+function BestTime({ id, best: { time_ms, race_id, seat, sealed } }) {
+  if (sealed && id !== session.value?.player.id) return resultTime(time_ms);
+  return html`<a href="#/replay/${race_id}?seat=${seat}">${resultTime(time_ms)}</a>`;
 }
 
 /** @param {{id: string, variant: string}} props */
@@ -111,12 +112,13 @@ function History({ id, own }) {
 function PastRace({ race, id }) {
   const seat = race.seats.find((each) => each.player.id === id && each.kind !== "ghost");
   const rivals = race.seats.filter((each) => each !== seat);
-  const ranked = rivals.length && seat?.rank ? `${ordinal(seat.rank)} · ` : "";
+  const anyCards = race.seats.some(({ foundation }) => foundation > 0);
+  const ranked = rivals.length && seat?.rank && anyCards ? `${ordinal(seat.rank)} · ` : "";
   const place = seat?.struck ? "struck off · " : ranked;
   return html`<li><a class="row" href="#/race/${race.id}">
     <span class="row-main">
       <b>${raceLabel(race)}${rivals.length > 0 && html` against <${Names} players=${rivals.map(({ player }) => player)} />`}</b>
-      <small>${rulesOf(race.variant).name} · ${dateOf(race.created_at)}</small>
+      <small>${rulesOf(race.variant).name} · ${raceDate(race)}</small>
     </span>
     ${
       race.status === "finished" && seat

@@ -9,6 +9,7 @@ import { isolate } from "../ui/format.js";
 import { useResource, useStore } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
 import { toast } from "../ui/messages.js";
+import { isBanned } from "../ui/player.js";
 import { html } from "../view.js";
 import { ChallengeOne } from "./challenge.js";
 
@@ -27,7 +28,7 @@ export function PlayerActions({ player, currentRace }) {
   };
   const variant = rulesOf(preferences.value.variant).id;
   return html`<div class="buttons">
-    ${!blocked && html`<${ChallengeOne} player=${player} variant=${variant} look="button primary" />`}
+    ${!blocked && !isBanned(player) && html`<${ChallengeOne} player=${player} variant=${variant} look="button primary" />`}
     ${currentRace && html`<a class="button" href="#/race/${currentRace}"><${Icon} name="eye" />Watch</a>`}
     ${blocks.data && html`<${ActionButton} action=${toggleBlock}>${blocked ? "Unblock" : "Block"}<//>`}
   </div>`;

@@ -1,10 +1,13 @@
 /** What differs between the kinds of race. No other module looks at `race.kind`. */
 
+import { dateOf, shortDayName } from "../ui/format.js";
+
 /**
  * @typedef {object} KindPolicy
  * @property {(race: Race) => string} label What headings and lists call the race.
  * @property {(race: Race) => string} shareLabel What a shared result calls it.
  * @property {(race: InboxRace) => string} inboxLabel What the player's own list calls it.
+ * @property {boolean} isDaily Whether it is dated by its day in UTC, and ranked among that day's.
  * @property {boolean} searchesForRival Whether its lobby is a matchmaking search, which ends when
  *   the player leaves the page. The results then offer another search.
  * @property {(race: Race) => boolean} hasHints
@@ -33,6 +36,7 @@ const POLICIES = {
     shareLabel: customLabel,
     inboxLabel: ({ capacity, rematch_of }) =>
       capacity === 1 ? "Practice" : rematch_of ? "Rematch" : "Race",
+    isDaily: false,
     searchesForRival: false,
     hasHints: ({ capacity }) => capacity === 1,
     resignWarning: "",
@@ -42,6 +46,7 @@ const POLICIES = {
     label: matchLabel,
     shareLabel: matchLabel,
     inboxLabel: () => "Quick match",
+    isDaily: false,
     searchesForRival: true,
     hasHints: () => false,
     resignWarning: "",
@@ -51,6 +56,7 @@ const POLICIES = {
     label: () => "Daily challenge",
     shareLabel: ({ day }) => `Daily ${day}`,
     inboxLabel: () => "Daily challenge",
+    isDaily: true,
     searchesForRival: false,
     hasHints: () => false,
     resignWarning: "There is no second try today.",
@@ -63,6 +69,7 @@ const ROUND_POLICY = {
   label: ({ round }) => `Round ${round}`,
   shareLabel: ({ round }) => `Tournament round ${round}`,
   inboxLabel: () => "Tournament round",
+  isDaily: false,
   searchesForRival: false,
   hasHints: () => false,
   resignWarning: "There is no second try in this round.",
@@ -77,3 +84,7 @@ export const policyOf = (race) =>
 
 /** @param {Race} race */
 export const raceLabel = (race) => policyOf(race).label(race);
+
+/** @param {Race} race */
+export const raceDate = (race) =>
+  policyOf(race).isDaily && race.day ? shortDayName(race.day) : dateOf(race.created_at);

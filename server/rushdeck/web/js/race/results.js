@@ -3,6 +3,7 @@
 import { practise, quickMatch, raceBot } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
+import { useDailyRank } from "../pages/daily-rank.js";
 import { Flag, Rank } from "../pages/entries.js";
 import { shareable } from "../router.js";
 import { share } from "../ui/clipboard.js";
@@ -31,7 +32,7 @@ function beatEverybody(race, seat) {
   if (race.tournament_id) return false;
   const [first, second] = standings(race);
   const settled = race.status === "finished" || seat?.status === "won";
-  return settled && first?.seat === seat?.seat && second?.rank > 1;
+  return settled && first?.seat === seat?.seat && first.foundation > 0 && second?.rank > 1;
 }
 
 /** @param {Race} race @param {Seat | null} seat */
@@ -43,6 +44,7 @@ function headline(race, seat) {
   if (race.status !== "finished" || race.seats.length === 1 || race.tournament_id) {
     return seat.status === "won" ? "Every card home!" : `${plural(seat.foundation, "card")} home`;
   }
+  if (seat.rank === 1 && !seat.foundation) return "No winner";
   return seat.rank === 1 ? "A dead heat" : `You came ${ordinal(seat.rank ?? race.seats.length)}`;
 }
 
@@ -66,6 +68,8 @@ export function ResultsPage({ live, race, seat }) {
 /** @param {Props} props */
 function Results({ live, race, seat }) {
   const playing = race.seats.filter(({ status }) => status === "playing").length;
+  const anyCards = race.seats.some(({ foundation }) => foundation > 0);
+  const dailyRank = useDailyRank(seat && policyOf(race).isDaily ? race : null);
   const notes = [
     ownDeparture(race),
     seat?.ended_by === "claim" && "You were away, so a rival who had finished ended your game.",
@@ -79,10 +83,11 @@ function Results({ live, race, seat }) {
     race.hinted && "Played with hints, so it sets no record.",
   ];
   return html`
+    ${dailyRank && html`<p class="daily-rank" role="status">You are <b>${dailyRank}</b> on the day's leaderboard${!race.seed && ", so far"}.</p>`}
     <ol class="standings">
       ${standings(race).map(
         (each) => html`<li key=${each.seat} class=${each.seat === seat?.seat ? "mine" : ""}>
-          ${race.seats.length > 1 && html`<${Rank} rank=${each.rank} />`}
+          ${race.seats.length > 1 && anyCards && html`<${Rank} rank=${each.rank} scored=${each.foundation > 0} />`}
           <span class="row-main">
             <${PlayerName} link player=${each.player} kind=${each.kind} you=${each.seat === seat?.seat} />
             <small>
@@ -115,6 +120,8 @@ function NextSteps({ race, seat }) {
   const { variant, time_limit_s, open, listed, title, chosen_difficulty: difficulty } = race;
   const settings = { time_limit_s, open, listed, title, difficulty };
   const finished = race.status === "finished";
+  // While a daily is sealed, only its own player can replay an attempt.
+  const replayable = finished && Boolean(race.seed || seat);
   const strength = race.seats.find((each) => each.strength)?.strength;
   const policy = policyOf(race);
   const leaderboard = policy.leaderboardLink(race);
@@ -124,7 +131,7 @@ function NextSteps({ race, seat }) {
 
   let next = null;
   if (leaderboard) {
-    next = html`<a class="button primary" href="${leaderboard}?around=me">See the leaderboard</a>`;
+    next = html`<a class="button primary" href="${leaderboard}${seat ? "?around=me" : ""}">See the leaderboard</a>`;
   } else if (seat && race.seats.length === 1) {
     next = primary("Deal again", () => practise({ variant, ...settings }));
   } else if (seat && finished && race.seats.every(({ kind }) => kind !== "ghost")) {
@@ -142,7 +149,7 @@ function NextSteps({ race, seat }) {
       ${seat && policy.searchesForRival && html`<button class="button" onClick=${() => run(() => quickMatch(variant))}>New rival</button>`}
     </div>
     <div class="buttons fill">
-      ${finished && html`<a class="button" href="#/replay/${race.id}"><${Icon} name="play" />Replay</a>`}
+      ${replayable && html`<a class="button" href="#/replay/${race.id}"><${Icon} name="play" />Replay</a>`}
       ${seat && finished && html`<button class="button" onClick=${shareResult}><${Icon} name="share" />Share</button>`}
       <a class="button" href="#/">Home</a>
     </div>`;

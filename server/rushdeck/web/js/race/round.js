@@ -1,30 +1,41 @@
 /** What a race's pages add when it is a tournament's round. */
 
-import { get } from "../api/http.js";
+import { get, hasCode } from "../api/http.js";
 import { tournamentNames } from "../api/tournaments.js";
 import { inboxRounds } from "../inbox/inbox.js";
 import { go } from "../router.js";
 import { momentOf } from "../ui/format.js";
 import { useResource, useStore } from "../ui/hooks.js";
 import { Icon } from "../ui/icons.js";
-import { Empty } from "../ui/states.js";
+import { Empty, HomeLink } from "../ui/states.js";
 import { tabHidden } from "../ui/tab.js";
 import { html, useEffect, useState } from "../view.js";
 
 const REFRESH_MS = 10_000;
 
-/** @param {{id: string}} props */
-export function TournamentName({ id }) {
-  const { data } = useResource(async () => {
+/** A club's tournament is closed to all but its members, though its races are not.
+ * @param {unknown} error */
+const isClosed = (error) => hasCode(error, "forbidden") || hasCode(error, "unauthorized");
+
+/** @param {string | null} id */
+function useTournamentName(id) {
+  const { data, error } = useResource(async () => {
+    if (!id) return undefined;
     if (!tournamentNames.has(id)) tournamentNames.set(id, (await get(`tournaments/${id}`)).name);
     return tournamentNames.get(id);
   }, [id]);
-  return html`<bdi>${data ?? tournamentNames.get(id) ?? "Tournament"}</bdi>`;
+  return { name: data ?? tournamentNames.get(id ?? "") ?? "Tournament", closed: isClosed(error) };
 }
 
+/** @param {{id: string}} props */
+export const TournamentName = ({ id }) => html`<bdi>${useTournamentName(id).name}</bdi>`;
+
 /** @param {{race: Race}} props */
-export const RoundLink = ({ race: { tournament_id: id, round } }) =>
-  id && html`<a href="#/tournament/${id}">Round ${round} of <${TournamentName} id=${id} /></a>`;
+export function RoundLink({ race: { tournament_id: id, round } }) {
+  const { name, closed } = useTournamentName(id);
+  if (closed) return `Round ${round} of a club's tournament`;
+  return id && html`<a href="#/tournament/${id}">Round ${round} of <bdi>${name}</bdi></a>`;
+}
 
 /** The player's live round of a tournament, if they have a seat in it. @param {string | null} id */
 export const useLiveRound = (id) =>
@@ -66,11 +77,11 @@ function NextRound({ race }) {
  * @param {{race: Race, seat: Seat | null}} props */
 export function AfterRound({ race, seat }) {
   const [round, setRound] = useState(/** @type {Round | null} */ (null));
-  const sealed = !round?.seed;
+  const sealed = !(round?.seed ?? race.seed);
   const cancelled = round?.status === "cancelled";
-  useResource(
+  const { error } = useResource(
     async () => {
-      if (!sealed || cancelled) return;
+      if (round && (!sealed || cancelled)) return;
       /** @type {Tournament} */
       const { rounds } = await get(`tournaments/${race.tournament_id}`);
       setRound(rounds[Number(race.round) - 1]);
@@ -86,7 +97,11 @@ export function AfterRound({ race, seat }) {
     ${round && (sealed || cancelled) && html`<p class="muted">${cancelled ? "The tournament was cancelled, so this round is not scored." : why}</p>`}
     <${NextRound} race=${race} />
     <div class="buttons fill">
-      <a class="button primary" href="#/tournament/${race.tournament_id}">Back to the tournament</a>
+      ${
+        isClosed(error)
+          ? html`<${HomeLink} />`
+          : html`<a class="button primary" href="#/tournament/${race.tournament_id}">Back to the tournament</a>`
+      }
       ${(!sealed || ownAttempt) && html`<a class="button" href="#/replay/${race.id}"><${Icon} name="play" />Replay</a>`}
     </div>`;
 }

@@ -10,8 +10,11 @@ const SQUARES = 8;
 export function shareText(race, seat, gameName, link) {
   const filled = Math.floor((seat.foundation / DECK_SIZE) * SQUARES);
   const bar = "🟨".repeat(filled) + "⬛".repeat(SQUARES - filled);
+  const anyCards = race.seats.some(({ foundation }) => foundation > 0);
   const place =
-    race.seats.length > 1 && seat.rank ? `, ${ordinal(seat.rank)} of ${race.seats.length}` : "";
+    race.seats.length > 1 && seat.rank && anyCards
+      ? `, ${ordinal(seat.rank)} of ${race.seats.length}`
+      : "";
   return [
     `Rushdeck · ${gameName} · ${policyOf(race).shareLabel(race)}`,
     `${bar} ${seat.foundation}/${DECK_SIZE} in ${resultTime(seat.time_ms)}${place}`,

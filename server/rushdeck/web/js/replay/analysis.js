@@ -56,13 +56,14 @@ function verdictOf(result, { events, positions }) {
  * @param {Resource<Analysis | null>} props.analysis
  * @param {{seat: Seat, timeline: Timeline}[]} props.shown
  * @param {(pane: number, n: number) => void} props.onShow
+ * @param {(seat: number) => {href: string, onClick: () => void}} props.linkToWin
  */
-export function AnalysisPanel({ replay: { race, seed }, analysis, shown, onShow }) {
+export function AnalysisPanel({ replay: { race, seed }, analysis, shown, onShow, linkToWin }) {
   const [run, busy] = usePlayerAction();
   const { data, error, reload } = analysis;
   return html`<section class="panel stack">
     <h2>Analysis</h2>
-    ${!seed && html`<p class="muted">The analysis, the solution and ghosts open when the day is over.</p>`}
+    ${!seed && html`<p class="muted">The analysis, the solution and ghosts open once nobody is playing this deal and nobody can start it.</p>`}
     ${
       error
         ? html`<p class="muted">${messageOf(error)} <button class="link" onClick=${reload}>Try again</button></p>`
@@ -83,7 +84,7 @@ export function AnalysisPanel({ replay: { race, seed }, analysis, shown, onShow 
             ${n && html`<button class="button small" onClick=${() => onShow(pane, n)}>Show that move</button>`}
             ${
               Boolean(result?.line?.length) &&
-              html`<a class="button small" href="#/replay/${race.id}?line=${seat.seat}">See the win from there</a>`
+              html`<a class="button small" ...${linkToWin(seat.seat)}>See the win from there</a>`
             }
             <button class="button small" aria-busy=${busy}
               onClick=${() => run(() => raceGhost(race.variant, race.id, seat.seat))}>

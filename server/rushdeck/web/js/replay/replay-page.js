@@ -4,11 +4,11 @@ import { getWithRetry } from "../api/http.js";
 import { session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
-import { raceLabel } from "../race/kinds.js";
+import { raceDate, raceLabel } from "../race/kinds.js";
 import { RoundLink } from "../race/round.js";
 import { redirect } from "../router.js";
 import { DEAL_VERSION, deal } from "../rules/deal.js";
-import { dateOf, ordinal } from "../ui/format.js";
+import { ordinal } from "../ui/format.js";
 import { Tabs } from "../ui/forms.js";
 import { useResource, useTitle } from "../ui/hooks.js";
 import { PlayerName } from "../ui/player.js";
@@ -80,7 +80,9 @@ function seatsToShow(race, query) {
     .getAll("seat")
     .flatMap((number) => ranked.filter(({ seat }) => String(seat) === number));
   const own = ranked.filter(({ player }) => player.id === session.value?.player.id);
-  return [...new Set([...asked, ...own, ...ranked])].slice(0, 2);
+  // One seat may be asked for twice, or choosing for one pane could change the other.
+  const rest = [...new Set([...own, ...ranked])].filter((seat) => !asked.includes(seat));
+  return [...asked, ...rest].slice(0, Math.min(ranked.length, 2));
 }
 
 /** @param {Loaded & {query: URLSearchParams}} props */
@@ -88,9 +90,14 @@ function Review({ replay, timelineOf, query }) {
   const { race, seed, solution } = replay;
   const rules = rulesOf(race.variant);
   const analysis = useAnalysis(replay);
-  const [focus, setFocus] = useState(/** @type {{pane: number, n: number} | null} */ (null));
-  const here = `#/replay/${race.id}`;
+  // A move to show once the page is at `address`, which a link reaches only after its click.
+  const [focus, setFocus] = useState(
+    /** @type {{address: string, pane: number, n: number} | null} */ (null),
+  );
   const shown = seatsToShow(race, query).map((seat) => ({ seat, timeline: timelineOf(seat.seat) }));
+  /** @param {(number | string)[]} seats */
+  const addressOf = (seats) => `#/replay/${race.id}?${seats.map((n) => `seat=${n}`).join("&")}`;
+  const here = addressOf(shown.map(({ seat }) => seat.seat));
   /** @param {number | string | null} seat */
   const resultOf = (seat) =>
     analysis.data?.seats.find((each) => String(each.seat) === String(seat));
@@ -111,9 +118,7 @@ function Review({ replay, timelineOf, query }) {
 
   /** @param {number} pane @param {string} number */
   const choose = (pane, number) =>
-    redirect(
-      `${here}?${shown.map(({ seat }, i) => `seat=${i === pane ? number : seat.seat}`).join("&")}`,
-    );
+    redirect(addressOf(shown.map(({ seat }, i) => (i === pane ? number : seat.seat))));
   const panes = line
     ? [{ ...line, title: html`<span class="player">${line.name}</span>` }]
     : shown.map(({ seat, timeline }, pane) => ({
@@ -125,24 +130,29 @@ function Review({ replay, timelineOf, query }) {
   /** @param {number} pane @param {number} n */
   const showMove = (pane, n) => {
     if (line) redirect(here);
-    setFocus({ pane, n });
-    scrollTo(0, 0);
+    setFocus({ address: here, pane, n });
   };
+  /** @param {number} seat */
+  const linkToWin = (seat) => {
+    const href = `${here}&line=${seat}`;
+    return { href, onClick: () => setFocus({ address: href, pane: 0, n: 0 }) };
+  };
+  const address = line ? `${here}&line=${wanted}` : here;
   const views = [
     [here, "The race", !line],
-    [`${here}?line=solution`, "The solution", Boolean(line) && !missed],
+    [`${here}&line=solution`, "The solution", Boolean(line) && !missed],
   ];
   return html`
     <div class="section-head replay-head">
       <div>
         <h1>${rules.name}</h1>
-        <p class="muted">${race.tournament_id ? html`<${RoundLink} race=${race} />` : raceLabel(race)} · ${dateOf(race.created_at)} · <a href="#/race/${race.id}">Results</a></p>
+        <p class="muted">${race.tournament_id ? html`<${RoundLink} race=${race} />` : raceLabel(race)} · ${raceDate(race)} · <a href="#/race/${race.id}">Results</a></p>
       </div>
       <${Proof} rules=${rules} replay=${replay} />
       ${(solution || line) && html`<${Tabs} label="Replay" links=${solution ? views : views.slice(0, 1)} />`}
     </div>
-    <${Viewer} rules=${rules} panes=${panes} focus=${line ? null : focus}>
-      <${AnalysisPanel} replay=${replay} analysis=${analysis} shown=${shown} onShow=${showMove} />
+    <${Viewer} rules=${rules} panes=${panes} focus=${focus?.address === address ? focus : null}>
+      <${AnalysisPanel} replay=${replay} analysis=${analysis} shown=${shown} onShow=${showMove} linkToWin=${linkToWin} />
     <//>`;
 }
 
@@ -152,6 +162,6 @@ function SeatTitle({ race, seat, onChoose }) {
     return html`<${PlayerName} player=${seat.player} kind=${seat.kind} />`;
   return html`<select aria-label="Seat to show" value=${seat.seat}
     onChange=${(/** @type {{currentTarget: HTMLSelectElement}} */ event) => onChoose(event.currentTarget.value)}>
-    ${standings(race).map((each) => html`<option value=${each.seat}>${ordinal(each.rank)} · ${each.player.name}</option>`)}
+    ${standings(race).map((each) => html`<option value=${each.seat}>${each.foundation ? `${ordinal(each.rank)} · ` : ""}${each.player.name}</option>`)}
   </select>`;
 }

@@ -7,7 +7,7 @@ import { Table } from "../table/table.js";
 import { Chart } from "../ui/chart.js";
 import { clock } from "../ui/format.js";
 import { sceneClass } from "../ui/scenery.js";
-import { html, useLayoutEffect, useMemo, useState } from "../view.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../view.js";
 import { interleave, staircase } from "./timeline.js";
 import { Transport } from "./transport.js";
 
@@ -23,8 +23,8 @@ import { Transport } from "./transport.js";
  * @param {object} props
  * @param {Rules} props.rules
  * @param {Pane[]} props.panes
- * @param {{pane: number, n: number} | null} props.focus A move to jump to.
- * @param {import("../view.js").Children} props.children Shown beside the chart.
+ * @param {{pane: number, n: number} | null} props.focus A move to jump to, and to bring into view.
+ * @param {import("../view.js").Children} [props.children] Shown beside the chart.
  */
 export function Viewer({ rules, panes, focus, children }) {
   const timelines = panes.map((pane) => pane.timeline);
@@ -34,8 +34,10 @@ export function Viewer({ rules, panes, focus, children }) {
   const step = Math.max(Math.min(wanted, steps.length - 1), 0);
   const { atMs, counts } = steps[step];
   const endMs = steps[steps.length - 1].atMs;
+  const tables = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
     setStep(focus ? steps.findIndex((each) => each.counts[focus.pane] === focus.n) : 0);
+    if (focus) tables.current?.children[focus.pane]?.scrollIntoView({ block: "center" });
   }, [focus, steps]);
 
   const marks = panes.flatMap(({ timeline: { events, positions }, turningPoint: n }, line) =>
@@ -46,7 +48,7 @@ export function Viewer({ rules, panes, focus, children }) {
   const seekTime = (ms) => setStep(steps.findLastIndex((each) => each.atMs <= ms));
   return html`
     <div class="theatre">
-      <div class="panes">${panes.map((pane, i) => html`<${PaneView} rules=${rules} pane=${pane} n=${counts[i]} />`)}</div>
+      <div ref=${tables} class="panes">${panes.map((pane, i) => html`<${PaneView} rules=${rules} pane=${pane} n=${counts[i]} />`)}</div>
       <${Transport} steps=${steps} step=${step} onStep=${setStep} />
     </div>
     <div class="pair">

@@ -21,6 +21,6 @@ export function Overlay({ tournament, now, query }) {
     </li>`;
   };
   return html`
-    <header><h1><bdi>${tournament.name}</bdi></h1><${Headline} tournament=${tournament} now=${now} /></header>
+    <header><h1><a href="#/tournament/${tournament.id}"><bdi>${tournament.name}</bdi></a></h1><${Headline} tournament=${tournament} now=${now} /></header>
     <ol aria-label="Standings">${data?.entries.map(row)}</ol>`;
 }

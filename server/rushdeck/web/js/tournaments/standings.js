@@ -3,7 +3,7 @@
 import { get, hasCode } from "../api/http.js";
 import { isMe, session } from "../api/session.js";
 import { CsvLink } from "../pages/csv-link.js";
-import { Flag, Rank } from "../pages/entries.js";
+import { bringIntoView, Flag, Rank } from "../pages/entries.js";
 import { ActionButton } from "../ui/action-button.js";
 import { Dialog } from "../ui/dialog.js";
 import { isolate, ordinal, plural, resultTime, statusOf } from "../ui/format.js";
@@ -78,7 +78,7 @@ export function StandingsPanel(view) {
     ${page.data?.absent && html`<p class="panel-note">You are not in the standings, so here is their top.</p>`}
     ${whenLoaded(page, (standings) =>
       standings.entries.length
-        ? html`<${Table} tournament=${tournament} standings=${standings} onChoose=${choose} />`
+        ? html`<${Table} tournament=${tournament} standings=${standings} sought=${around} onChoose=${choose} />`
         : html`<${Empty} icon="trophy" title="No results yet" />`,
     )}
     ${pager}
@@ -94,8 +94,9 @@ export function StandingsPanel(view) {
   </section>`;
 }
 
-/** @param {{tournament: Tournament, standings: Standings, onChoose: (standing: Standing) => void}} props */
-function Table({ tournament, standings: { entries, total }, onChoose }) {
+/** @param {{tournament: Tournament, standings: Standings, sought?: string | null,
+ *   onChoose: (standing: Standing) => void}} props */
+function Table({ tournament, standings: { entries, total }, sought, onChoose }) {
   const single = tournament.rounds.length === 1;
   const numbers = tournament.rounds
     .filter(({ status }) => !single && (status === "running" || status === "finished"))
@@ -116,8 +117,9 @@ function Table({ tournament, standings: { entries, total }, onChoose }) {
     const { player, rounds, out_after, withdrawn } = standing;
     /** @param {number} number */
     const resultOf = (number) => rounds.find(({ round }) => round === number);
-    return html`<tr key=${player.id} class=${isMe(player) ? "mine" : ""}>
-      <td>${standing.points ? html`<${Rank} rank=${standing.rank} />` : html`<span class="rank">${standing.rank}</span>`}</td>
+    return html`<tr key=${player.id} class=${isMe(player) ? "mine" : ""}
+      ref=${player.id === sought ? bringIntoView : undefined}>
+      <td><${Rank} rank=${standing.rank} scored=${standing.points > 0} /></td>
       <th scope="row"><span class="player">
         <${PlayerName} link player=${player} you=${isMe(player)} />
         <${Flag} flagged=${rounds.some(({ flagged }) => flagged)} />

@@ -46,6 +46,10 @@ export const dayName = (day) =>
 export const dateOf = (instant) =>
   new Date(instant).toLocaleDateString("en-GB", { dateStyle: "medium" });
 
+/** As `dateOf`, for a daily's date, which is the same everywhere. @param {string} day */
+export const shortDayName = (day) =>
+  new Date(day).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+
 /** A weekday and a time, for something due within the week. @param {string} instant */
 export const timeOf = (instant) =>
   new Date(instant).toLocaleString("en-GB", {

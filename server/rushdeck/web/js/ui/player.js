@@ -6,6 +6,12 @@ import { Icon } from "./icons.js";
 const TINTS = 6;
 const NAMES_SHOWN = 3;
 
+/** The server shows these in place of a player's own name, and lets nobody take them.
+ * @param {Player} player */
+export const isDeleted = ({ name }) => name === "Deleted player";
+/** @param {Player} player */
+export const isBanned = ({ name }) => name === "Banned player";
+
 /** @param {{player: Player, kind?: Seat["kind"], online?: boolean | null}} props */
 export function Avatar({ player, kind, online }) {
   const tint =
@@ -21,9 +27,11 @@ export function Avatar({ player, kind, online }) {
 export function PlayerName({ player, kind, you, link, online }) {
   const name = html`<bdi>${player.name}</bdi>`;
   const tag = kind === "ghost" ? "ghost" : you ? "you" : player.bot && "bot";
+  // A ghost or one of the server's bots is only a seat.
+  const hasProfile = (kind ?? "player") === "player" && !isDeleted(player);
   return html`<span class="player">
     <${Avatar} player=${player} kind=${kind} online=${online} />
-    ${link && kind !== "bot" ? html`<a href="#/player/${player.id}">${name}</a>` : name}
+    ${link && hasProfile ? html`<a href="#/player/${player.id}">${name}</a>` : name}
     ${tag && html`<span class="tag">${tag}</span>`}
   </span>`;
 }

@@ -17,7 +17,7 @@ const SECTIONS = [
     text: "Tournaments",
     pages: ["tournament", "tournaments", "club", "clubs"],
   },
-  { href: "#/daily", text: "Leaderboards", pages: ["daily", "leaderboards"] },
+  { href: "#/daily", text: "Leaderboards", pages: ["daily", "leaderboards", "solution"] },
   { href: "#/rules", text: "How to play", pages: ["rules"] },
 ];
 

@@ -46,7 +46,7 @@ export function Failure({ error, retry, whole }) {
       }
       ${
         refusal
-          ? whole && html`<${HomeLink} />`
+          ? html`<${HomeLink} />`
           : html`<button type="button" class="button" onClick=${retry}>Try again</button>`
       }
     <//>
