@@ -4,6 +4,8 @@ import re
 import struct
 from urllib.parse import urljoin
 
+from rushdeck.protocol import Site
+
 LOADED_BY_THE_PAGE = re.compile(r'(?:href|src)="(static/[^"]+)"')
 
 
@@ -57,6 +59,13 @@ async def test_the_manifest_stays_under_a_prefix_and_has_icons_for_android_and_i
     }
     assert icons == {("192x192", 192, None), ("512x512", 512, None), ("512x512", 512, "maskable")}
     assert await side_of(links["apple-touch-icon"]) == 180
+
+
+async def test_the_installed_app_has_the_sites_name(sqlite_url, start_server):
+    server = await start_server(sqlite_url, site=Site('The "Owls"'))
+    manifest = await server.http.get("/static/v/manifest.webmanifest")
+    assert manifest.headers["Content-Type"] == "application/manifest+json"
+    assert manifest.json()["name"] == 'The "Owls"'
 
 
 async def test_any_other_path_is_the_json_404(sqlite_server):

@@ -52,7 +52,7 @@ def _routed(services: Services, origins: Origins) -> ASGIApp:
             WebSocketRoute("/{elsewhere:path}", sockets.serve),
             *_rest_routes(services),
             *specs.routes(OPERATIONS),
-            *static_site.routes(),
+            *static_site.routes(services.site.name),
         ],
         exception_handlers={HTTPException: _no_such_route, Exception: _fault},
     )

@@ -1,6 +1,7 @@
 """The browser game: one page at `/`, and its files under a path that names their content."""
 
 import gzip
+import json
 import posixpath
 import re
 from functools import cache
@@ -47,6 +48,7 @@ DOCUMENT_HEADERS = {
     "Content-Security-Policy": CONTENT_SECURITY_POLICY,
     "Referrer-Policy": "no-referrer",
 }
+MANIFEST = "manifest.webmanifest"
 FOR_GOOD = "public, max-age=31536000, immutable"
 STATIC_IMPORT = re.compile(r'(?:from|import) ?"(\.[^"]+\.js)"')
 
@@ -54,12 +56,15 @@ STATIC_IMPORT = re.compile(r'(?:from|import) ?"(\.[^"]+\.js)"')
 class Site:
     """The files, read once. A request's path is only ever a key here, never a path on disk."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, site_name: str) -> None:
         self._files = {
             path.relative_to(root).as_posix(): (path.read_bytes(), MEDIA_TYPES[path.suffix])
             for path in sorted(root.rglob("*"))
             if path.suffix in MEDIA_TYPES
         }
+        manifest, media_type = self._files[MANIFEST]
+        named = {"name": site_name, **json.loads(manifest)}
+        self._files[MANIFEST] = json.dumps(named).encode(), media_type
         digest = sha256()
         for name, (content, _) in self._files.items():
             digest.update(name.encode() + content)
@@ -114,12 +119,12 @@ def _compressed(content: bytes) -> bytes:
 
 
 @cache
-def _site() -> Site:
-    return Site(WEB_ROOT)
+def _site(name: str) -> Site:
+    return Site(WEB_ROOT, name)
 
 
-def routes() -> list[BaseRoute]:
-    site = _site()
+def routes(site_name: str) -> list[BaseRoute]:
+    site = _site(site_name)
     return [
         Route("/", site.page, include_in_schema=False),
         Route("/static/{version}/{name:path}", site.file, include_in_schema=False),
