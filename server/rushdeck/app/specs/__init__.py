@@ -1,9 +1,11 @@
 """The API, described: OpenAPI, AsyncAPI and a page that shows both."""
 
+import asyncio
 from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -22,18 +24,24 @@ def routes(operations: Sequence[Operation]) -> list[BaseRoute]:
         rest, socket = openapi_document(operations, root_path), asyncapi_document(root_path)
         return msgspec.json.encode(rest), msgspec.json.encode(socket), docs_page(rest, socket)
 
-    def bodies_for(request: Request) -> tuple[bytes, bytes, str]:
-        return bodies(request.scope.get("root_path", ""))
+    building = asyncio.Lock()
+
+    async def bodies_for(request: Request) -> tuple[bytes, bytes, str]:
+        async with building:  # In a thread, since it takes long enough to hold up play.
+            return await run_in_threadpool(bodies, request.scope.get("root_path", ""))
 
     async def openapi(request: Request) -> Response:
-        return Response(bodies_for(request)[0], headers=_HEADERS, media_type="application/json")
+        body, _, _ = await bodies_for(request)
+        return Response(body, headers=_HEADERS, media_type="application/json")
 
     async def asyncapi(request: Request) -> Response:
-        return Response(bodies_for(request)[1], headers=_HEADERS, media_type="application/json")
+        _, body, _ = await bodies_for(request)
+        return Response(body, headers=_HEADERS, media_type="application/json")
 
     async def docs(request: Request) -> Response:
+        _, _, page = await bodies_for(request)
         headers = {**_HEADERS, "Content-Security-Policy": CONTENT_SECURITY_POLICY}
-        return HTMLResponse(bodies_for(request)[2], headers=headers)
+        return HTMLResponse(page, headers=headers)
 
     return [
         Route("/openapi.json", openapi),
