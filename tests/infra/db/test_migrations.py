@@ -1,4 +1,6 @@
 import asyncio
+import contextlib
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -35,6 +37,15 @@ async def test_processes_that_migrate_at_once_all_succeed(blank_database_url):
     assert [process.returncode for process in processes] == [0, 0, 0]
     assert len(said) == 1
     assert b"is at schema" in said.pop()
+
+
+async def test_a_migration_waits_while_sqlite_refuses_to_switch_to_wal(tmp_path, monkeypatch):
+    path = tmp_path / "new.db"
+    with contextlib.closing(sqlite3.connect(path, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        monkeypatch.setattr("rushdeck.infra.db.migrate.time.sleep", lambda _: other.rollback())
+        assert await migrate(parse_url(f"sqlite:///{path}")) is not None
+        assert not other.in_transaction
 
 
 def test_alembic_upgrades_from_the_checkout(blank_database_url):

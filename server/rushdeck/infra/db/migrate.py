@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import time
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
@@ -11,16 +12,19 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, NullPool, event, func, select
+from sqlalchemy.exc import OperationalError
 
 from rushdeck.infra.db.database import FAILURES, T, cause_of
 from rushdeck.infra.db.postgresql import postgresql_engine
 from rushdeck.infra.db.postgresql_url import connect_timeout_s
 from rushdeck.infra.db.requirements import check_postgresql, check_sqlite
-from rushdeck.infra.db.sqlite import sqlite_engine
+from rushdeck.infra.db.sqlite import is_locked, sqlite_engine
 from rushdeck.infra.db.url import DatabaseError, describe
 
 _LOCK = 0x72757368_00000001
 _TLS_CLOSE_S = 0.1
+_SQLITE_WAIT_S = 120
+_SQLITE_RETRY_S = 0.05
 _IN_WHEEL = Path(__file__).parent / "migrations"
 _IN_CHECKOUT = Path(__file__).parents[4] / "migrations"
 
@@ -63,8 +67,17 @@ def _on_sqlite(url: URL, work: Callable[[Connection], T]) -> T:
     engine = sqlite_engine(url, "BEGIN IMMEDIATE")
     # Altering a table copies and drops it, which foreign keys would refuse or cascade.
     event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA foreign_keys = OFF"))
-    with engine.begin() as conn:
-        return work(conn)
+    # Another migration may outlast SQLite's own wait, and two that switch a new file to WAL
+    # together do not wait at all.
+    give_up_at = time.monotonic() + _SQLITE_WAIT_S
+    while True:
+        try:
+            with engine.begin() as conn:
+                return work(conn)
+        except OperationalError as failure:
+            if not is_locked(failure.orig) or time.monotonic() >= give_up_at:
+                raise
+        time.sleep(_SQLITE_RETRY_S)
 
 
 async def _on_postgresql(url: URL, work: Callable[[Connection], T]) -> T:

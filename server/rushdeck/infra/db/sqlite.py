@@ -114,8 +114,7 @@ class SqliteDatabase(Database):
             try:
                 driver_connection(self._writer).execute("BEGIN IMMEDIATE")
             except sqlite3.OperationalError as error:
-                is_locked = error.sqlite_errorname.startswith("SQLITE_BUSY")
-                if not is_locked or loop.time() >= give_up_at:
+                if not is_locked(error) or loop.time() >= give_up_at:
                     raise
                 await asyncio.sleep(_LOCK_POLL_MS / 1000)
             else:
@@ -132,3 +131,7 @@ class SqliteDatabase(Database):
 
 def driver_connection(conn: Connection) -> sqlite3.Connection:
     return cast(sqlite3.Connection, conn.connection.driver_connection)
+
+
+def is_locked(error: BaseException | None) -> bool:
+    return isinstance(error, sqlite3.Error) and error.sqlite_errorname.startswith("SQLITE_BUSY")
