@@ -22,3 +22,7 @@ async def logged_moves(site, race, guest):
     await site.post(f"/races/{race['id']}/resign", guest)
     replay = await site.get(f"/races/{race['id']}/replay")
     return [event["move"] for event in replay["seats"][0]["events"]][:-1]
+
+
+async def stored_seat(site, race, seat=0):
+    return (await site.get(f"/races/{race['id']}"))["seats"][seat]

@@ -32,7 +32,7 @@ CHROMIUM_FLAGS = [
 
 # A point near the top edge of the card that is `size` from the top of a place, found as an eye
 # would find it: by where the cards are drawn. Also the middle of the target's top card.
-_POINTS = """([from, to, size]) => {
+POINTS = """([from, to, size]) => {
   const box = (place) => document.querySelector(`[data-place=${place}]`).getBoundingClientRect();
   const source = box(from), target = box(to);
   const table = document.querySelector(".game .table").getBoundingClientRect();
@@ -58,6 +58,12 @@ _CONFIRMED = """(n) => new Promise((resolve) => {
 _SET_HIDDEN = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+_REPLACE_SESSION = """(saved) => {
+  const key = `rushdeck:${location.pathname}:session`;
+  localStorage.setItem(key, JSON.stringify(saved));
+  dispatchEvent(new StorageEvent("storage", { key }));
 }"""
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -94,6 +100,16 @@ class Visitor:
             )
         page = await context.new_page()
         return cls(page, await context.new_cdp_session(page), url)
+
+    async def become(self, guest):
+        """As when another tab signs in."""
+        saved = {"player": {"id": guest.id, "name": guest.name}, "token": guest.token}
+        await self.page.evaluate(_REPLACE_SESSION, saved)
+
+    async def has_empty_outbox(self):
+        return await self.page.evaluate(
+            "localStorage.getItem(`rushdeck:${location.pathname}:outbox`) === '[]'"
+        )
 
     async def another_tab(self):
         tab = await self.arrive(self.page.context, self.url)
@@ -177,9 +193,9 @@ class Visitor:
 
     async def points(self, move):
         if move in "dr":
-            return await self.page.evaluate(_POINTS, ["stock", "stock", 1])
+            return await self.page.evaluate(POINTS, ["stock", "stock", 1])
         source, target, size = parts_of(move)
-        return await self.page.evaluate(_POINTS, [source, "f3" if target == "f" else target, size])
+        return await self.page.evaluate(POINTS, [source, "f3" if target == "f" else target, size])
 
     async def mouse(self, *events, count=1):
         """Each is a kind, a point and perhaps a time. Sent together, they share a frame."""
@@ -198,7 +214,12 @@ class Visitor:
         point, _ = await self.points(move)
         # Given their times, so that a busy machine cannot stretch the gap between the clicks.
         for at, nth in ((2e9, 1), (2e9 + gap_s, count)):
-            await self.mouse(("Pressed", point, at), ("Released", point, at + 0.05), count=nth)
+            await self.click_at(point, at, nth)
+
+    async def click_at(self, point, time_s, count=1):
+        await self.mouse(
+            ("Pressed", point, time_s), ("Released", point, time_s + 0.05), count=count
+        )
 
     async def drag(self, move):
         start, end = await self.points(move)

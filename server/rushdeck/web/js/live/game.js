@@ -57,6 +57,12 @@ export class Game {
     return this.#inDoubt ? this.n : Math.max(this.n, this.pending.findLast(isMove)?.n ?? 0);
   }
 
+  /** Whether only the server knows where the pending moves lead, as with an undo after a reload. */
+  get isPositionUnknown() {
+    const undoing = this.pending.at(-1)?.move === "u";
+    return this.#inDoubt || (undoing && this.#predict(this.shownN - 1).previous === null);
+  }
+
   get resigning() {
     return this.pending.at(-1)?.move === RESIGN;
   }
@@ -71,7 +77,7 @@ export class Game {
    * @param {string} move */
   play(move) {
     const full = this.pending.length >= MAX_PENDING && move !== RESIGN;
-    if (full || this.resigning || this.#isPositionUnknown() || this.buriesUnseenCard(move)) {
+    if (full || this.resigning || this.isPositionUnknown || this.buriesUnseenCard(move)) {
       return false;
     }
     this.pending = [...this.pending, { n: this.shownN + 1, move }];
@@ -132,13 +138,6 @@ export class Game {
   onEnd(status) {
     if (status === "resigned" || status === "timed_out") this.#inDoubt = true;
     this.#keep(this.pending.filter(isMove));
-  }
-
-  #isPositionUnknown() {
-    if (this.#inDoubt) return true;
-    // After a reload only the server knows where an undo leads.
-    const undoing = this.pending.at(-1)?.move === "u";
-    return undoing && this.#predict(this.shownN - 1).previous === null;
   }
 
   /** @param {number} n */

@@ -52,7 +52,7 @@ export function PlayScreen({ live, race, seat }) {
   useNextTable(race);
   const tournament = race.tournament_id;
   return html`<main class="game felt ${sceneClass(rules)}" tabindex="-1"
-    data-n=${live.game?.n} data-shown-n=${dealt ? live.game?.shownN : undefined}>
+    data-n=${live.game?.n} data-shown-n=${dealt && !live.game?.isPositionUnknown ? live.game?.shownN : undefined}>
     <header class="hud">
       <a class="icon-button" href=${tournament ? `#/tournament/${tournament}` : "#/"}
         aria-label=${tournament ? "Back to the tournament" : "Home"}><${Icon} name="back" /></a>
