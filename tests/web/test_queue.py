@@ -136,6 +136,25 @@ async def test_two_tabs_that_send_one_queue_store_it_once(site, proxy, sit):
         await expect(tab.page.locator("#announcer")).not_to_contain_text("did not count")
 
 
+async def test_an_idle_tab_does_not_write_over_the_queue(sit):
+    visitor, _, _ = await sit([])
+    idle = await visitor.another_tab()
+    await idle.open()
+    await idle.sees("Your races")
+    await idle.page.evaluate("""() => {
+      const { setItem } = Storage.prototype;
+      Object.assign(window, { written: [], heard: [] });
+      Storage.prototype.setItem = function (key, value) {
+        written.push(key);
+        setItem.call(this, key, value);
+      };
+      addEventListener("storage", ({ key }) => heard.push(key));
+    }""")
+    await visitor.play(LINE[:1], visitor.drag)
+    await eventually(lambda: idle.page.evaluate("heard.some((key) => key.endsWith('outbox'))"))
+    assert [key for key in await idle.page.evaluate("written") if key.endswith("outbox")] == []
+
+
 @pytest.mark.parametrize("at_table", [True, False], ids=["table", "front page"])
 async def test_a_queue_gives_way_to_play_on_another_device(site, proxy, sit, at_table):
     visitor, race, guest = await sit()

@@ -91,10 +91,13 @@ function Page() {
 function Toast() {
   const text = useStore(currentToast);
   const popover = useRef(/** @type {HTMLElement | null} */ (null));
+  const dialogs = useStore(openDialogs);
   useLayoutEffect(() => {
     // Reopen the popover, so that it is above any dialog that has opened since.
     popover.current?.togglePopover(false);
     popover.current?.togglePopover(true);
+  }, [text, dialogs]);
+  useLayoutEffect(() => {
     if (text) announce(text);
   }, [text]);
   return html`<div ref=${popover} class="toasts" popover="manual">

@@ -47,13 +47,23 @@ export function savedStore(name, initial) {
     }
   };
   const store = new Store(read());
+  let fromOtherTab = false;
   store.subscribe(() => {
+    // Writing back what another tab wrote could overwrite that tab's next value.
+    if (fromOtherTab) {
+      fromOtherTab = false;
+      return;
+    }
     try {
       localStorage.setItem(key, JSON.stringify(store.value));
     } catch {
       // The value still holds for this visit.
     }
   });
-  addEventListener("storage", (event) => event.key === key && store.set(read()));
+  addEventListener("storage", (event) => {
+    if (event.key !== key) return;
+    fromOtherTab = true;
+    store.set(read());
+  });
   return store;
 }
