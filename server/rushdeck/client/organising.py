@@ -31,8 +31,12 @@ class OrganiserRoutes(Transport):
         approval: bool = False,
         club: str | None = None,
         repeat: Repeat | None = None,
+        idempotency_key: str | None = None,
     ) -> Tournament:
-        """The caller organises it, and is not an entrant until they join."""
+        """The caller organises it, and is not an entrant until they join.
+
+        A second call with the same random `idempotency_key` gets the one that the first made.
+        """
         body = NewTournament(
             name=name,
             variant=variant,
@@ -43,6 +47,7 @@ class OrganiserRoutes(Transport):
             approval=approval,
             club=club,
             repeat=repeat,
+            idempotency_key=idempotency_key,
         )
         return await self._send("POST", ("tournaments",), Tournament, body, repeatable=False)
 

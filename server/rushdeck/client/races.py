@@ -45,10 +45,12 @@ class RaceRoutes(VariantRoutes):
         ghost: GhostSource | None = None,
         invite: Sequence[str] = (),
         title: str | None = None,
+        idempotency_key: str | None = None,
     ) -> Race:
         """Create a race. The caller gets seat 0, and is not yet ready.
 
         `invite` has the ids of players to reserve seats for. `seats` must leave room for them.
+        A second call with the same random `idempotency_key` gets the race that the first made.
         """
         body = NewRace(
             variant=variant,
@@ -63,6 +65,7 @@ class RaceRoutes(VariantRoutes):
             ghost=ghost,
             invite=list(invite),
             title=title,
+            idempotency_key=idempotency_key,
         )
         return await self._send("POST", ("races",), Race, body, repeatable=False)
 

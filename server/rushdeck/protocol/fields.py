@@ -24,6 +24,7 @@ MoveNumber: TypeAlias = Annotated[
 ]
 MoveText: TypeAlias = Annotated[str, Meta(examples=["d", "w>f", "t3>t7x4"])]
 VariantId: TypeAlias = Annotated[str, Meta(examples=["double-gold-rush", "thieves-rush"])]
+IdempotencyKey: TypeAlias = Annotated[str, Meta(min_length=16, max_length=100)]
 
 
 class PageQuery(Struct, kw_only=True):

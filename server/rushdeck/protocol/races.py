@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from rushdeck.protocol.fields import (
     Difficulty,
+    IdempotencyKey,
     MoveNumber,
     MoveText,
     PageQuery,
@@ -199,6 +200,8 @@ class NewRace(Struct, kw_only=True):
     """Ids of players, who each get a reserved seat. `seats` must leave room for them."""
     title: Annotated[str, Meta(description="Up to 60 characters of plain text.")] | None = None
     """A title for the race."""
+    idempotency_key: IdempotencyKey | None = None
+    """Random text. A repeat with the same key gets the race that the first request made."""
 
 
 class NewInvitations(Struct):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from rushdeck.protocol.fields import Difficulty, PageQuery, VariantId
+from rushdeck.protocol.fields import Difficulty, IdempotencyKey, PageQuery, VariantId
 from rushdeck.protocol.players import Player
 
 MAX_ROUNDS = 50
@@ -67,6 +67,8 @@ class NewTournament(Struct, kw_only=True):
     """A club's id. Only its members can then enter or read the tournament."""
     repeat: Repeat | None = None
     """Holds the tournament again every day or week."""
+    idempotency_key: IdempotencyKey | None = None
+    """Random text. A repeat with the same key gets the tournament that the first request made."""
 
 
 class TournamentChange(Struct, kw_only=True):

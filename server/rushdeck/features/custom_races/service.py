@@ -17,7 +17,7 @@ from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.service.races import Races
 from rushdeck.features.races.store.read import load_race, load_races
 from rushdeck.features.races.store.write import RaceEditor
-from rushdeck.infra.common.identifiers import new_id, new_seed
+from rushdeck.infra.common.identifiers import new_id, new_id_once, new_seed
 from rushdeck.infra.common.text import one_line
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import prices
@@ -56,7 +56,7 @@ class CustomRaces:
             budget.charge(prices.storing_moves(seat.n if seat else 0))
         now, title = self._clock.now(), one_line("title", wanted.title or "") or None
         draft = Race(
-            id=new_id(self._random),
+            id=new_id_once(self._random, host.id, wanted.idempotency_key),
             variant=variant_id(wanted.variant),
             seed=self._chosen_seed or new_seed(self._random),
             custom_seed=_chooses_its_deal(wanted),

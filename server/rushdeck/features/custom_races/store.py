@@ -13,7 +13,7 @@ from rushdeck.features.players.store.players import able_to_play, lock_player, l
 from rushdeck.features.races.model import attendance, lobby, seal
 from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.model.race import Race, Seat
-from rushdeck.features.races.store.read import load_race, unfinished_seats
+from rushdeck.features.races.store.read import load_race, load_races, unfinished_seats
 from rushdeck.features.races.store.shared_deals import daily_deals
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import races, seats
@@ -48,6 +48,8 @@ def create_race(
     """`draft` has the settings, no seats, and the seed to use if the pool has none."""
     now = draft.created_at
     lock_players(conn, [host.id, *filter(is_id, wanted.invite)])  # At once, to keep their order.
+    if wanted.idempotency_key and (earlier := load_races(conn, [draft.id])):
+        return earlier[0]
     _check_allowance(conn, draft, allowance)
     ghost = None
     if wanted.ghost:

@@ -15,7 +15,18 @@ _TRAILING_MARKS = regex.compile(r"(?r)[^\p{L}\p{N}]*+")
 
 def new_id(random: Random) -> str:
     """100 random bits: an unlisted race's id is its invitation."""
-    return "".join(_ALPHABET[byte % 32] for byte in random.randbytes(20))
+    return _id_from(random.randbytes(20))
+
+
+def new_id_once(random: Random, player_id: str, idempotency_key: str | None) -> str:
+    """With a key, a repeated request gets the same id, and so finds what the first one made."""
+    if idempotency_key is None:
+        return new_id(random)
+    return _id_from(sha256(f"{player_id}:{idempotency_key}".encode()).digest()[:20])
+
+
+def _id_from(data: bytes) -> str:
+    return "".join(_ALPHABET[byte % 32] for byte in data)
 
 
 def is_id(text: str) -> bool:

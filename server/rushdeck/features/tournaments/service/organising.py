@@ -14,7 +14,7 @@ from rushdeck.features.tournaments.service.sweep import RoundSweep
 from rushdeck.features.tournaments.store import entrants, organiser
 from rushdeck.features.tournaments.store.pages import describe
 from rushdeck.features.tournaments.store.read import load_for
-from rushdeck.infra.common.identifiers import new_id
+from rushdeck.infra.common.identifiers import new_id_once
 from rushdeck.infra.common.text import required_line
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
@@ -44,7 +44,11 @@ class Organising:
 
     async def create(self, budget: Budget, player_id: str, wanted: NewTournament) -> Tournament:
         wanted, now = replace(wanted, variant=variant_id(wanted.variant)), self._clock.now()
-        tournament = schedule.new_tournament(new_id(self._random), player_id, wanted, now)
+        id = new_id_once(self._random, player_id, wanted.idempotency_key)
+        # Before the schedule is checked, since its first round may have opened by now.
+        if await self._db.read_quick(organiser.exists, id):
+            return await self._advance_and_describe(id, player_id)
+        tournament = schedule.new_tournament(id, player_id, wanted, now)
         budget.charge(prices.DEAL)
         self._made.spend(player_id)
         await self._db.write(organiser.create, tournament, self._limits.max_tournaments_per_player)

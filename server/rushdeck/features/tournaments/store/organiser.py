@@ -29,10 +29,16 @@ MAX_ANNOUNCEMENTS = 20
 MAX_COMMENTATORS = 20
 
 
+def exists(conn: Connection, id: str) -> bool:
+    return conn.scalar(select(tournaments.c.id).where(tournaments.c.id == id)) is not None
+
+
 def create(conn: Connection, tournament: Tournament, most: int) -> None:
     """`most` limits the unfinished ones of its organiser, and of its club."""
     organiser_id, club_id = tournament.organiser_id, tournament.club_id
     lock_account(conn, organiser_id)
+    if exists(conn, tournament.id):  # A repeat of the request got the lock first.
+        return
     if club_id is not None:
         if lock_club(conn, club_id, organiser_id).require_member() not in MANAGERS:
             message = "Only a club's owner and admins can make its tournaments."

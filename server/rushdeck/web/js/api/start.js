@@ -2,21 +2,23 @@
 
 import { go } from "../router.js";
 import { messageOf, toast } from "../ui/messages.js";
+import { create } from "./create.js";
 import { get, hasCode, post } from "./http.js";
 
 /** @param {Race} race */
 const enter = (race) => go(`#/race/${race.id}`);
 
 /** @param {object} settings */
-export const openLobby = async (settings) => enter(await post("races", settings));
+export const openLobby = (settings) => create("races", settings, enter);
 
 /** Creates a race and starts it at once.
  * @param {object} settings @param {string} [strength] Adds a bot of this strength. */
-async function startNow(settings, strength) {
-  const race = await post("races", settings);
-  if (strength) await post(`races/${race.id}/bots`, { strength });
-  enter(await post(`races/${race.id}/ready`));
-}
+const startNow = (settings, strength) =>
+  create("races", settings, async (/** @type {Race} */ race) => {
+    const lacksBot = strength && !race.seats.some((seat) => seat.strength);
+    if (lacksBot) await post(`races/${race.id}/bots`, { strength });
+    enter(await post(`races/${race.id}/ready`));
+  });
 
 /** @param {object} settings */
 export const practise = (settings) => startNow({ ...settings, seats: 1, countdown_s: 0 });

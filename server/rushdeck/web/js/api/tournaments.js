@@ -3,6 +3,7 @@
 import { go } from "../router.js";
 import { useResource, useStore } from "../ui/hooks.js";
 import { messageOf, toast } from "../ui/messages.js";
+import { create } from "./create.js";
 import { get, post } from "./http.js";
 import { session } from "./session.js";
 
@@ -19,16 +20,17 @@ export const attemptRound = async (id, round) =>
 /** Makes a tournament of one open window round, enters it and shows its link.
  * @param {string} variant */
 export async function playWhenYouLike(variant) {
-  const { id } = await post("tournaments", {
+  const settings = {
     name: `${session.value?.player.name}'s deal`,
     variant,
     rounds: [{ window_s: FRIENDS_WINDOW_S }],
-  });
+  };
+  const id = await create("tournaments", settings, (made) => made.id);
   try {
     await post(`tournaments/${id}/start`, { round: 1 });
     await post(`tournaments/${id}/join`);
   } catch (error) {
-    // Its page has buttons for both steps. Trying again here would make a second tournament.
+    // Its page has buttons for both steps.
     toast(messageOf(error));
   }
   go(`#/tournament/${id}`);

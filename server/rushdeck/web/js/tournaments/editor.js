@@ -1,5 +1,6 @@
 /** The form that makes a tournament from a preset, or edits what has not begun. */
 
+import { create } from "../api/create.js";
 import { patch, post } from "../api/http.js";
 import { useOwnClubs } from "../api/tournaments.js";
 import { rulesOf } from "../api/variants.js";
@@ -64,8 +65,8 @@ export function NewTournamentForm({ query }) {
     setPlan(fromPreset(PRESETS[id], Date.now(), { variant, club, listed, approval, ...typed }));
     setPreset(id);
   };
-  const create = async () => {
-    const { id } = await post("tournaments", plan).catch(reword);
+  const submit = async () => {
+    const id = await create("tournaments", plan, (made) => made.id).catch(reword);
     // It exists now, so a failure here must not invite a second try at the form.
     if (plays) await post(`tournaments/${id}/join`).catch((error) => toast(error.message));
     redirect(`#/tournament/${id}`);
@@ -73,7 +74,7 @@ export function NewTournamentForm({ query }) {
   const props = { plan, setPlan, first: 1 };
   return html`<h1>New tournament</h1>
     <div class="panel">
-      <${Form} submit="Create the tournament" onSubmit=${() => asPlayer(create)}>
+      <${Form} submit="Create the tournament" onSubmit=${() => asPlayer(submit)}>
         <div class="presets" role="radiogroup" aria-label="Format">
           ${Object.entries(PRESETS).map(
             ([id, { icon, title, text }]) => html`<label>
