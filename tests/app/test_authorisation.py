@@ -23,15 +23,22 @@ from rushdeck.app.schema import SCHEMA
 from rushdeck.features.players.tables import players
 from rushdeck.protocol import ClientMessage
 from tests.support.limits import turned_away
+from tests.support.moderation import new_moderator
 from tests.support.scenes import BODIES, QUERIES, Scene, read_token, service_key
 
 COLUMNS = ("nobody", "revoked", "banned", "stranger", "rival", "owner")
-TREATED_AS = {"organiser": "stranger", "service key": "revoked"}
+TREATED_AS = {
+    "organiser": "stranger",
+    "service key": "revoked",
+    "former moderator": "stranger",
+    "moderator": "stranger",
+}
 ROLES = (*COLUMNS[:4], *TREATED_AS, "reader", *COLUMNS[4:])
 """In the order of asking."""
 
 OK = "ok"
 SEES = "ok, and is shown what is the owner's"
+SEED = "ok, and is shown a sealed seed"
 NO_TOKEN = ("unauthorized", "unauthorized", "banned")
 """The first three columns, where a token is needed."""
 ANYONE = (OK, "unauthorized", "banned")
@@ -41,6 +48,8 @@ SEALED = ("sealed",) * 6
 SEALED_WITH_TOKEN = ("sealed", "unauthorized", "banned", "sealed", "sealed")
 MEMBERS_ONLY = ("forbidden", "unauthorized", "banned", "forbidden")
 ORGANISER_ONLY = (*NO_TOKEN, "forbidden", "forbidden", SEES)
+MODERATORS_ONLY = (*NO_TOKEN, "forbidden", "forbidden", "forbidden")
+NEED_THEIR_PASSWORD = {"former moderator": "wrong_password", "moderator": "wrong_password"}
 STRANGER_ALONE = {role: "forbidden" for role, column in TREATED_AS.items() if column == "stranger"}
 
 # fmt: off
@@ -91,13 +100,13 @@ ROUTES = [
     ("get_account", "empty", *NO_TOKEN, OK, OK, SEES),
     ("change_account", "empty", *NO_TOKEN, OK, OK, SEES),
     ("delete_account", "empty", *NO_TOKEN, OK, OK, OK),
-    ("set_password", "empty", *NO_TOKEN, OK, OK, SEES),
+    ("set_password", "empty", *NO_TOKEN, OK, OK, SEES, NEED_THEIR_PASSWORD),
     ("sign_in", "password", SEES, SEES, "banned", SEES, SEES, SEES),
     ("sign_in", "empty", *("wrong_password",) * 6),
     ("get_site", "empty", *PUBLIC),
     ("create_sign_in_code", "empty", *NO_TOKEN, OK, OK, OK),
-    ("create_recovery_code", "empty", *NO_TOKEN, OK, OK, OK),
-    ("create_recovery_code", "password", *NO_TOKEN, OK, OK, "wrong_password"),
+    ("create_recovery_code", "empty", *NO_TOKEN, OK, OK, OK, NEED_THEIR_PASSWORD),
+    ("create_recovery_code", "password", *NO_TOKEN, OK, OK, "wrong_password", NEED_THEIR_PASSWORD),
     ("sign_in_external_user", "empty", *("unauthorized",) * 6, {"service key": OK}),
     ("create_token", "empty", *NO_TOKEN, OK, OK, SEES),
     ("list_tokens", "devices", *NO_TOKEN, OK, OK, SEES),
@@ -173,6 +182,26 @@ ROUTES = [
     ("get_month_leaderboard", "club_board", *MEMBERS_ONLY, OK, OK),
     ("get_fastest_wins", "club_board", *MEMBERS_ONLY, OK, OK),
     ("get_rating_leaderboard", "club_board", *MEMBERS_ONLY, OK, OK),
+    ("create_report", "reported", *NO_TOKEN, OK, OK, "bad_request"),
+    ("get_overview", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("search_players", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("get_player_record", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("list_player_results", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("list_reports", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("list_evidence", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("get_evidence", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("list_actions", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("create_strike", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("create_strike", "round_over", *MODERATORS_ONLY, {"moderator": OK}),
+    ("undo_strike", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("create_ban", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("undo_ban", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("rename_player", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("dismiss_report", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("dismiss_evidence", "reported", *MODERATORS_ONLY, {"moderator": OK}),
+    ("open_sealed_replay", "running", *MODERATORS_ONLY, {"moderator": "sealed"}),
+    ("open_sealed_replay", "attempted", *MODERATORS_ONLY, {"moderator": SEED}),
+    ("open_sealed_replay", "round_open", *MODERATORS_ONLY, {"moderator": SEED}),
     ("check_health", "lobby", *PUBLIC),
     ("check_readiness", "lobby", *PUBLIC),
     ("get_metrics", "lobby", *PUBLIC),
@@ -195,8 +224,11 @@ READABLE = {
 }
 # fmt: on
 
+FOR_MODERATORS = {o.name for o in OPERATIONS if o.path.startswith("/api/v1/moderation")}
 ANSWER_TO = {"hello": "state", "ready": "race", "resign": "race", "move": "ack"}
-TOKENLESS = {operation.name for operation in OPERATIONS if "caller" not in operation.parameters}
+TOKENLESS = {
+    operation.name for operation in OPERATIONS if "caller" not in operation.parameters
+} - FOR_MODERATORS
 KEPT_BY_THE_SERVER = {"pulse", "deal_pool", "dailies"}
 
 
@@ -281,15 +313,21 @@ async def test_a_socket_that_changes_its_player_loses_the_first_ones_seat(sqlite
 
 
 def shown(scene, text):
-    assert not scene.seed or scene.seed not in text, "A sealed seed was shown."
+    if scene.seed and scene.seed in text:
+        return SEED
     return SEES if re.search(scene.owners_secret, text) else OK
 
 
 async def as_each_role(scene, name, ask):
-    """A refusal must change nothing at all, and only the owner may change what is the owner's."""
+    """A refusal must change nothing at all, and only the owner may change what is the owner's.
+
+    So may a moderator, but only on the moderators' own routes.
+    """
     db, outcomes = scene.server.db, {}
     callers = {"nobody": None, "revoked": await scene.revoked_device(), "banned": scene.owner}
     callers["organiser"] = await scene.new_organiser()
+    callers["former moderator"] = await new_moderator(scene.server, revoked=True)
+    callers["moderator"] = await new_moderator(scene.server)
     callers["reader"] = await read_token(scene.server, scene.owner)
     callers["service key"] = await service_key(scene.server)
     for role in ROLES:
@@ -297,9 +335,9 @@ async def as_each_role(scene, name, ask):
         before = await db.read(dump)
         outcomes[role] = await ask(callers[role] if role in callers else getattr(scene, role))
         after = await db.read(dump)
-        if outcomes[role] not in (OK, SEES) or (role == "reader" and name in READABLE):
+        if outcomes[role] not in (OK, SEES, SEED) or (role == "reader" and name in READABLE):
             assert after == before, role
-        elif role != "owner":
+        elif role != ("moderator" if name in FOR_MODERATORS else "owner"):
             assert {row for row in before if row[0] == scene.owner.id} <= after, role
     return outcomes
 

@@ -1,6 +1,7 @@
 """The commands open the database for themselves, beside a server that is running."""
 
 import asyncio
+import json
 from datetime import UTC, datetime
 
 import pytest
@@ -12,6 +13,7 @@ from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.races.tables import events, seats
 from rushdeck.features.tournaments.tables import entrants, games
 from tests.support.competition import DAILY, attempt, duel, names, stock
+from tests.support.moderation import new_moderator, plant_evidence
 from tests.support.server import ManualClock
 from tests.support.tournaments import LIVE, WINDOW, Event
 
@@ -115,6 +117,64 @@ async def test_a_rebuild_makes_a_tournaments_standings_again_from_the_log(server
     assert "Tournaments: 1 checked, 1 mended." in (await admin("rebuild")).output
     assert await event.entries() == right
     assert "Tournaments: 1 checked, 0 mended." in (await admin("rebuild")).output
+
+
+async def test_every_command_that_changes_something_is_in_the_audit_log(server, admin, tmp_path):
+    mod, race = await new_moderator(server), await attempt(server, await server.sign_up("Ada"))
+    (tmp_path / "words").write_text("turnip")
+    assert "needs a password" in (await admin("grant", "Ada", exit_code=1)).stderr
+    commands = [
+        ("strike", race["id"], "--reason", "A script."),
+        ("unstrike", race["id"]),
+        ("ban", "Ada", "--reason", "Rude.", "--days", "7"),
+        ("unban", "Ada"),
+        ("reset-password", "Ada"),
+        ("grant", "Ada"),
+        ("revoke", "Ada"),
+        ("rename", "Ada", "Eve"),
+        ("blocklist", str(tmp_path / "words")),
+        ("rebuild",),
+        ("prune",),
+        ("create-service-key", "school"),
+        ("revoke-service-key", "school"),
+    ]
+    for command in [*commands, ("prune", "--dry-run"), ("blocklist",), ("status",)]:
+        await admin(*command)
+
+    log = json.loads((await admin("log", "--json")).stdout)
+    assert log == await server.get("/moderation/log", mod)
+    entries = log["actions"][-2::-1]
+    assert [e["action"].replace("_", "-") for e in entries] == [name for name, *_ in commands]
+    assert {(e["source"], e["moderator"]) for e in entries} == {("shell", None)}
+    strike, _, ban, *_ = entries
+    length = datetime.fromisoformat(ban["ends_at"]) - datetime.fromisoformat(ban["at"])
+    assert (strike["reason"], ban["reason"], length.days) == ("A script.", "Rude.", 7)
+
+
+async def test_the_shell_shows_what_the_console_does(server, admin):
+    mod, eve = await new_moderator(server, "Mo"), await server.sign_up("[b]Eve")
+    race = await attempt(server, eve, cards=1)
+    await plant_evidence(server, race)
+    await server.post("/reports", mod, player=eve.id, reason="Markup in a name.")
+    await admin("ban", eve.id, "--reason", "A script.")
+
+    async def as_json(*command):
+        return json.loads((await admin(*command, "--json")).stdout)
+
+    status, overview = await as_json("status"), await server.get("/moderation/overview", mod)
+    assert status | {"variants": None} == overview | {"variants": None}  # Midnight may part them.
+    assert await as_json("players") == await server.get("/moderation/players", mod)
+    shown = await as_json("show", "[b]eve")
+    assert shown.items() >= (await server.get(f"/moderation/players/{eve.id}", mod)).items()
+    assert [len(shown[part]) for part in ("results", "evidence", "actions")] == [1, 1, 1]
+
+    assert "2, of whom 1 banned" in (await admin("status")).stdout
+    banned = (await admin("players", "--only", "banned")).stdout
+    assert (f"{eve.id}   [b]Eve" in banned, mod.id in banned) == (True, False)
+    cursor = (await admin("players", "--limit", "1")).stderr.split()[-1]
+    assert len((await as_json("players", "--cursor", cursor))["players"]) == 1
+    text = (await admin("show", eve.id)).stdout
+    assert all(part in text for part in (race["id"], "for good. A script.", "The pauses were"))
 
 
 def test_a_mistyped_path_makes_no_database(tmp_path):

@@ -14,6 +14,7 @@ from rushdeck.client.boards import BoardOptions
 from rushdeck.infra.transport.routing import PREFIX
 from rushdeck.protocol import GhostSource, NewRound
 from tests.support.competition import DAY_S, VARIANT, stock
+from tests.support.moderation import make_moderator, plant_evidence
 from tests.support.scenes import service_key
 from tests.support.vectors import line_ending_in
 
@@ -67,6 +68,7 @@ async def test_the_client_covers_every_route_and_each_of_its_fields(
     await run_a_club(ada, bo)
     await hold_a_tournament(sqlite_server, ada, bo, await player(sqlite_server.url, "Cy"))
     await bring_a_user(sqlite_server)
+    await moderate(sqlite_server, ada, bo, await player(sqlite_server.url, "Eve"))
     await look_after_the_account(sqlite_server, ada)
     routes = {(o.method, o.path): o for o in OPERATIONS if o.path.startswith(PREFIX)}
     assert set(served) == set(routes)
@@ -101,6 +103,34 @@ async def bring_a_user(server):
         assert (await client.account()).recovered
         client.token = await client.create_token(scope="read")
         assert [token.scope for token in await client.tokens() if token.current] == ["read"]
+
+
+async def moderate(server, reporter, mod, eve):
+    eve_id, race = (
+        (await eve.account()).player.id,
+        await eve.create_race(VARIANT, seats=1, countdown_s=0),
+    )
+    await eve.ready(race.id)
+    await eve.resign(race.id)
+    await plant_evidence(server, {"id": race.id})
+    report = await reporter.report(eve_id, "Too fast.", race_id=race.id)
+    await make_moderator(server, (await mod.account()).player)
+    assert (await mod.overview()).open_reports == 1
+    assert (await mod.open_reports(race_id=race.id)).reports[0].id == report.id
+    assert (await mod.player_records("ev", only="reported")).players == [
+        await mod.player_record(eve_id)
+    ]
+    assert (await mod.player_results(eve_id)).results[0].race_id == race.id
+    assert (await mod.evidence(player=eve_id)).entries == [await mod.result_evidence(race.id, 0)]
+    assert (await mod.open_sealed_replay(race.id)).seed
+    await mod.dismiss_report(report.id)
+    await mod.dismiss_evidence(race.id, 0)
+    assert (await mod.strike_seat(race.id, 0, "A script.")).seats[0].struck
+    assert not (await mod.unstrike_seat(race.id, 0)).seats[0].struck
+    assert (await mod.ban(eve_id, "A script.", duration_s=60)).ban.ends_at
+    assert (await mod.unban(eve_id)).ban is None
+    assert (await mod.rename_player(eve_id, "Evelyn", "Too short.")).player.name == "Evelyn"
+    assert len((await mod.audit_log(player=eve_id)).actions) == 7
 
 
 async def run_a_club(ada, bo):

@@ -9,6 +9,7 @@ from rushdeck.infra.common.days import DAY_MS
 from rushdeck.infra.common.times import to_datetime
 from tests.support.api import Guest
 from tests.support.deals import stock_pool
+from tests.support.moderation import plant_evidence
 
 VARIANT = "thieves-rush"
 PASSWORD = "correct horse"
@@ -65,7 +66,7 @@ class Scene:
             await server.sign_up(name) for name in ("Owner", "Rival", "Stranger")
         ]
         self.club, self.named, self.query = {"id": "none"}, self.owner, None
-        self.tournament = {"id": "none"}
+        self.tournament, self.unwanted = {"id": "none"}, self.stranger
         await stock_pool(server.db, VARIANT)
         self.owners_secret = await getattr(self, f"_{setting}")()
         return self
@@ -78,6 +79,7 @@ class Scene:
             "club_id": self.club["id"],
             "tournament_id": self.tournament["id"],
             "round": "1",
+            "report_id": "1",
             "token_id": self.token_id,
             "variant": VARIANT,
             "seat": "0",
@@ -93,6 +95,10 @@ class Scene:
             "admit_entrant": {"player": self.rival.id},
             "kick_entrant": {"player": self.rival.id},
             "strike_result": {"player": self.owner.id, "round": 1},
+            "create_report": {"player": self.owner.id, "reason": "Rude."},
+            "create_strike": {"race_id": self.race["id"], "seat": 0, "reason": "A script."},
+            "create_ban": {"player": self.unwanted.id, "reason": "Rude."},
+            "rename_player": {"player": self.owner.id, "name": "Polite", "reason": "Rude."},
         }
         return (BODIES | naming_players).get(name)
 
@@ -261,6 +267,14 @@ class Scene:
             await self._act(player, "resign")
         await self._note_seed()
         return A_DRAW
+
+    async def _reported(self):
+        """The owner's attempt has evidence and a report. A ban is for somebody who never asks."""
+        secret, self.unwanted = await self._attempted(), await self.server.sign_up()
+        await plant_evidence(self.server, self.race)
+        case = {"player": self.owner.id, "race_id": self.race["id"], "reason": "Too fast."}
+        await self.server.post("/reports", self.rival, **case)
+        return secret
 
     async def _archived(self):
         """The secret is the owner's race itself: its bare id is public if they win the tie."""

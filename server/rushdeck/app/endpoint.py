@@ -79,8 +79,10 @@ class Endpoint:
         wanted = operation.parameters
         given: dict[str, Any] = {"request": request, "address": address}
         given |= self._dependencies[operation.method]
-        if "caller" in wanted:
+        if "caller" in wanted or operation.for_moderators:
             given["caller"] = await self._caller(request, operation)
+        if operation.for_moderators and not given["caller"].is_moderator:
+            raise Refusal(ErrorCode.FORBIDDEN, "Only this server's moderators can do that.")
         if "service" in wanted:
             given["service"] = await self._external_users.authenticate(_bearer(request) or "")
         if "budget" in wanted:

@@ -17,12 +17,15 @@ from rushdeck.features.invitations.routes import routes as invitations
 from rushdeck.features.leaderboards.routes import routes as leaderboards
 from rushdeck.features.live.routes.moves import routes as moves
 from rushdeck.features.matchmaking.routes import routes as matchmaking
+from rushdeck.features.moderation.routes.actions import routes as moderating
+from rushdeck.features.moderation.routes.lookup import routes as lookup
 from rushdeck.features.players.routes import routes as players
 from rushdeck.features.profiles.routes import routes as profiles
 from rushdeck.features.public_races.routes import routes as public_races
 from rushdeck.features.races.routes import routes as races
 from rushdeck.features.replays.routes.exports import routes as exports
 from rushdeck.features.replays.routes.replays import routes as replays
+from rushdeck.features.reports.routes import routes as reports
 from rushdeck.features.tournaments.routes.entering import routes as tournaments
 from rushdeck.features.tournaments.routes.organising import routes as organising
 from rushdeck.features.tournaments.routes.results import routes as standings
@@ -53,6 +56,9 @@ _ROUTES = (
     tournaments,
     organising,
     standings,
+    reports,
+    lookup,
+    moderating,
     health,
 )
 OPERATIONS = [operation for routes in _ROUTES for operation in routes.operations]

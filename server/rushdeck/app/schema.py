@@ -1,6 +1,7 @@
 """Every feature's tables. Times of day are Unix milliseconds. A change needs a migration."""
 
 from rushdeck.features.analysis import tables as analysis
+from rushdeck.features.audit import tables as audit
 from rushdeck.features.clubs import tables as clubs
 from rushdeck.features.connections import tables as connections
 from rushdeck.features.daily import tables as daily
@@ -12,6 +13,7 @@ from rushdeck.features.matchmaking import tables as matchmaking
 from rushdeck.features.players import tables as players
 from rushdeck.features.races import tables as races
 from rushdeck.features.ratings import tables as ratings
+from rushdeck.features.reports import tables as reports
 from rushdeck.features.tournaments import tables as tournaments
 from rushdeck.infra.db.schema import Schema, metadata
 
@@ -30,6 +32,8 @@ _MODULES = (
     invitations,
     clubs,
     tournaments,
+    reports,
+    audit,
 )
 
 SCHEMA: Schema = metadata

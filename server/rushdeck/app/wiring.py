@@ -33,6 +33,10 @@ from rushdeck.features.live.service.session import RaceSessions
 from rushdeck.features.live.service.session_registry import SessionRegistry
 from rushdeck.features.matchmaking.service import Matchmaking
 from rushdeck.features.moderation.service.admin import Admin
+from rushdeck.features.moderation.service.console import Console
+from rushdeck.features.moderation.service.follow_ups import FollowUps
+from rushdeck.features.moderation.service.lookup import Lookup
+from rushdeck.features.moderation.service.sweep import ModerationSweep
 from rushdeck.features.opponents.service.opponents import Opponents
 from rushdeck.features.players.service.players import Players
 from rushdeck.features.players.service.presence import Presence
@@ -45,6 +49,7 @@ from rushdeck.features.races.store.write import EndSteps, RaceEditor
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.replays.service.logs import EncodedLogs
 from rushdeck.features.replays.service.replays import Replays
+from rushdeck.features.reports.service import Reports
 from rushdeck.features.tournaments.service.club_departures import ClubDepartures
 from rushdeck.features.tournaments.service.commentary import Commentary
 from rushdeck.features.tournaments.service.dealer import Dealer
@@ -154,6 +159,11 @@ class Services:
         self.accounts = Accounts(
             db, clock, limits, players, codes, races, self.exports, self.matchmaking, departures
         )
+
+        follow_ups = FollowUps(db, clock, editor, races)
+        self.reports, self.lookup = Reports(db, clock, limits), Lookup(db, clock)
+        self.console = Console(db, clock, scheduler, editor, self.replays, follow_ups)
+        self.moderation_sweep = ModerationSweep(db, clock, scheduler, follow_ups)
 
         self.inboxes, self.inbox_feed = Inboxes(db), InboxFeed(db, clock, scheduler)
         self.inbox_sessions = InboxSessions(

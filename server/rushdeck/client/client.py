@@ -8,6 +8,8 @@ from rushdeck.client.boards import BoardRoutes
 from rushdeck.client.clubs import ClubRoutes
 from rushdeck.client.connection import Connection
 from rushdeck.client.inbox import InboxStream
+from rushdeck.client.moderation.console import ModeratorRoutes
+from rushdeck.client.moderation.reports import ReportRoutes
 from rushdeck.client.organising import OrganiserRoutes
 from rushdeck.client.players import PlayerRoutes
 from rushdeck.client.races import RaceRoutes
@@ -15,7 +17,16 @@ from rushdeck.client.tournaments import TournamentRoutes
 from rushdeck.protocol import Inbox
 
 
-class Client(RaceRoutes, PlayerRoutes, BoardRoutes, ClubRoutes, TournamentRoutes, OrganiserRoutes):
+class Client(
+    RaceRoutes,
+    PlayerRoutes,
+    BoardRoutes,
+    ClubRoutes,
+    TournamentRoutes,
+    OrganiserRoutes,
+    ReportRoutes,
+    ModeratorRoutes,
+):
     """A client of one server, as one player or anonymous. The address may have a path prefix.
 
     `timeout_s` bounds each wait for the network. `patience_s` bounds how long a request or a

@@ -30,6 +30,8 @@ class Account(Struct):
     """The site that the player signs in through, if one made them."""
     external_id: str | None = None
     """That site's id for the player."""
+    moderator: bool = False
+    """Whether the player may use the routes under `/moderation`."""
 
 
 class AccountChange(Struct):

@@ -29,7 +29,7 @@ class ErrorCode(StrEnum):
     UNAUTHORIZED = "unauthorized", 401, "The token is missing, wrong or revoked."
     WRONG_PASSWORD = "wrong_password", 401, "The name and password do not match."
     WRONG_CODE = "wrong_code", 401, "A sign-in or recovery code is wrong, used or expired."
-    BANNED = "banned", 403, "The operator has banned this player."
+    BANNED = "banned", 403, "The player is banned. The message says why, and until when."
     NOT_SEATED = "not_seated", 403, "The caller has no seat in this race."
     FORBIDDEN = "forbidden", 403, "The caller may not do this."
     SEALED = "sealed", 403, "The deal is still secret."

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from rushdeck.protocol.accounts import Account, TokenInfo
 from rushdeck.protocol.clubs import Club
+from rushdeck.protocol.moderation.actions import Action
+from rushdeck.protocol.moderation.reports import OwnReport
 from rushdeck.protocol.players import Player
 from rushdeck.protocol.profiles import Profile, RatingPoint
 from rushdeck.protocol.races import Race
@@ -63,6 +65,10 @@ class AccountLine(Struct, tag="account"):
     """Names that the operator took from them."""
     seen_at: datetime | None = None
     """When the player was last seen, if that was recorded."""
+    reports: list[OwnReport] = []
+    """The reports that they made, newest first."""
+    actions: list[Action] = []
+    """What moderators and the operator did to them, newest first. No moderator is named."""
 
 
 class RatingLine(Struct, tag="rating"):

@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from rushdeck.app.route_table import OPERATIONS
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.competition import DAY_S, VARIANT, attempt, stock
 from tests.support.deals import stock_pool
+from tests.support.moderation import new_moderator, plant_evidence
 from tests.support.scenes import service_key
 from tests.support.schemas import validator_of
 from tests.support.server import START
@@ -48,6 +50,8 @@ SPOILERS = (
     "revoke_token",
     "set_password",
     "delete_account",
+    "rename_player",
+    "create_ban",
 )
 """Each spoils the scene for other routes, so they come last, in this order."""
 
@@ -63,6 +67,8 @@ async def test_no_request_gets_a_5xx_or_an_answer_that_breaks_the_document(
         session.trust_env = False
         prober = Prober(document, server.url, session, token, real_values)
         prober.other_tokens["sign_in_external_user"] = key.token
+        moderator = await new_moderator(server)
+        prober.other_tokens |= {o.name: moderator.token for o in OPERATIONS if o.for_moderators}
         await asyncio.to_thread(prober.probe_every_route)
     everything = {o["operationId"] for path in document["paths"].values() for o in path.values()}
     assert everything - prober.succeeded == set()
@@ -94,7 +100,10 @@ async def set_the_scene(server):
     await server.post(f"/clubs/{club['id']}/join", bo, invite_code=club["invite_code"])
     tournaments = await hold_tournaments(server, ada, bo)
     tokens = (await server.get("/me/tokens", ada))["tokens"]
+    await plant_evidence(server, finished)
+    report = await server.post("/reports", ada, player=bo.id, reason="Rude.")
     return ada.token, {
+        "report_id": [report["id"]],
         "race_id": [race["id"] for race in races],
         "player_id": [ada.id, bo.id],
         "club_id": [club["id"]],
@@ -161,8 +170,16 @@ class Prober:
             fitting["create_recovery_code"] = fitting["set_password"]
             fitting["sign_in_external_user"] = {"name": "Visitor"}
             fitting["invite"] = {"players": self._real_values["player_id"][1:]}
-            for name in ("admit_entrant", "kick_entrant", "strike_result"):
+            for name in (
+                "admit_entrant",
+                "kick_entrant",
+                "strike_result",
+                "create_ban",
+                "rename_player",
+            ):
                 fitting[name] = {"player": self._real_values["player_id"][1]}
+            fitting["create_report"] = fitting["create_ban"] | {"race_id": None}
+            fitting["create_strike"] = {"race_id": self._real_values["race_id"][0]}
             body = body | fitting.get(described["operationId"], {})
             options = {"body": body, "media_type": "application/json"}
         for path in self._real_paths(operation):

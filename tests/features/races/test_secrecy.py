@@ -8,6 +8,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from rushdeck import protocol
 from rushdeck.features.daily.model.views import daily_view
@@ -126,6 +127,14 @@ def test_the_seed_solution_and_replay_keep_their_seals(facts, public, own):
             with pytest.raises(Refusal, match="sealed"):
                 views.replay(race, viewer, {})
         assert (b"the-secret" in msgspec.json.encode(sent)) == public
+
+    if race.status == "finished":
+        reviewed = views.replay_for_review(race, {})
+        assert reviewed.seed == "the-secret"
+        assert (b"the-secret" in msgspec.json.encode(replace(reviewed, seed=None))) == public
+    else:
+        with pytest.raises(Refusal, match="sealed"):
+            views.replay_for_review(race, {})
 
 
 @pytest.mark.parametrize("unsealed", [False, True])

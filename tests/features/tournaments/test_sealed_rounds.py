@@ -2,7 +2,8 @@
 
 Every route and socket is tried, by every kind of viewer, on every race of the round. A viewer's own
 boards are struck out of each answer. What is left must name no card, move or seed, so a new route
-or field that leaks is caught without being known here.
+or field that leaks is caught without being known here. The one exception is the replay that a
+moderator opens, after which they cannot play the round.
 """
 
 import json
@@ -18,6 +19,7 @@ from rushdeck.features.races.tables import races
 from rushdeck.features.tournaments.model import races as round_races
 from rushdeck.infra.runtime.limits import Limits
 from tests.support.competition import VARIANT, play
+from tests.support.moderation import new_moderator
 from tests.support.scenes import BODIES
 from tests.support.tournaments import LIVE, LIVE_COUNTDOWN_S, WINDOW, WINDOW_COUNTDOWN_S, Event
 
@@ -54,6 +56,8 @@ class Round:
         self.event = await Event.make(server, [round], names, listed=True)
         self.viewers = {"nobody": None, "stranger": await server.sign_up()}
         self.viewers["organiser"] = self.event.organiser
+        self.viewers["moderator"] = await new_moderator(server)
+        self.viewers["former moderator"] = await new_moderator(server, revoked=True)
         self.seed = await server.db.read(lambda conn: conn.scalar(select(round_deals.c.seed)))
         await self.event.do("start")
         return self
@@ -76,9 +80,9 @@ class Round:
             await self.server.post(f"/races/{race['id']}/resign", who)
 
     async def leaks(self):
-        """The name of each route that leaked, with to whom and what."""
+        """What leaked, by the name of the route and to whom."""
         return {
-            name: (role, leak)
+            (name, role): leak
             for role, who in self.viewers.items()
             async for name, text in self._answers(who)
             if (leak := self.leak_in(text, role))
@@ -201,11 +205,13 @@ async def test_no_route_or_socket_shows_the_deal_until_the_round_is_over(
 ):
     server = await start_server(sqlite_url, limits=Limits().without_rates())
     round = await scene(server, monkeypatch)
-    assert await round.leaks() == {}
+    leaks = await round.leaks()
+    # In an open window the moderator has by then begun an attempt, and so is refused.
+    assert list(leaks) == ([] if scene is window_round else [("open_sealed_replay", "moderator")])
     assert await round.races_on_its_deal() == 0
     assert await round.event.statuses() == ("running", ["running"])
 
     await round.event.do("end-round")  # The same checks now find what they look for.
     round.viewers = {"entrant who has finished": round.viewers["entrant who has finished"]}
-    assert (await round.leaks()).keys() >= SHOWN_ONCE_IT_IS_OVER
+    assert {name for name, _ in await round.leaks()} >= SHOWN_ONCE_IT_IS_OVER
     assert await round.races_on_its_deal() > 0

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from msgspec.structs import replace
 
 from rushdeck import protocol as p
+from rushdeck.app.specs.moderation_examples import moderation_examples
 from rushdeck.app.specs.tournament_examples import TOURNAMENT_ID, tournament_examples
 
 _VARIANT = "double-gold-rush"
@@ -216,7 +217,14 @@ _MESSAGES = (
 )
 
 EXAMPLES: dict[type, object] = {
-    type(e): e for e in (*_BODIES, *_ANSWERS, *_MESSAGES, *tournament_examples(_RACE, _DEAL, _BO))
+    type(e): e
+    for e in (
+        *_BODIES,
+        *_ANSWERS,
+        *_MESSAGES,
+        *tournament_examples(_RACE, _DEAL, _BO),
+        *moderation_examples(_RACE, _ADA, _BO, _START),
+    )
 }
 
 PATH_PARAMETERS = {
@@ -224,6 +232,7 @@ PATH_PARAMETERS = {
     "player_id": ("A player's id.", _ADA.id),
     "club_id": ("A club's id.", _CLUB.id),
     "tournament_id": ("A tournament's id.", TOURNAMENT_ID),
+    "report_id": ("A report's number.", 7),
     "round": ("A round's number, from 1.", 1),
     "token_id": ("A token's id, from the list of tokens.", "t5gxj2bn6c4ke7va3w2s"),
     "variant": ("A game's id.", _VARIANT),

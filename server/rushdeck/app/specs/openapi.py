@@ -167,6 +167,8 @@ def _failures(operation: Operation) -> Json:
         codes.update(_ERRORS_OF_A_PART.get(part, ()))
     if "caller" in operation.parameters and not operation.allows_read_token:
         codes.add(ErrorCode.FORBIDDEN)
+    if operation.for_moderators:
+        codes.update((*_ERRORS_OF_A_PART["caller"], ErrorCode.FORBIDDEN))
     if operation.path_parameters:
         codes.add(ErrorCode.NOT_FOUND)
     if int in operation.path_parameters.values():

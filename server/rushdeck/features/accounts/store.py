@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 from sqlalchemy import Connection, exc, update
 
+from rushdeck.features.audit.model import SHELL, Act
+from rushdeck.features.audit.store import erase_personal_text, record
 from rushdeck.features.clubs.store.write import leave_all_clubs
 from rushdeck.features.invitations.store.blocks import erase_blocks
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
@@ -15,10 +17,18 @@ from rushdeck.features.players.store.players import (
     lock_account,
     require_account,
 )
-from rushdeck.features.players.store.services import erase_external_id, external_id_of
+from rushdeck.features.players.store.services import (
+    ServiceKey,
+    add_key,
+    delete_keys,
+    erase_external_id,
+    external_id_of,
+)
 from rushdeck.features.players.store.tokens import issue_token, revoke_access
 from rushdeck.features.players.tables import players
 from rushdeck.features.races.store.mentions import erase_titles
+from rushdeck.features.races.store.seen_deals import erase_seen_deals
+from rushdeck.features.reports.store import erase_reports
 from rushdeck.features.tournaments.store.own_data import erase_typed_text
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import Account, AccountChange, ErrorCode, Refusal
@@ -92,14 +102,29 @@ def delete_account(conn: Connection, player_id: str, now: int) -> None:
         "password_hash": None,
         **names.lookup_columns(""),
     }
-    set_columns(conn, player_id, deleted_at=now, seen_at=None, **gone)
+    set_columns(conn, player_id, deleted_at=now, seen_at=None, is_moderator=False, **gone)
     names.erase_withdrawn(conn, player_id)
     revoke_access(conn, player_id, now)
     erase_external_id(conn, player_id)
     erase_blocks(conn, player_id)
+    erase_reports(conn, player_id)
+    erase_personal_text(conn, player_id)
+    erase_seen_deals(conn, player_id)
     erase_typed_text(conn, player_id)
     leave_all_clubs(conn, player_id)
     update_all_rows(conn, player_id)
+
+
+def create_service_key(conn: Connection, key: ServiceKey, key_hash: str) -> None:
+    add_key(conn, key, key_hash)
+    record(conn, Act(SHELL, key.created_at, key.service), "create_service_key")
+
+
+def revoke_service_keys(conn: Connection, name_or_id: str, now: int) -> list[ServiceKey]:
+    revoked = delete_keys(conn, name_or_id)
+    for key in revoked:
+        record(conn, Act(SHELL, now, key.service), "revoke_service_key")
+    return revoked
 
 
 def set_columns(conn: Connection, player_id: str, **values: object) -> None:

@@ -17,6 +17,7 @@ from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.model.seal import SharedDeal
 from rushdeck.features.races.store.attempts import load_attempt
 from rushdeck.features.races.store.read import load_races
+from rushdeck.features.races.store.seen_deals import require_unseen
 from rushdeck.features.races.store.shared_deals import daily_deals, shared_deal_of
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.replays.store.exports import Batch, read_batch
@@ -118,6 +119,7 @@ def attempt_today(
         active_at=now,
         **shared.deal._asdict(),
     )
+    require_unseen(conn, player.id, race)
     lobby.seat_player(race, player, now)
     lobby.ready(race, player.id, now)
     editor.add(conn, race, now)

@@ -1,1 +1,1 @@
-"""An operator's actions: bans, strikes, rebuilding and pruning."""
+"""What moderators and the operator see and do: strikes, bans, rebuilding and pruning."""

@@ -3,7 +3,7 @@
 from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Table, Text, case, false
 
 from rushdeck.features.players.model.names import BANNED_NAME
-from rushdeck.infra.db.schema import Key, metadata
+from rushdeck.infra.db.schema import Key, metadata, partial_index
 
 players = Table(
     "players",
@@ -27,6 +27,11 @@ players = Table(
     Column("seen_at", BigInteger),
     # Empty or null as the skeleton is. Not unique: older releases took O'Hara in two spellings.
     Column("folded_name", Key, index=True),
+    Column("is_moderator", Boolean, nullable=False, server_default=false()),
+    Column("ban_reason", Text),
+    # A sweep lifts the ban at this time.
+    Column("ban_ends_at", BigInteger),
+    partial_index("ix_players_ban_ends", "ban_ends_at", where="ban_ends_at IS NOT NULL"),
 )
 
 SHOWN_NAME = case(

@@ -144,6 +144,14 @@ departures = Table(
     Column("reason", Text, nullable=False),
 )
 
+# Sealed deals of which a moderator has opened a replay.
+seen_deals = Table(
+    "seen_deals",
+    metadata,
+    Column("player_id", Key, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("commitment", Key, primary_key=True),
+)
+
 # A row for each new version of a race, kept for ten minutes.
 race_changes = Table(
     "race_changes",

@@ -67,6 +67,8 @@ class Limits:
     invitations_per_hour: int = _limit(120, "Invitations an hour from one player.", rate=True)
     clubs_per_hour: int = _limit(10, "New clubs an hour from one player.", rate=True)
     tournaments_per_hour: int = _limit(30, "New tournaments an hour from one player.", rate=True)
+    reports_per_hour: int = _limit(10, "Reports an hour from one player.", rate=True)
+    reports_per_address_per_hour: int = _limit(60, "Reports an hour from one address.", rate=True)
     exports_per_hour: int = _limit(120, "Exports and CSVs an hour for one address.", rate=True)
 
     def without_rates(self) -> Self:

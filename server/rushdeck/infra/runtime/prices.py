@@ -20,6 +20,8 @@ BYTES_PER_UNIT = 12_000
 BOT = 25
 """Planning its game in the CPU worker, and storing its moves."""
 ANALYSED_SEAT = 10
+LOOKUP = 10
+"""A moderator's query, which may read a whole table."""
 HINT = 5
 """A search in the CPU worker, of 1 ms as a rule and 15 ms at worst."""
 DEAL = 25

@@ -71,6 +71,8 @@ class Operation:
     """Whether a read-only token is let in. The handler must then change nothing for one."""
     token_only_with: str | None
     """A query parameter without which the token is not read, so a stale one does no harm."""
+    for_moderators: bool
+    """Anybody else is refused before their request is looked at."""
     parameters: Mapping[str, Any] = field(repr=False)
     answer: Any
     """The struct that it answers with, if any."""
@@ -89,7 +91,7 @@ class Operation:
 
     @property
     def token(self) -> Literal["required", "optional", "unused"]:
-        if "service" in self.parameters:
+        if "service" in self.parameters or self.for_moderators:
             return "required"
         if "caller" not in self.parameters:
             return "unused"
@@ -107,9 +109,9 @@ class Operation:
 
 
 class Routes:
-    def __init__(self, tag: str, prefix: str = PREFIX) -> None:
+    def __init__(self, tag: str, prefix: str = PREFIX, *, for_moderators: bool = False) -> None:
         """`tag` groups the operations in the specification, and in clients generated from it."""
-        self._tag, self._prefix = tag, prefix
+        self._tag, self._prefix, self._for_moderators = tag, prefix, for_moderators
         self.operations: list[Operation] = []
 
     def route(
@@ -148,6 +150,7 @@ class Routes:
                     is_sign_of_life=is_sign_of_life,
                     allows_read_token=allows_read_token,
                     token_only_with=token_only_with,
+                    for_moderators=self._for_moderators,
                     parameters=parameters,
                     answer=None if answer is type(None) else answer,
                 )

@@ -1,5 +1,6 @@
 /** Starts the game, and picks the page that the URL names. */
 
+import { banMessage } from "./api/ban.js";
 import { session } from "./api/session.js";
 import { loadVariants } from "./api/variants.js";
 import { CardArt } from "./cards/art.js";
@@ -49,6 +50,8 @@ const RacePage = onDemand(() => import("./race/race-page.js"), "RacePage");
 const loadEssentials = () => Promise.all([loadVariants(), session.value && RacePage.preload()]);
 for (const source of [openDialogs, session]) source.subscribe(RacePage.preload);
 
+const BannedPage = onDemand(() => import("./pages/banned.js"), "BannedPage");
+
 /** Each page gets the rest of the path as `args`. */
 const PAGES = new Map(
   Object.entries({
@@ -59,6 +62,7 @@ const PAGES = new Map(
     daily: onDemand(() => import("./pages/leaderboards.js"), "DailyPage"),
     leaderboards: onDemand(() => import("./pages/leaderboards.js"), "LeaderboardPage"),
     learn: onDemand(() => import("./guide/guide-page.js"), "GuidePage"),
+    moderation: onDemand(() => import("./moderation/console-page.js"), "ConsolePage"),
     new: onDemand(() => import("./pages/new-race.js"), "NewRacePage"),
     player: onDemand(() => import("./pages/profile.js"), "ProfilePage"),
     race: RacePage,
@@ -85,6 +89,7 @@ function Page() {
     scrollTo(0, 0);
     focusMain();
   }, [address]);
+  if (useStore(banMessage)) return html`<${BannedPage} />`;
   return html`<${PAGES.get(name) ?? NotFound} key=${address} args=${args} query=${query} />`;
 }
 

@@ -16,7 +16,6 @@ from rushdeck.features.players.service.players import Caller, Players
 from rushdeck.features.players.store.players import (
     AccountRecord,
     account_named,
-    banned,
     require_account,
 )
 from rushdeck.features.players.store.tokens import issue_for_bearer, list_tokens, revoke_token
@@ -113,8 +112,8 @@ class Accounts:
             or record is None
         ):
             raise Refusal(ErrorCode.WRONG_PASSWORD, "That name and password do not match.")
-        if record.banned:
-            raise banned()
+        if record.ban:
+            raise record.ban.refusal()
         token, kept = self._players.mint_token(label)
         await self._db.write(store.sign_in, record, kept, self._clock.now())
         return Credentials(record.player, token)

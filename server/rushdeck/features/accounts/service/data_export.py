@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from rushdeck.features.accounts.store import read_account
+from rushdeck.features.audit.store import actions_on
 from rushdeck.features.clubs.store.read import clubs_of
 from rushdeck.features.invitations.store.blocks import blocked_players
 from rushdeck.features.players.service.players import Caller
@@ -17,6 +18,7 @@ from rushdeck.features.races.store.departures import departures_of
 from rushdeck.features.races.store.read import load_races
 from rushdeck.features.replays.service.exports import Exports
 from rushdeck.features.replays.service.logs import replay_template
+from rushdeck.features.reports.store import reports_by
 from rushdeck.features.tournaments.store.own_data import parts_after
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.infra.db.database import Database
@@ -47,6 +49,8 @@ async def export_lines(
     account = await db.read(read_account, player_id, caller.recovered)
     first = AccountLine(account, tokens, profile, blocked, lost, clubs, parts)
     first.withdrawn_names = await db.read(withdrawn_from, player_id)
+    first.reports = await db.read(reports_by, player_id)
+    first.actions = await db.read(actions_on, player_id)
     first.seen_at = to_datetime(record.seen_at)
     yield encode(first) + b"\n"
     for variant in VARIANTS:

@@ -2,7 +2,10 @@
 
 from random import SystemRandom
 
+from rushdeck.features.accounts import store
 from rushdeck.features.accounts.model import clean_service_name
+from rushdeck.features.audit.model import SHELL, Act
+from rushdeck.features.audit.store import record
 from rushdeck.features.players.model.secrets import new_service_key
 from rushdeck.features.players.store import services
 from rushdeck.features.players.store.services import ServiceKey
@@ -21,7 +24,7 @@ class ServiceKeys:
         random = SystemRandom()
         key = ServiceKey(new_id(random), clean_service_name(name), self._clock.now())
         secret = new_service_key(random)
-        await self._db.write(services.add_key, key, token_hash(secret))
+        await self._db.write(store.create_service_key, key, token_hash(secret))
         return key, secret
 
     async def with_player_counts(self) -> list[tuple[ServiceKey, int]]:
@@ -31,7 +34,7 @@ class ServiceKeys:
     async def revoke(self, name_or_id: str) -> list[ServiceKey]:
         """One key by its id, or all of a service's by its name."""
         chosen = clean_service_name(name_or_id)
-        revoked = await self._db.write(services.delete_keys, chosen)
+        revoked = await self._db.write(store.revoke_service_keys, chosen, self._clock.now())
         if not revoked:
             raise Refusal(ErrorCode.NOT_FOUND, f"No service key has the name or id {chosen}.")
         return revoked
@@ -45,4 +48,5 @@ class ServiceKeys:
             count, after = count + len(done), done[-1]
         if not count:
             raise Refusal(ErrorCode.NOT_FOUND, f"No player came from a service named {service}.")
+        await self._db.write(record, Act(SHELL, self._clock.now(), service), "sign_out_service")
         return count

@@ -111,11 +111,11 @@ class Rebuild:
             count.add(await scorer.score(tournament_id, every_round=True))
         return count
 
-    async def round_after_strike(self, race_id: str, seat_id: int) -> None:
+    async def round_after_strike(self, race_id: str, player_id: str) -> None:
         """Score a race's round again, if it is in a tournament."""
         race = await self.db.read(load_race, race_id)
         if race.tournament_id and race.round:
-            where = race.tournament_id, race.round, seat_id
+            where = race.tournament_id, race.round, race.require_seat(player_id).id
             await self._write(note_operators_strike, *where, self.clock.now())
             await Scorer(self.db, self.clock, self._write).score(race.tournament_id)
 

@@ -10,7 +10,6 @@ from rushdeck.features.players.store.players import (
     Bearer,
     NewToken,
     add_player,
-    banned,
     find_bearer,
     store_seen_at,
 )
@@ -88,8 +87,8 @@ class Players:
             raise Refusal(ErrorCode.UNAUTHORIZED, message)
         if bearer is None:
             raise Refusal(ErrorCode.UNAUTHORIZED, "That token is wrong, or was revoked.")
-        if bearer.banned:
-            raise banned()
+        if bearer.ban:
+            raise bearer.ban.refusal()
         if is_sign_of_life and not bearer.read_only:
             self._presence.saw(bearer.player.id)
         if self._clock.now() - bearer.seen_at > SEEN_PRECISION_MS:

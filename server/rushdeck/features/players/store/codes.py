@@ -6,7 +6,6 @@ from rushdeck.features.players.store.players import (
     Bearer,
     NewToken,
     account_with_id,
-    banned,
     lock_player,
 )
 from rushdeck.features.players.store.tokens import issue_token, lock_bearer, revoke_tokens
@@ -93,8 +92,8 @@ def _lock_owner(conn: Connection, player_id: str | None) -> Player:
     record = account_with_id(conn, player_id)
     if record is None:
         raise _wrong_code()
-    if record.banned:
-        raise banned()
+    if record.ban:
+        raise record.ban.refusal()
     return record.player
 
 

@@ -1,10 +1,11 @@
 """Players, and the tokens that stand for them."""
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, insert, select, update
 
+from rushdeck.features.players.model.bans import BanTerms
 from rushdeck.features.players.model.names import BANNED_NAME, fold_name, name_key, tidy_name
 from rushdeck.features.players.model.secrets import READ_HASH_PREFIX
 from rushdeck.features.players.store.names import name_columns, name_taken, require_available
@@ -28,7 +29,8 @@ class Bearer(NamedTuple):
 
     player: Player
     token_id: str
-    banned: bool
+    ban: BanTerms | None
+    is_moderator: bool
     seen_at: int
     read_only: bool
     recovered: bool
@@ -36,9 +38,12 @@ class Bearer(NamedTuple):
 
 
 SEEN_AT = func.coalesce(players.c.seen_at, players.c.created_at)
+IS_MODERATOR = players.c.is_moderator & players.c.password_hash.is_not(None)
+"""A moderator who loses their password is none until they have set another."""
 _BEARER = (
-    select(players.c.id, players.c.name, players.c.bot, players.c.banned_at, tokens.c.id)
-    .add_columns(SEEN_AT, tokens.c.origin)
+    select(*players.c["id", "name", "bot", "banned_at", "ban_reason", "ban_ends_at"])
+    .add_columns(IS_MODERATOR.label("is_moderator"), SEEN_AT.label("seen_at"))
+    .add_columns(tokens.c.id.label("token_id"), tokens.c.origin)
     .join_from(tokens, players)
     .where(tokens.c.hash == bindparam("hash"))
 )
@@ -69,19 +74,19 @@ def find_bearer(conn: Connection, token_hash: str) -> Bearer | None:
     row = conn.execute(_BEARER, {"hash": token_hash}).first()
     if row is None:
         return None
-    player_id, name, bot, banned_at, token_id, seen_at, origin = row
     return Bearer(
-        Player(player_id, name, bot),
-        token_id,
-        banned_at is not None,
-        seen_at,
+        Player(row.id, row.name, row.bot),
+        row.token_id,
+        _ban_of(row),
+        row.is_moderator,
+        row.seen_at,
         read_only=token_hash.startswith(READ_HASH_PREFIX),
-        recovered=origin == "recovery",
+        recovered=row.origin == "recovery",
     )
 
 
-def banned() -> Refusal:
-    return Refusal(ErrorCode.BANNED, "This player is banned from the server.")
+def _ban_of(row: Row[Any]) -> BanTerms | None:
+    return None if row.banned_at is None else BanTerms(row.ban_reason, row.ban_ends_at)
 
 
 def lock_player(conn: Connection, player_id: str) -> None:
@@ -138,7 +143,8 @@ class AccountRecord(NamedTuple):
     player: Player
     password_hash: str | None
     created_at: int
-    banned: bool
+    ban: BanTerms | None
+    is_moderator: bool
     hides_presence: bool
     refuses_strangers: bool
     seen_at: int
@@ -146,7 +152,7 @@ class AccountRecord(NamedTuple):
     @property
     def shown(self) -> Player:
         """The player as others see them."""
-        return Player(self.player.id, BANNED_NAME, self.player.bot) if self.banned else self.player
+        return Player(self.player.id, BANNED_NAME, self.player.bot) if self.ban else self.player
 
     @property
     def account(self) -> Account:
@@ -156,6 +162,7 @@ class AccountRecord(NamedTuple):
             to_datetime(self.created_at),
             show_presence=not self.hides_presence,
             invitations_from="rivals" if self.refuses_strangers else "anybody",
+            moderator=self.is_moderator and self.password_hash is not None,
         )
 
 
@@ -200,7 +207,8 @@ def _find(conn: Connection, which: ColumnElement[bool]) -> AccountRecord | None:
         player,
         row.password_hash,
         row.created_at,
-        row.banned_at is not None,
+        _ban_of(row),
+        row.is_moderator,
         row.hides_presence,
         row.refuses_strangers,
         row.seen_at or row.created_at,

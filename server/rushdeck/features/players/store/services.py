@@ -12,7 +12,6 @@ from rushdeck.features.players.store.players import (
     NewToken,
     account_with_id,
     add_player,
-    banned,
     lock_player,
 )
 from rushdeck.features.players.store.tokens import issue_token, revoke_access
@@ -78,8 +77,8 @@ def sign_in_user(
     record = _lock_user(conn, key.service, external_id)
     if record is None:
         return None
-    if record.banned:
-        raise banned()
+    if record.ban:
+        raise record.ban.refusal()
     issue_token(conn, record.player.id, token, now)
     return record.player
 

@@ -55,6 +55,17 @@ def require_replayable(race: Race, viewer: str | None) -> None:
         require_unsealed(race)
 
 
+def require_reviewable(race: Race) -> None:
+    if race.status != "finished":
+        require_unsealed(race)
+
+
+def disclose_for_review(race: Race) -> str:
+    """The seed, even of a shared deal that is sealed, for a moderator who gives up playing it."""
+    require_reviewable(race)
+    return race.seed
+
+
 def disclose(race: Race) -> PublicDeal:
     return _disclose(race.variant, race.seed, race.solution, is_unsealed(race))
 

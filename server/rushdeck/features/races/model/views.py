@@ -172,6 +172,17 @@ def replay(
 ) -> protocol.Replay:
     """`logs` are by seat number. An unsealed replay is the same for every viewer."""
     seal.require_replayable(race, viewer)
+    return _replay(race, seal.disclose(race).seed, logs)
+
+
+def replay_for_review(race: Race, logs: Mapping[int, list[protocol.Event]]) -> protocol.Replay:
+    """For a moderator who has opened it. The solution stays sealed."""
+    return _replay(race, seal.disclose_for_review(race), logs)
+
+
+def _replay(
+    race: Race, seed: str | None, logs: Mapping[int, list[protocol.Event]]
+) -> protocol.Replay:
     public = summary(race, None)
     for seat, rank in zip(public.seats, ranks(race.seats), strict=True):
         seat.rank = rank  # Before any strike, so that the log alone bears it out.
@@ -179,7 +190,7 @@ def replay(
         race=public,
         variant=race.variant,
         deal_version=race.deal_version,
-        seed=public.seed,
+        seed=seed,
         commitment=public.commitment,
         solution=public.solution,
         seats=[

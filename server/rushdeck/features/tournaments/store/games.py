@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 from rushdeck.features.races.model import unseating
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.attempts import load_attempt
+from rushdeck.features.races.store.seen_deals import require_unseen
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import seats
 from rushdeck.features.replays.store.exports import Batch, read_batch
@@ -65,6 +66,7 @@ def attempt(
     _require_entrant(conn, tournament, player.id)
     _require_window(round, now)
     race = round_races.attempt(race_id, tournament, round, player, now)
+    require_unseen(conn, player.id, race)
     add_race(conn, editor, race, now)
     return race, True
 

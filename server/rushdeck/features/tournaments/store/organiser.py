@@ -81,13 +81,16 @@ def strike(
             seat = race.require_seat(wanted.player)
             if seat.struck == wanted.struck:
                 return
-            was_organisers = select(games.c.struck_by_organiser).filter_by(seat_id=seat.id)
-            if seat.struck and not conn.scalar(was_organisers):
-                message = "The server's operator struck that result, and only they can undo it."
+            if seat.struck and not is_struck_by_organiser(conn, seat.id):
+                message = "A moderator struck that result, and only a moderator can undo it."
                 raise Refusal(ErrorCode.FORBIDDEN, message)
             race_lifecycle.set_struck(race, seat, wanted.struck)
         _note_striker(conn, seat.id, is_organiser=wanted.struck)
         tournament.rescore(round)
+
+
+def is_struck_by_organiser(conn: Connection, seat_id: int) -> bool:
+    return bool(conn.scalar(select(games.c.struck_by_organiser).filter_by(seat_id=seat_id)))
 
 
 def note_operators_strike(conn: Connection, id: str, number: int, seat_id: int, now: int) -> None:

@@ -1,5 +1,6 @@
 /** Requests to the public API. Every address is relative to the page. */
 
+import { banMessage } from "./ban.js";
 import { session } from "./session.js";
 
 const TIMEOUT_MS = 20_000;
@@ -44,6 +45,10 @@ export async function send(method, path, body) {
   if (error?.code === "unauthorized" && token && token === session.value?.token) {
     session.set(null);
     if (method === "GET") return send(method, path);
+  }
+  // A refused sign-in is about somebody else.
+  if (error?.code === "banned" && path !== "tokens" && token && token === session.value?.token) {
+    banMessage.set(error.message);
   }
   const busy = response.status === 429 || response.status === 503;
   const retryAfterS = (busy && Number(response.headers.get("Retry-After"))) || undefined;

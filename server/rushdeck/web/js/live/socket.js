@@ -1,5 +1,7 @@
 /** A race's or the inbox's WebSocket, kept open through sleep, lost networks and server restarts. */
 
+import { banMessage } from "../api/ban.js";
+
 /**
  * @typedef {"connecting" | "live" | "reconnecting" | "taken_over" | "unauthorized" | "no_race"
  *   | "refused"} Connection
@@ -124,6 +126,11 @@ export class LiveSocket {
       this.#failures = 0;
       this.#hasState = true;
       this.#options.onConnection("live");
+    }
+    if (message.type === "error" && message.code === "banned") {
+      // The close that follows would be taken for a revoked token, which a guest would then lose.
+      banMessage.set(message.message);
+      return this.#onLost("refused");
     }
     this.#options.onMessage(message);
   }

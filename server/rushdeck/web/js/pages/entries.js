@@ -2,6 +2,7 @@
 
 import { get, hasCode } from "../api/http.js";
 import { session } from "../api/session.js";
+import { ReportButton } from "../players/report.js";
 import { redirect, route } from "../router.js";
 import { plural, resultTime } from "../ui/format.js";
 import { Choice, Toggle } from "../ui/forms.js";
@@ -123,7 +124,8 @@ export function Entries({ path, columns, replays, flags = true, empty, heading }
               </tr></thead>
               <tbody>${entries.map(row)}</tbody>
             </table>
-            ${entries.some(({ outage }) => outage) && html`<p class="panel-note footnote"><span class="tag">outage</span> ${OUTAGE}</p>`}`
+            ${entries.some(({ outage }) => outage) && html`<p class="panel-note footnote"><span class="tag">outage</span> ${OUTAGE}</p>`}
+            <${ReportButton} subjects=${flags ? entries : entries.map(({ player }) => ({ player }))} />`
           : html`<${Empty} icon="trophy" title="Nobody here yet" text=${whyEmpty}>
               <a class="button" href="#/">Go and play</a>
             <//>`

@@ -3,6 +3,7 @@
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
+import { ConsoleLink } from "../players/console-link.js";
 import { PlayerActions } from "../players/player-actions.js";
 import { raceDate, raceLabel } from "../race/kinds.js";
 import { Chart } from "../ui/chart.js";
@@ -35,7 +36,10 @@ export function ProfilePage({ args: [id = ""] }) {
       </div>
       ${
         own
-          ? html`<a class="button" href="#/account"><${Icon} name="user" />Account</a>`
+          ? html`<div class="buttons">
+              <a class="button" href="#/account"><${Icon} name="user" />Account</a>
+              <${ConsoleLink} player=${player} />
+            </div>`
           : html`<${PlayerActions} player=${player} currentRace=${current_race} />`
       }
     </div>

@@ -1,4 +1,4 @@
-/** The buttons on somebody else's profile: challenge, watch and block. */
+/** The buttons on somebody else's profile: challenge, watch, block and report. */
 
 import { get, send } from "../api/http.js";
 import { session } from "../api/session.js";
@@ -12,6 +12,8 @@ import { toast } from "../ui/messages.js";
 import { isBanned } from "../ui/player.js";
 import { html } from "../view.js";
 import { ChallengeOne } from "./challenge.js";
+import { ConsoleLink } from "./console-link.js";
+import { ReportButton } from "./report.js";
 
 /** @param {{player: Player, currentRace: string | null}} props */
 export function PlayerActions({ player, currentRace }) {
@@ -31,5 +33,7 @@ export function PlayerActions({ player, currentRace }) {
     ${!blocked && !isBanned(player) && html`<${ChallengeOne} player=${player} variant=${variant} look="button primary" />`}
     ${currentRace && html`<a class="button" href="#/race/${currentRace}"><${Icon} name="eye" />Watch</a>`}
     ${blocks.data && html`<${ActionButton} action=${toggleBlock}>${blocked ? "Unblock" : "Block"}<//>`}
+    <${ReportButton} look="button" subjects=${[{ player }]} />
+    <${ConsoleLink} player=${player} />
   </div>`;
 }

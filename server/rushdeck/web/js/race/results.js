@@ -5,6 +5,7 @@ import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
 import { useDailyRank } from "../pages/daily-rank.js";
 import { Flag, Rank } from "../pages/entries.js";
+import { ReportSeat } from "../players/report.js";
 import { shareable } from "../router.js";
 import { share } from "../ui/clipboard.js";
 import { Dialog } from "../ui/dialog.js";
@@ -103,7 +104,8 @@ function Results({ live, race, seat }) {
     ${playing > 0 && html`<p class="muted">${playing} still playing. ${!race.tournament_id && "The replay and a rematch open when the race ends."}</p>`}
     ${seat && playing > 0 && html`<${Claim} live=${live} race=${race} />`}
     ${notes.map((note) => note && html`<p class="muted">${note}</p>`)}
-    <${race.tournament_id ? AfterRound : NextSteps} race=${race} seat=${seat} />`;
+    <${race.tournament_id ? AfterRound : NextSteps} race=${race} seat=${seat} />
+    <${ReportSeat} race=${race} />`;
 }
 
 /** @param {{rating: Seat["rating"]}} props */

@@ -1,0 +1,1 @@
+"""The routes about reports and moderation."""

@@ -1,0 +1,1 @@
+"""The audit log: everything that a moderator or the operator has done."""

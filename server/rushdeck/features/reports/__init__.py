@@ -1,0 +1,1 @@
+"""Players' reports of a result or a name."""

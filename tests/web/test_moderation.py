@@ -1,0 +1,116 @@
+"""From a player's report to the moderators' console, and back to the player."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.competition import VARIANT, attempt
+from tests.support.moderation import new_moderator, plant_evidence
+from tests.web.rounds import MARKUP
+from tests.web.visitor import PHONE
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def submit(visitor, opener, reason):
+    await visitor.button(opener).click()
+    await visitor.page.get_by_role("dialog").locator("[name=reason]").fill(reason)
+    await visitor.page.keyboard.press("Enter")
+    await expect(visitor.page.get_by_role("dialog")).to_have_count(0)
+
+
+def tab(visitor, name):
+    return visitor.page.get_by_role("navigation", name="Moderation").get_by_role("link", name=name)
+
+
+async def test_a_report_leads_to_a_strike_that_changes_the_board_and_is_logged(site, visit):
+    ada, eve = await site.sign_up("Ada"), await site.sign_up("Eve")
+    await attempt(site, ada, cards=1)
+    await plant_evidence(site, await attempt(site, eve, cards=2))
+    player = await visit(site, ada, device=PHONE)
+    await player.open(f"daily/{VARIANT}/today")
+    board = player.page.locator(".board tbody th a")
+    await expect(board).to_have_text(["Eve", "Ada"])
+    await submit(player, "Report a result", MARKUP)
+
+    mo = await new_moderator(site, "Mo")
+    moderator = await visit(site, mo)
+    await moderator.open(f"player/{mo.id}")
+    await moderator.link("Moderation").click()
+    await moderator.link("Reports: 1").click()
+    await moderator.link("Review").click()
+    await expect(moderator.region("Open reports")).to_contain_text(MARKUP)
+    await moderator.confirm("Open the sealed replay", "Open it")
+    await moderator.button("Show move 2").click()
+    await expect(moderator.page.locator(".pane-count")).to_contain_text("2 /")
+    assert await moderator.accessibility_faults() == []
+    await submit(moderator, "Strike", "A script.")
+    await expect(moderator.region("Open reports")).to_have_count(0)
+    await player.page.reload()
+    await expect(board).to_have_text(["Ada"])
+
+    await tab(moderator, "Log").click()
+    entries = moderator.page.get_by_role("listitem")
+    await expect(entries).to_contain_text(
+        ["Mo struck a result of Eve", "Mo opened a sealed replay"]
+    )
+    await expect(entries.first).to_contain_text("A script.")
+    await moderator.confirm("Undo", "Put it back")
+    await expect(entries.first).to_contain_text("Mo put back a result of Eve")
+    await player.page.reload()
+    await expect(board).to_have_text(["Eve", "Ada"])
+
+
+async def test_a_reported_name_is_changed_and_given_back(site, visit):
+    turnip, player = await site.sign_up("Turnip"), await visit(site, await site.sign_up())
+    await player.open(f"player/{turnip.id}")
+    await submit(player, "Report", "A rude name.")
+    await player.open("moderation")
+    await player.sees("Only this server's moderators")
+    player.forgive("403")
+
+    moderator = await visit(site, await new_moderator(site), device=PHONE)
+    await moderator.open("moderation/reports")
+    await submit(moderator, "Rename", "A vegetable.")
+    await moderator.sees("No report is waiting")
+    await tab(moderator, "Log").click()
+    await moderator.sees(f"from Turnip to Player {turnip.id[:6]}")
+    await moderator.confirm("Undo", "Give it back")
+    await moderator.sees(f"from Player {turnip.id[:6]} to Turnip")
+    assert (await site.get("/me", turnip))["player"]["name"] == "Turnip"
+
+
+async def test_a_banned_guest_is_told_why_and_keeps_their_name_for_afterwards(site, visit):
+    player = await visit(site, await site.sign_up("Ева"))
+    await player.open(f"race/{(await site.lobby([await site.sign_up()], seats=2))['id']}")
+    await player.sees("Ева")
+    moderator = await visit(site, await new_moderator(site))
+    await moderator.open("moderation/players")
+    await moderator.page.get_by_label("Name or id").fill("ев")
+    await expect(moderator.page.get_by_role("listitem")).to_have_count(1)
+    await moderator.link("Ева").click()
+    await moderator.sees("A guest since")
+    await moderator.page.go_back()
+    await expect(moderator.page.get_by_label("Name or id")).to_have_value("ев")
+    await moderator.link("Ева").click()
+    await submit(moderator, "Ban", MARKUP)
+    await moderator.sees("Banned until")
+    assert await moderator.accessibility_faults() == []
+
+    await site.pass_time(1)
+    await player.sees(f"until 2026-03-17 12:00 UTC. Reason: {MARKUP}")
+    await expect(player.page.locator(".whoami")).to_have_text("Ева")
+    await moderator.confirm("Lift the ban", "Lift it")
+    await moderator.sees("lifted the ban on")
+    await player.open()
+    await player.page.reload()
+    await player.sees("Daily challenge")
+    player.forgive("403")
+
+
+async def test_the_front_page_fetches_none_of_the_console(site, visit):
+    moderator, fetched = await visit(site, await new_moderator(site)), []
+    moderator.page.on("request", lambda request: fetched.append(request.url))
+    await moderator.open()
+    await moderator.sees("Daily challenge")
+    assert fetched
+    assert [url for url in fetched if "moderation" in url] == []
