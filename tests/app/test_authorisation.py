@@ -98,6 +98,7 @@ ROUTES = [
     ("create_player", "empty", OK, *("name_taken",) * 5),
     ("list_variants", "empty", *PUBLIC),
     ("get_account", "empty", *NO_TOKEN, OK, OK, SEES),
+    ("get_account_summary", "empty", *NO_TOKEN, OK, OK, SEES),
     ("change_account", "empty", *NO_TOKEN, OK, OK, SEES),
     ("delete_account", "empty", *NO_TOKEN, OK, OK, OK),
     ("set_password", "empty", *NO_TOKEN, OK, OK, SEES, NEED_THEIR_PASSWORD),
@@ -220,7 +221,7 @@ READABLE = {
     "download_daily_leaderboard", "get_week_leaderboard", "get_month_leaderboard",
     "get_fastest_wins", "get_rating_leaderboard", "list_tournaments", "get_tournament",
     "list_entrants", "get_standings", "download_standings", "get_commentary", "export_tournament",
-    "get_league_table",
+    "get_league_table", "get_account_summary",
 }
 # fmt: on
 

@@ -101,6 +101,7 @@ async def bring_a_user(server):
         assert (await client.sign_in(code=code)).player == made.player
         await client.sign_in(code=await client.recovery_code())
         assert (await client.account()).recovered
+        assert (await client.account_summary()).recoverable
         client.token = await client.create_token(scope="read")
         assert [token.scope for token in await client.tokens() if token.current] == ["read"]
 

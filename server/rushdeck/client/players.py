@@ -9,6 +9,7 @@ from rushdeck.client.transport import Transport
 from rushdeck.protocol import (
     Account,
     AccountChange,
+    AccountSummary,
     BlockList,
     Credentials,
     ExternalUser,
@@ -82,6 +83,9 @@ class PlayerRoutes(Transport):
 
     async def account(self) -> Account:
         return await self._get(Account, "me")
+
+    async def account_summary(self) -> AccountSummary:
+        return await self._get(AccountSummary, "me", "summary")
 
     async def change_account(
         self,

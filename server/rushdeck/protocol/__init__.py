@@ -3,6 +3,7 @@
 from rushdeck.protocol.accounts import (
     Account,
     AccountChange,
+    AccountSummary,
     BlockList,
     ExternalUser,
     NewPassword,
@@ -174,6 +175,7 @@ __all__ = [
     "MAX_ROUNDS",
     "Account",
     "AccountChange",
+    "AccountSummary",
     "Ack",
     "Action",
     "ActionPage",

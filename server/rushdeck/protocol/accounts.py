@@ -34,6 +34,15 @@ class Account(Struct):
     """Whether the player may use the routes under `/moderation`."""
 
 
+class AccountSummary(Struct):
+    """What a page keeps current of the caller's account."""
+
+    player: Player
+    """The caller, under their present name."""
+    recoverable: bool
+    """Whether a password, a recovery code or another site could sign them in again."""
+
+
 class AccountChange(Struct):
     """What is left out stays as it is."""
 

@@ -175,6 +175,7 @@ _ANSWERS = (
     p.Account(_ADA, has_password=False, created_at=_START),
     p.TokenList([p.TokenInfo("t5gxj2bn6c4ke7va3w2s", "Laptop", _START, current=True)]),
     p.SignInCode(_CODE, _START + timedelta(minutes=10)),
+    p.AccountSummary(_ADA, recoverable=False),
     p.RecoveryCode(_CODE),
     p.Site("Night Owls Solitaire", "help@example.org"),
     p.VariantList([_RULES]),

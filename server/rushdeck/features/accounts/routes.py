@@ -10,6 +10,7 @@ from rushdeck.infra.transport.routing import Cost, Reply, Routes
 from rushdeck.protocol import (
     Account,
     AccountChange,
+    AccountSummary,
     Credentials,
     ExternalUser,
     NewPassword,
@@ -30,6 +31,12 @@ routes = Routes("Accounts")
 async def get_account(accounts: Accounts, caller: Caller) -> Account:
     """Get the caller's account."""
     return await accounts.get(caller)
+
+
+@routes.route("GET", "/me/summary", cost=Cost.FLAT, is_sign_of_life=False, allows_read_token=True)
+async def get_account_summary(accounts: Accounts, caller: Caller) -> AccountSummary:
+    """Get the caller's name. It is for polling, so it does not keep their place in a match."""
+    return await accounts.summary(caller)
 
 
 @routes.route("PATCH", "/me", E.BAD_NAME, E.NAME_TAKEN, E.FORBIDDEN, cost=Cost.FLAT)

@@ -1,7 +1,10 @@
 /** Starts the game, and picks the page that the URL names. */
 
 import { banMessage } from "./api/ban.js";
+import { checkSession, followSession } from "./account/current.js";
+import { hideSignInCodes } from "./account/sign-in.js";
 import { session } from "./api/session.js";
+import { loadSite } from "./api/site.js";
 import { loadVariants } from "./api/variants.js";
 import { CardArt } from "./cards/art.js";
 import { callAttention, reportLosses, reportRefusals } from "./inbox/attention.js";
@@ -47,7 +50,8 @@ const focusMain = () => document.querySelector("main")?.focus({ preventScroll: t
 const RacePage = onDemand(() => import("./race/race-page.js"), "RacePage");
 // No game's clock may run while its table downloads. So a player has the table from the start,
 // and a newcomer gets it while they are asked for a name.
-const loadEssentials = () => Promise.all([loadVariants(), session.value && RacePage.preload()]);
+const loadEssentials = () =>
+  Promise.all([loadVariants(), loadSite(), checkSession(), session.value && RacePage.preload()]);
 for (const source of [openDialogs, session]) source.subscribe(RacePage.preload);
 
 const BannedPage = onDemand(() => import("./pages/banned.js"), "BannedPage");
@@ -69,6 +73,7 @@ const PAGES = new Map(
     replay: onDemand(() => import("./replay/replay-page.js"), "ReplayPage"),
     rules: onDemand(() => import("./pages/rules.js"), "RulesPage"),
     solution: onDemand(() => import("./replay/solution-page.js"), "SolutionPage"),
+    "sign-in": onDemand(() => import("./account/link-page.js"), "SignInLinkPage"),
     tournament: onDemand(() => import("./tournaments/tournament-page.js"), "TournamentPage"),
     tournaments: onDemand(() => import("./tournaments/tournaments-page.js"), "TournamentsPage"),
   }),
@@ -141,4 +146,6 @@ addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.repeat && !typing) event.preventDefault();
 });
 
+hideSignInCodes();
+followSession();
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

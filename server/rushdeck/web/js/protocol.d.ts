@@ -276,9 +276,24 @@ interface Account {
   has_password: boolean;
   show_presence: boolean;
   invitations_from: string;
+  recovery_code_at: string | null;
+  recovered: boolean;
+  service: string | null;
+}
+
+interface AccountSummary {
+  player: Player;
+  recoverable: boolean;
+}
+
+interface Site {
+  name: string;
+  contact: string | null;
+  sign_up_open: boolean;
 }
 
 interface TokenInfo {
+  scope: string;
   id: string;
   label: string | null;
   created_at: string;

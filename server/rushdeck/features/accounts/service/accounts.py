@@ -30,6 +30,7 @@ from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.protocol import (
     Account,
     AccountChange,
+    AccountSummary,
     Credentials,
     ErrorCode,
     NewPassword,
@@ -69,6 +70,11 @@ class Accounts:
 
     async def get(self, caller: Caller) -> Account:
         return await self._db.read(store.read_account, caller.player.id, caller.recovered)
+
+    async def summary(self, caller: Caller) -> AccountSummary:
+        account = await self._db.read_quick(store.read_account, caller.player.id)
+        ways_in = account.has_password, account.recovery_code_at, account.service
+        return AccountSummary(account.player, recoverable=any(ways_in))
 
     async def change(self, caller: Caller, change: AccountChange) -> Account:
         name = None if change.name is None else clean_name(change.name)

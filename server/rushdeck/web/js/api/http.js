@@ -1,7 +1,7 @@
 /** Requests to the public API. Every address is relative to the page. */
 
 import { banMessage } from "./ban.js";
-import { session } from "./session.js";
+import { session, signedOutName } from "./session.js";
 
 const TIMEOUT_MS = 20_000;
 const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
@@ -24,9 +24,9 @@ export const apiUrl = (path) => new URL(`api/v1/${path}`, location.href).href;
 /** @param {string} path */
 export const socketUrl = (path) => apiUrl(path).replace(/^http/, "ws");
 
-/** @param {string} method @param {string} path @param {object} [body] */
-export async function send(method, path, body) {
-  const token = session.value?.token;
+/** @param {string} method @param {string} path @param {object} [body]
+ * @param {string} [token] */
+export async function send(method, path, body, token = session.value?.token) {
   const response = await fetch(apiUrl(path), {
     method,
     headers: {
@@ -43,8 +43,10 @@ export async function send(method, path, body) {
   // A proxy's error page is not the API's JSON.
   const { error } = await response.json().catch(() => ({}));
   if (error?.code === "unauthorized" && token && token === session.value?.token) {
+    signedOutName.set(session.value.player.name);
     session.set(null);
-    if (method === "GET") return send(method, path);
+    if (method === "GET" && !/^me\b/.test(path)) return send(method, path);
+    throw new ApiError(error.code, "You have been signed out. Sign in again.");
   }
   // A refused sign-in is about somebody else.
   if (error?.code === "banned" && path !== "tokens" && token && token === session.value?.token) {

@@ -3,6 +3,19 @@ import { savedStore } from "../store.js";
 /** Who this browser plays as. */
 export const session = savedStore("session", /** @type {Credentials | null} */ (null));
 
+/** Those who played here before another signed in. A guest's token may be their only way in. */
+export const otherPlayers = savedStore("other-players", /** @type {Credentials[]} */ ([]));
+
+/** Whose token the server stopped taking, until that has been explained. */
+export const signedOutName = savedStore("signed-out", /** @type {string | null} */ (null));
+session.subscribe(() => session.value && signedOutName.value && signedOutName.set(null));
+
+/** For a player who asked to be signed out, and so needs no explanation. */
+export function forgetSession() {
+  signedOutName.set(null);
+  session.set(null);
+}
+
 /** @param {Player} player */
 export const isMe = (player) => player.id === session.value?.player.id;
 

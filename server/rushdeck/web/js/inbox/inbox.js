@@ -1,5 +1,6 @@
 /** The player's unfinished races, invitations and rounds, kept current by one socket for each tab. */
 
+import { checkSession, checkSessionIfStale } from "../account/current.js";
 import { socketUrl } from "../api/http.js";
 import { session } from "../api/session.js";
 import { tournamentNames } from "../api/tournaments.js";
@@ -15,6 +16,7 @@ export const inboxRounds = new Store(/** @type {InboxRound[]} */ ([]));
 
 /** @param {{races: InboxRace[], rounds: InboxRound[]}} message */
 function receive({ races, rounds }) {
+  checkSessionIfStale();
   for (const { tournament_id, name } of rounds) tournamentNames.set(tournament_id, name);
   inboxRounds.set(rounds);
   inbox.set(
@@ -35,7 +37,7 @@ export function followInbox() {
     idleMs: IDLE_MS,
     token: () => token,
     onMessage: (message) => message.type === "inbox" && receive(message),
-    onConnection: (connection) => connection === "unauthorized" && session.set(null),
+    onConnection: (connection) => connection === "unauthorized" && checkSession(),
   });
   const followSession = () => {
     if (token === session.value?.token) return;

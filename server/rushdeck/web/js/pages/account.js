@@ -1,14 +1,18 @@
 /** Signing in, and looking after an account. */
 
+import { checkSession } from "../account/current.js";
+import { Devices, OtherPlayers } from "../account/devices.js";
+import { saveFile } from "../account/secret.js";
+import { ClosedToSignUp, SignInForm } from "../account/sign-in.js";
+import { WaysIn } from "../account/ways-in.js";
 import { get, send } from "../api/http.js";
-import { session } from "../api/session.js";
+import { forgetSession, session } from "../api/session.js";
+import { site } from "../api/site.js";
 import { Privacy } from "../players/privacy.js";
-import { go } from "../router.js";
+import { go, route } from "../router.js";
 import { Confirm } from "../ui/dialog.js";
-import { dateOf } from "../ui/format.js";
 import { Field, Form } from "../ui/forms.js";
 import { useAction, useResource, useStore, useTitle } from "../ui/hooks.js";
-import { SignInForm } from "../ui/identity.js";
 import { toast } from "../ui/messages.js";
 import { Shell } from "../ui/shell.js";
 import { whenLoaded } from "../ui/states.js";
@@ -17,34 +21,49 @@ import { html, useState } from "../view.js";
 export function AccountPage() {
   const credentials = useStore(session);
   useTitle(credentials ? "Account" : "Sign in");
-  if (credentials) return html`<${Shell} width="narrow"><h1>Account</h1><${Settings} /><//>`;
+  if (credentials) {
+    return html`<${Shell} width="narrow"><h1>Account</h1><${Settings} key=${credentials.token} /><//>`;
+  }
   return html`<${Shell} width="narrow">
     <h1>Sign in</h1>
-    <div class="panel"><${SignInForm} onDone=${() => go("#/")} /></div>
-    <p class="footnote">New here? You need no account: <a href="#/">pick a game</a>, and set a password later if you like.</p>
+    <div class="panel"><${SignInForm} onDone=${leaveUnlessRecovered} /></div>
+    <${OtherPlayers} />
+    ${
+      site.value.sign_up_open
+        ? html`<p class="footnote">New here? You need no account: <a href="#/">pick a game</a>, and set a password later if you like.</p>`
+        : html`<${ClosedToSignUp} />`
+    }
   <//>`;
 }
 
-/** @returns {Promise<Account & {tokens: TokenInfo[]}>} */
+/** A player who has used their recovery code stays, to get another. */
+async function leaveUnlessRecovered() {
+  const account = await get("me").catch(() => null);
+  if (!account?.recovered && route.value.path[0] === "account") go("#/");
+}
+
+/** @returns {Promise<{account: Account, tokens: TokenInfo[]}>} */
 async function loadAccount() {
-  const [account, { tokens }] = await Promise.all([get("me"), get("me/tokens")]);
-  return { ...account, tokens };
+  const [account, { tokens }] = await Promise.all([get("me"), get("me/tokens"), checkSession()]);
+  return { account, tokens };
 }
 
 function Settings() {
-  const account = useResource(loadAccount, []);
+  const loaded = useResource(loadAccount, []);
   return whenLoaded(
-    account,
-    ({ player, has_password, tokens, ...privacy }) => html`
-      <${Password} name=${player.name} isSet=${has_password} onChange=${account.reload} />
+    loaded,
+    ({ account, tokens }) => html`
+      <${WaysIn} account=${account} onChange=${loaded.reload} />
+      <${OtherPlayers} />
+      <${Password} account=${account} onChange=${loaded.reload} />
       <section class="panel stack">
         <h2>Name</h2>
         <${Form} submit="Change name" onSubmit=${rename}>
-          <${Field} label="Your name" name="name" defaultValue=${player.name} required />
+          <${Field} label="Your name" name="name" defaultValue=${account.player.name} required />
         <//>
       </section>
-      <${Privacy} saved=${privacy} />
-      <${Devices} tokens=${tokens} hasPassword=${has_password} onChange=${account.reload} />
+      <${Privacy} saved=${account} />
+      <${Devices} account=${account} tokens=${tokens} onChange=${loaded.reload} />
       <${OwnData} />`,
   );
 }
@@ -56,68 +75,43 @@ async function rename({ name }) {
   toast("Your name is changed.");
 }
 
-/** @param {{name: string, isSet: boolean, onChange: () => void}} props */
-function Password({ name, isSet, onChange }) {
+/** @param {{account: Account, onChange: () => void}} props */
+function Password({ account, onChange }) {
+  const { player, has_password, recovered } = account;
+  const [endedCode, setEndedCode] = useState(false);
   /** @param {Record<string, string>} values @param {HTMLFormElement} form */
   const save = async ({ password, current_password }, form) => {
-    await send("PUT", "me/password", { password, current_password });
+    /** @type {Account} */
+    const saved = await (await send("PUT", "me/password", { password, current_password })).json();
     form.reset();
+    setEndedCode(Boolean(account.recovery_code_at && !saved.recovery_code_at));
     toast("Your password is saved.");
     onChange();
   };
   return html`<section class="panel stack">
     <h2>Password</h2>
-    ${!isSet && html`<p>Your name lives only in this browser. Set a password to keep it, and to play on other devices.</p>`}
-    <${Form} submit=${isSet ? "Change password" : "Set password"} onSubmit=${save}>
-      <input hidden autocomplete="username" value=${name} />
-      ${isSet && html`<${Field} label="Current password" name="current_password" type="password" required autocomplete="current-password" />`}
+    ${!has_password && html`<p>With a password, you can sign in by name on any device.</p>`}
+    ${has_password && recovered && html`<p>You came in with a recovery code, so you need not know the old one.</p>`}
+    <${Form} submit=${has_password ? "Change password" : "Set password"} onSubmit=${save}>
+      <input hidden autocomplete="username" value=${player.name} />
+      ${has_password && !recovered && html`<${Field} label="Current password" name="current_password" type="password" required autocomplete="current-password" />`}
       <${Field} label="New password" name="password" type="password" required minlength="8"
-        autocomplete="new-password" hint="At least 8 characters. A lost one cannot be sent to you." />
+        autocomplete="new-password" hint="At least 8 characters. Your other devices will be signed out." />
     <//>
-  </section>`;
-}
-
-/** @param {{tokens: TokenInfo[], hasPassword: boolean, onChange: () => void}} props */
-function Devices({ tokens, hasPassword, onChange }) {
-  const [run] = useAction();
-  const [warning, setWarning] = useState(/** @type {TokenInfo | null} */ (null));
-  /** @param {TokenInfo} token */
-  const signOut = (token) =>
-    run(async () => {
-      await send("DELETE", `me/tokens/${token.id}`);
-      if (token.current) session.set(null);
-      else onChange();
-    });
-  return html`<section class="panel flush">
-    <h2 class="panel-head">Devices</h2>
-    <ul>${tokens.map(
-      (token) => html`<li class="row">
-        <span class="row-main">
-          <b><bdi>${token.current ? "This browser" : (token.label ?? "First device")}</bdi></b>
-          <small>Since ${dateOf(token.created_at)}</small>
-        </span>
-        <button class="button small"
-          onClick=${() => (token.current && !hasPassword ? setWarning(token) : signOut(token))}>Sign out</button>
-      </li>`,
-    )}</ul>
     ${
-      warning &&
-      html`<${Confirm} title="Sign out without a password?" confirm="Sign out for good" cancel="Stay"
-        text="You could never sign in to this name again."
-        onConfirm=${() => signOut(warning)} onClose=${() => setWarning(null)} />`
+      endedCode &&
+      !account.recovery_code_at &&
+      html`<p class="problem" role="alert">Your recovery code was made under another sign-in, so it has ended too. Get a new one above.</p>`
     }
   </section>`;
 }
 
-async function download() {
-  const href = URL.createObjectURL(await (await send("GET", "me/export")).blob());
-  Object.assign(document.createElement("a"), { href, download: "rushdeck.ndjson" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+const download = async () =>
+  saveFile(await (await send("GET", "me/export")).blob(), "rushdeck.ndjson");
 
 async function deleteAccount() {
   await send("DELETE", "me");
-  session.set(null);
+  forgetSession();
   toast("Your account is deleted.");
   go("#/");
 }

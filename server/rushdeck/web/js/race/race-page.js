@@ -1,5 +1,6 @@
 /** `#/race/{id}`: one address for a race's whole life, for its players and its spectators. */
 
+import { checkSession } from "../account/current.js";
 import { session } from "../api/session.js";
 import { useOnScreen } from "../inbox/notices.js";
 import { LiveRace } from "../live/live-race.js";
@@ -32,7 +33,7 @@ export function RacePage({ args: [id = "none"] }) {
   useTakeBack(live);
   useOnScreen(id);
   useEffect(() => {
-    if (connection === "unauthorized") session.set(null);
+    if (connection === "unauthorized") checkSession();
   }, [connection]);
   useEffect(() => {
     if (race?.moved_to) redirect(`#/race/${race.moved_to}`);

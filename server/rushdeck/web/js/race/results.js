@@ -1,5 +1,6 @@
 /** How a race came out, and what to do next. */
 
+import { KeepAccountOffer } from "../account/offer.js";
 import { practise, quickMatch, raceBot } from "../api/start.js";
 import { rulesOf } from "../api/variants.js";
 import { standings } from "../live/standings.js";
@@ -105,6 +106,7 @@ function Results({ live, race, seat }) {
     ${seat && playing > 0 && html`<${Claim} live=${live} race=${race} />`}
     ${notes.map((note) => note && html`<p class="muted">${note}</p>`)}
     <${race.tournament_id ? AfterRound : NextSteps} race=${race} seat=${seat} />
+    ${seat && (race.rated || policyOf(race).leaderboardLink(race)) && html`<${KeepAccountOffer} player=${seat.player} />`}
     <${ReportSeat} race=${race} />`;
 }
 

@@ -65,8 +65,12 @@ export function Select({ label, hint, options, value, onChange }) {
   </div>`;
 }
 
-/** A link to send to others. @param {{hash: string, label?: string}} props */
-export function InviteLink({ hash, label = "Invite link" }) {
+/** A link to send to others. @param {{hash: string, label?: string, copied?: string}} props */
+export function InviteLink({
+  hash,
+  label = "Invite link",
+  copied = "Link copied. Send it to a friend.",
+}) {
   const id = useId();
   const link = shareable(hash);
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
@@ -76,7 +80,7 @@ export function InviteLink({ hash, label = "Invite link" }) {
     <label for=${id}>${label}</label>
     <div class="invitation">
       <input id=${id} readonly value=${link} onFocus=${selectAll} />
-      <button class="button" onClick=${() => copy(link, "Link copied. Send it to a friend.")}>
+      <button class="button" onClick=${() => copy(link, copied)}>
         <${Icon} name="link" />Copy link
       </button>
     </div>

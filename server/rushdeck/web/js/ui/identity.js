@@ -1,7 +1,10 @@
 /** The sign-up and sign-in dialog. It opens when a visitor first plays, and suggests a name. */
 
+import { ClosedToSignUp, SignInForm } from "../account/sign-in.js";
+import { WhySignedOut } from "../account/signed-out.js";
 import { post } from "../api/http.js";
-import { session } from "../api/session.js";
+import { session, signedOutName } from "../api/session.js";
+import { site } from "../api/site.js";
 import { Store } from "../store.js";
 import { html, useState } from "../view.js";
 import { Dialog } from "./dialog.js";
@@ -49,7 +52,9 @@ export function NameDialog() {
 /** @param {{onClose: () => void}} props */
 function SignUpDialog({ onClose }) {
   const [suggestion] = useState(suggestName);
-  const [returning, setReturning] = useState(false);
+  const { sign_up_open } = site.value;
+  const [lost] = useState(signedOutName.value);
+  const [returning, setReturning] = useState(Boolean(lost));
   /** @param {Record<string, string>} values */
   const signUp = async ({ name }) => {
     session.set(await post("players", { name }));
@@ -58,10 +63,15 @@ function SignUpDialog({ onClose }) {
   /** @param {FocusEvent & {currentTarget: HTMLInputElement}} event */
   const selectSuggestion = ({ currentTarget: input }) =>
     input.value === suggestion && input.select();
+  if (!sign_up_open) {
+    return html`<${Dialog} title="Sign in to play" onClose=${onClose}>
+      <${ClosedToSignUp} /><${SignInForm} onDone=${onClose} />
+    <//>`;
+  }
   return html`<${Dialog} title=${returning ? "Welcome back" : "What shall we call you?"} onClose=${onClose}>
     ${
       returning
-        ? html`<${SignInForm} onDone=${onClose} />`
+        ? html`${lost && html`<${WhySignedOut} name=${lost} />`}<${SignInForm} onDone=${onClose} />`
         : html`<${Form} submit="Deal me in" onSubmit=${signUp}>
             <${Field} label="Your name" name="name" defaultValue=${suggestion} required
               autofocus=${matchMedia("(pointer: fine)").matches}
@@ -70,22 +80,7 @@ function SignUpDialog({ onClose }) {
           <//>`
     }
     <button class="link" onClick=${() => setReturning(!returning)}>
-      ${returning ? "I am new here" : "I have a name and a password"}
+      ${returning ? "I am new here" : "I have played here before"}
     </button>
-  <//>`;
-}
-
-/** @param {{onDone: () => void}} props */
-export function SignInForm({ onDone }) {
-  /** @param {Record<string, string>} values */
-  const signIn = async ({ name, password }) => {
-    const device = /iPhone|iPad|Android|Windows|Mac|Linux/.exec(navigator.userAgent)?.[0];
-    const label = device ? `Browser on ${device}` : "Browser";
-    session.set(await post("tokens", { name, password, label }));
-    onDone();
-  };
-  return html`<${Form} submit="Sign in" onSubmit=${signIn}>
-    <${Field} label="Name" name="name" required autocomplete="username" />
-    <${Field} label="Password" name="password" type="password" required autocomplete="current-password" />
   <//>`;
 }

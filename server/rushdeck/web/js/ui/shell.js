@@ -1,6 +1,9 @@
 /** The header and footer around every page but the table. */
 
+import { ContactLink } from "../account/sign-in.js";
+import { SignedOutNotice } from "../account/signed-out.js";
 import { session } from "../api/session.js";
+import { site } from "../api/site.js";
 import { route } from "../router.js";
 import { html, useState } from "../view.js";
 import { Appearance } from "./appearance.js";
@@ -28,7 +31,7 @@ export function Shell({ width, children }) {
   const [styling, setStyling] = useState(false);
   return html`<div class="shell">
     <header class="masthead">
-      <a class="brand" href="#/"><${Logo} />Rushdeck</a>
+      <a class="brand" href="#/"><${Logo} /><bdi>${site.value.name}</bdi></a>
       <nav aria-label="Main">
         ${SECTIONS.map(
           ({ href, text, pages }) =>
@@ -46,9 +49,10 @@ export function Shell({ width, children }) {
           : html`<a class="button small" href="#/account">Sign in</a>`
       }
     </header>
-    <main class="page ${width ?? ""}" tabindex="-1">${children}</main>
+    <main class="page ${width ?? ""}" tabindex="-1"><${SignedOutNotice} />${children}</main>
     <footer class="colophon">
       <span>Every deal is fixed before play, and can be checked after.</span>
+      <${ContactLink} />
       <a href="docs">API for bots and builders</a>
     </footer>
     ${styling && html`<${Dialog} title="Appearance" onClose=${() => setStyling(false)}><${Appearance} /><//>`}

@@ -1,11 +1,11 @@
 /** A page's loading, empty and error states. */
 
+import { SignInForm } from "../account/sign-in.js";
 import { hasCode } from "../api/http.js";
 import { session } from "../api/session.js";
 import { html } from "../view.js";
 import { DialogButton } from "./dialog.js";
 import { Icon } from "./icons.js";
-import { SignInForm } from "./identity.js";
 import { messageOf } from "./messages.js";
 
 /** @import { Children } from "../view.js" */
@@ -40,9 +40,8 @@ export function Failure({ error, retry, whole }) {
       text=${messageOf(error)} whole=${whole}>
       ${
         barred &&
-        !session.value &&
-        html`<${DialogButton} look="button primary" title="Welcome back"
-          draw=${() => html`<${SignInForm} onDone=${retry} />`}>Sign in<//>`
+        html`<${DialogButton} look=${session.value ? "button" : "button primary"} title="Welcome back"
+          draw=${() => html`<${SignInForm} onDone=${retry} />`}>${session.value ? "Sign in as another player" : "Sign in"}<//>`
       }
       ${
         refusal

@@ -1,5 +1,6 @@
 /** The browser's tab: whether it is in view, and its title. */
 
+import { site } from "../api/site.js";
 import { Store } from "../store.js";
 
 export const tabHidden = new Store(document.hidden);
@@ -10,8 +11,11 @@ export const pageTitle = new Store("");
 export const urgentTitle = new Store("");
 
 function apply() {
-  document.title = [urgentTitle.value || pageTitle.value, "Rushdeck"].filter(Boolean).join(" · ");
+  document.title = [urgentTitle.value || pageTitle.value, site.value.name]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 pageTitle.subscribe(apply);
 urgentTitle.subscribe(apply);
+site.subscribe(apply);
