@@ -190,6 +190,21 @@ async def test_signing_in_where_a_guest_is_keeps_the_guest(site, visit):
     await visitor.sees("Keep your account")
 
 
+async def test_a_name_chosen_in_a_second_tab_does_not_cost_the_first(site, visit):
+    first = await visit(site)
+    second = await first.another_tab()
+    for tab in (first, second):
+        await tab.open()
+        await tab.button("Race a friend").click()
+    for tab, name in ((first, "Ada"), (second, "Bo")):
+        await tab.page.get_by_label("Your name").fill(name)
+        await tab.button("Deal me in").click()
+        await expect(tab.page.locator(".seats")).to_contain_text(name)
+        await plays_as(second, name)
+    await second.open("account")
+    await expect(second.button("Switch to Ada")).to_be_visible()
+
+
 async def test_a_read_only_token_is_made_and_revoked(site, visit):
     ada = await site.sign_up("Ada")
     visitor = await visit(site, ada)
@@ -213,7 +228,6 @@ async def test_a_closed_site_says_so_and_its_own_link_leads_into_a_race(sqlite_u
     await visitor.sees("is closed to sign-up")
     contact = visitor.page.get_by_role("dialog").get_by_role("link", name=closed.contact)
     await expect(contact).to_have_attribute("href", "mailto:help@example.org")
-    await visitor.button("Close").click()
 
     made = await site.post("/service/players", await service_key(site), external_id="7", name="Ada")
     ada = Guest(made["player"]["id"], "Ada", made["token"])

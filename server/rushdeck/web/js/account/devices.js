@@ -68,7 +68,7 @@ export function OtherPlayers() {
   const others = useStore(otherPlayers);
   if (!others.length && !session.value) return null;
   return html`<section class="panel flush">
-    <h2 class="panel-head">Other players in this browser</h2>
+    <h2 class="panel-head">Other players</h2>
     <ul>
       ${others.map(
         (other) => html`<li key=${other.player.id} class="row">

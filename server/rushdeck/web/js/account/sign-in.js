@@ -1,7 +1,7 @@
 /** Signing in, by password or by code. Whoever played here before is kept. */
 
 import { post } from "../api/http.js";
-import { otherPlayers, session } from "../api/session.js";
+import { session, switchSession } from "../api/session.js";
 import { site } from "../api/site.js";
 import { route } from "../router.js";
 import { Field, Form } from "../ui/forms.js";
@@ -21,9 +21,7 @@ export function requestToken(proof) {
 
 /** @param {Credentials} credentials */
 export function playAs(credentials) {
-  const known = [...(session.value ? [session.value] : []), ...otherPlayers.value];
-  otherPlayers.set(known.filter(({ player }) => player.id !== credentials.player.id));
-  session.set(credentials);
+  switchSession(credentials);
   toast(`You are signed in as ${credentials.player.name}.`);
 }
 

@@ -6,6 +6,13 @@ export const session = savedStore("session", /** @type {Credentials | null} */ (
 /** Those who played here before another signed in. A guest's token may be their only way in. */
 export const otherPlayers = savedStore("other-players", /** @type {Credentials[]} */ ([]));
 
+/** @param {Credentials} credentials */
+export function switchSession(credentials) {
+  const known = [...(session.value ? [session.value] : []), ...otherPlayers.value];
+  otherPlayers.set(known.filter(({ player }) => player.id !== credentials.player.id));
+  session.set(credentials);
+}
+
 /** Whose token the server stopped taking, until that has been explained. */
 export const signedOutName = savedStore("signed-out", /** @type {string | null} */ (null));
 session.subscribe(() => session.value && signedOutName.value && signedOutName.set(null));

@@ -3,8 +3,9 @@
 import { ClosedToSignUp, SignInForm } from "../account/sign-in.js";
 import { WhySignedOut } from "../account/signed-out.js";
 import { post } from "../api/http.js";
-import { session, signedOutName } from "../api/session.js";
+import { session, signedOutName, switchSession } from "../api/session.js";
 import { site } from "../api/site.js";
+import { route } from "../router.js";
 import { Store } from "../store.js";
 import { html, useState } from "../view.js";
 import { Dialog } from "./dialog.js";
@@ -39,15 +40,16 @@ export async function asPlayer(action) {
   if (session.value) await action();
 }
 
-export function NameDialog() {
-  const done = useStore(asking);
-  if (!done) return null;
-  const close = () => {
-    asking.set(null);
-    done();
-  };
-  return html`<${SignUpDialog} onClose=${close} />`;
+function stopAsking() {
+  const done = asking.value;
+  asking.set(null);
+  done?.();
 }
+
+// What the visitor wanted on one page must not start on another, where a link may sign them in.
+route.subscribe(stopAsking);
+
+export const NameDialog = () => useStore(asking) && html`<${SignUpDialog} onClose=${stopAsking} />`;
 
 /** @param {{onClose: () => void}} props */
 function SignUpDialog({ onClose }) {
@@ -57,7 +59,7 @@ function SignUpDialog({ onClose }) {
   const [returning, setReturning] = useState(Boolean(lost));
   /** @param {Record<string, string>} values */
   const signUp = async ({ name }) => {
-    session.set(await post("players", { name }));
+    switchSession(await post("players", { name }));
     onClose();
   };
   /** @param {FocusEvent & {currentTarget: HTMLInputElement}} event */
