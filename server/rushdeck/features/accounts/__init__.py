@@ -1,1 +1,1 @@
-"""A player's own account: password, devices, data export and deletion."""
+"""A player's own account: password, codes, devices, another site's id, export and deletion."""
