@@ -59,6 +59,15 @@ async def test_a_second_server_is_refused_but_a_restart_after_a_crash_is_not(
     await server.sign_up()
 
 
+async def test_the_site_takes_its_name_and_contact_and_may_be_closed(sqlite_url, fork_server):
+    named = ("--site-name", " Night  Owls", "--contact", "mailto:help@example.org")
+    server = await fork_server(sqlite_url, *named, "--no-sign-up")
+    site = {"name": "Night Owls", "contact": "help@example.org", "sign_up_open": False}
+    assert await server.get("/site") == site
+    for flag, bad in (("--site-name", "x" * 41), ("--contact", "javascript:alert(1)//@a")):
+        assert f"Invalid value for '{flag}'" in (await invoke("serve", flag, bad)).output
+
+
 async def test_a_port_in_use_is_refused_before_a_database_is_made(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port, url = taken.getsockname()[1], f"sqlite:///{tmp_path}/new.db"

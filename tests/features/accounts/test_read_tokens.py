@@ -1,15 +1,21 @@
 """What a read-only token may ask for is in the authorisation table. This is the rest."""
 
+import re
 from hashlib import sha256
 
 from sqlalchemy import select
 
+from rushdeck.app.route_table import OPERATIONS
+from rushdeck.client import Client
 from rushdeck.features.players.tables import tokens
 from rushdeck.features.races.store.read import load_race
 from rushdeck.infra.runtime.limits import Limits
+from rushdeck.infra.transport.routing import PREFIX
+from rushdeck.protocol import Moved
 from tests.support.api import eventually
 from tests.support.competition import DAILY, VARIANT, stock
 from tests.support.limits import turned_away
+from tests.support.moderation import new_moderator
 from tests.support.scenes import read_token
 
 
@@ -25,6 +31,15 @@ async def test_an_older_release_cannot_find_a_read_only_token(server):
     assert await server.refused("GET", "/me", reader) == (401, "unauthorized")
 
 
+async def test_a_moderators_opens_none_of_the_console(sqlite_server):
+    moderator = await new_moderator(sqlite_server)
+    reader = await read_token(sqlite_server, moderator)
+    await sqlite_server.get("/moderation/log", moderator)
+    for operation in (o for o in OPERATIONS if o.for_moderators):
+        path = re.sub(r"{\w+}", "0", operation.path.removeprefix(PREFIX))
+        assert await sqlite_server.refused(operation.method, path, reader) == (403, "forbidden")
+
+
 async def test_its_socket_follows_the_players_board_and_leaves_the_seat_alone(server):
     ada, bo = await server.guests(2)
     race = await server.race([ada, bo])
@@ -38,6 +53,17 @@ async def test_its_socket_follows_the_players_board_and_leaves_the_seat_alone(se
     seen = [(e["seat"], e["n"], e.get("board")) for e in await overlay.events(3)]
     assert sorted(seen) == [(0, 2, acks[0]["board"]), (0, 3, acks[1]["board"]), (1, 1, None)]
     assert not any("board" in event or "move" in event for event in await rival.events(3))
+
+
+async def test_the_python_client_follows_the_board_with_it(sqlite_server):
+    server, ada = sqlite_server, await sqlite_server.sign_up()
+    reader, race = await read_token(server, ada), await server.race([ada])
+    async with Client(server.url, reader.token) as client, client.connect(race["id"]) as live:
+        ack = await server.post(f"/races/{race['id']}/moves", ada, n=1, move="d")
+        async for message in live:
+            if isinstance(message, Moved):
+                break
+        assert (live.n, live.board.waste) == (1, ack["board"]["waste"])
 
 
 async def test_its_socket_is_sent_the_board_at_the_start(server):

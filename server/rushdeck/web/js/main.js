@@ -1,8 +1,8 @@
 /** Starts the game, and picks the page that the URL names. */
 
-import { banMessage } from "./api/ban.js";
 import { checkSession, followSession } from "./account/current.js";
 import { hideSignInCodes } from "./account/sign-in.js";
+import { banMessage } from "./api/ban.js";
 import { session } from "./api/session.js";
 import { loadSite } from "./api/site.js";
 import { loadVariants } from "./api/variants.js";
