@@ -149,6 +149,7 @@ ROUTES = [
     ("announce", "tournament", *ORGANISER_ONLY),
     ("name_commentator", "tournament", *ORGANISER_ONLY),
     ("remove_commentator", "tournament", *ORGANISER_ONLY),
+    ("list_tournament_evidence", "round_open", *NO_TOKEN, "forbidden", "forbidden", OK),
     ("get_commentary", "round_open", *NO_TOKEN, "forbidden", "forbidden", "forbidden"),
     ("get_commentary", "commentated", *NO_TOKEN, SEES, "forbidden", "forbidden", STRANGER_ALONE),
     ("get_standings", "round_open", *ANYONE, OK, OK, OK),

@@ -181,6 +181,7 @@ async def hold_a_tournament(server, ada, bo, cy):
     assert [replay.race.id async for replay in cy.export_tournament(made.id)] == [race.id]
     assert b"Bo" in await cy.standings_csv(made.id)
     assert (await cy.league_table(club.id, "month")).entries[0].points == 1000
+    assert (await ada.tournament_evidence(made.id, limit=5)).entries == []
     await ada.strike_result(made.id, bo_id, 1)
     assert (await cy.standings(made.id, around=bo_id)).entries[0].rounds[0].struck
     assert (await ada.kick_entrant(made.id, bo_id)).entrants == 0

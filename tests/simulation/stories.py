@@ -95,7 +95,7 @@ class Stories:
         variant = self._random.choice(VARIANT_IDS)
 
         async def attempt(services, player):
-            return (await services.dailies.attempt(variant, player))[0]
+            return (await services.dailies.attempt(variant, player, "home"))[0]
 
         await self._each_finds_a_race(players, attempt)
 

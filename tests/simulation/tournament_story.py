@@ -153,7 +153,7 @@ class TournamentStory:
         found, number = set(), 1
 
         async def attempt(services):
-            return (await services.tournaments.attempt(self._id, number, who.player))[0]
+            return (await services.tournaments.attempt(self._id, number, who.player, "home"))[0]
 
         while True:
             await self._world.pause(0.4)

@@ -7,6 +7,7 @@ from sqlalchemy import insert, select
 
 from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.features.daily.store import attempt_today, make_daily
+from rushdeck.features.fairplay.model.links import Origin
 from rushdeck.features.players.store.players import NewToken, add_player
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.store.write import RaceEditor
@@ -112,7 +113,8 @@ def enter_results(conn, outcomes, now, first=0):
     for number, outcome in enumerate(outcomes, first):
         player = Player(new_id(random), f"Entrant {number}")
         add_player(conn, player, NewToken(new_id(random), new_id(random)), now)
-        made, _ = attempt_today(conn, editor, VARIANT, player, new_id(random), lambda: now)
+        origin = Origin(f"host {number}", None)
+        made, _ = attempt_today(conn, editor, VARIANT, player, origin, new_id(random), lambda: now)
         with editor.editing(conn, made.id, made.starts_at) as race:
             seat = race.seats[0]
             seat.foundation, seat.time_ms, seat.flagged = outcome

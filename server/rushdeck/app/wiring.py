@@ -19,6 +19,7 @@ from rushdeck.features.custom_races.service import CustomRaces
 from rushdeck.features.daily.service.challenges import Dailies
 from rushdeck.features.daily.service.unseal_seed import DailyUnsealer
 from rushdeck.features.deals.service.pool_filler import DEFAULT_POOL_SIZE, PoolFiller
+from rushdeck.features.fairplay.service import Examiner
 from rushdeck.features.hints.service import Hints
 from rushdeck.features.inbox.service.inbox_feed import InboxFeed
 from rushdeck.features.inbox.service.inboxes import Inboxes
@@ -133,6 +134,7 @@ class Services:
         self.replays = Replays(db, logs)
         self.exports = Exports(db, logs)
         self.analyses = Analyses(db, clock, limits, scheduler, cpu_worker)
+        self.examiner = Examiner(db, clock, scheduler, cpu_worker)
         self.opponents = Opponents(db, clock, scheduler, cpu_worker, races, self.seats, self.writer)
         self.hints = Hints(db, cpu_worker, races, self.seats)
         self.invitations = Invitations(db, clock, limits, editor, races)

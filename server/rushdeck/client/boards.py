@@ -9,6 +9,7 @@ from rushdeck.protocol import (
     Daily,
     DailyPage,
     Leaderboard,
+    NewAttempt,
     PeriodLeaderboard,
     Race,
     RatingLeaderboard,
@@ -37,10 +38,13 @@ class BoardRoutes(Transport):
         """The archive, newest first."""
         return await self._get(DailyPage, "daily", variant, limit=limit, cursor=cursor)
 
-    async def attempt_daily(self, variant: str) -> Race:
-        """Start or resume the caller's attempt at today's challenge. It counts down at once."""
+    async def attempt_daily(self, variant: str, *, device: str | None = None) -> Race:
+        """Start or resume the caller's attempt at today's challenge. It counts down at once.
+
+        `device` is a random id that an app keeps whoever plays, as evidence of second names.
+        """
         path = ("daily", variant, "today", "attempt")
-        return await self._send("POST", path, Race, repeatable=True)
+        return await self._send("POST", path, Race, NewAttempt(device), repeatable=True)
 
     async def daily_leaderboard(
         self, variant: str, day: date | str = "today", **options: Unpack[BoardOptions]

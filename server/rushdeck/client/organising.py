@@ -1,4 +1,4 @@
-"""The routes by which an organiser runs a tournament. Each returns it as it then is."""
+"""The routes by which an organiser runs a tournament. Each action returns it as it then is."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from rushdeck.client.transport import Transport
 from rushdeck.protocol import (
+    EvidencePage,
     NewAnnouncement,
     NewRound,
     NewTournament,
@@ -104,6 +105,13 @@ class OrganiserRoutes(Transport):
     async def kick_entrant(self, tournament_id: str, player: str) -> Tournament:
         """Take the player with this id out of the standings, and bar them. No points change."""
         return await self._organise("POST", tournament_id, "kick", body=PlayerChoice(player))
+
+    async def tournament_evidence(
+        self, tournament_id: str, *, limit: int | None = None, cursor: str | None = None
+    ) -> EvidencePage:
+        """Signs of cheating in the rounds that are over, the latest game first."""
+        path = ("tournaments", tournament_id, "evidence")
+        return await self._get(EvidencePage, *path, limit=limit, cursor=cursor)
 
     async def strike_result(
         self, tournament_id: str, player: str, round: int, *, struck: bool = True

@@ -7,6 +7,7 @@ from rushdeck.protocol import (
     Commentary,
     EntrantPage,
     LeagueTable,
+    NewAttempt,
     Race,
     Replay,
     Standings,
@@ -61,10 +62,12 @@ class TournamentRoutes(Transport):
         path = ("tournaments", tournament_id, "withdraw")
         return await self._send("POST", path, Tournament, repeatable=True)
 
-    async def attempt_round(self, tournament_id: str, round: int) -> Race:
+    async def attempt_round(
+        self, tournament_id: str, round: int, *, device: str | None = None
+    ) -> Race:
         """The caller's one race of a round. In a window round, the first call starts its clock."""
         path = ("tournaments", tournament_id, "rounds", round, "attempt")
-        return await self._send("POST", path, Race, repeatable=True)
+        return await self._send("POST", path, Race, NewAttempt(device), repeatable=True)
 
     async def standings(
         self,

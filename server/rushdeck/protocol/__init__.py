@@ -36,7 +36,7 @@ from rushdeck.protocol.clubs import (
     NewClub,
     RoleChange,
 )
-from rushdeck.protocol.daily import Daily, DailyPage
+from rushdeck.protocol.daily import Daily, DailyPage, NewAttempt
 from rushdeck.protocol.errors import CloseCode, ErrorBody, ErrorCode, ErrorDetail, Refusal
 from rushdeck.protocol.fields import (
     MAX_EVENTS,
@@ -242,6 +242,7 @@ __all__ = [
     "MemberPage",
     "Moved",
     "NewAnnouncement",
+    "NewAttempt",
     "NewBan",
     "NewBot",
     "NewClub",

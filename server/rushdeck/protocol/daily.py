@@ -1,12 +1,20 @@
 """The daily challenge."""
 
 from datetime import date, datetime
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rushdeck.protocol.fields import Difficulty
 from rushdeck.protocol.leaderboards import Entry
 from rushdeck.protocol.races import Race
+
+
+class NewAttempt(Struct):
+    """What a client may say as it begins a daily attempt, or one at a tournament's round."""
+
+    device: Annotated[str, Meta(min_length=8, max_length=64)] | None = None
+    """A random id that the client keeps, whoever plays. Only a keyed hash of it is stored."""
 
 
 class Daily(Struct, kw_only=True):

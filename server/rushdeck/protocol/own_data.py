@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from rushdeck.protocol.accounts import Account, TokenInfo
+from rushdeck.protocol.analysis import Evidence
 from rushdeck.protocol.clubs import Club
 from rushdeck.protocol.moderation.actions import Action
 from rushdeck.protocol.moderation.reports import OwnReport
@@ -44,6 +45,17 @@ class TournamentPart(Struct):
     """Those that the player posted."""
 
 
+class AttemptOrigin(Struct):
+    """An attempt for which the server still holds a keyed hash of the player's address."""
+
+    race_id: str
+    """The race's id."""
+    at: datetime
+    """When the attempt was begun."""
+    has_device: bool
+    """Whether it holds one of a device id too."""
+
+
 class AccountLine(Struct, tag="account"):
     """The first line."""
 
@@ -69,6 +81,10 @@ class AccountLine(Struct, tag="account"):
     """The reports that they made, newest first."""
     actions: list[Action] = []
     """What moderators and the operator did to them, newest first. No moderator is named."""
+    origins: list[AttemptOrigin] = []
+    """The attempts whose origin is still kept."""
+    evidence: list[Evidence] = []
+    """The latest 200 entries about their games on unsealed deals."""
 
 
 class RatingLine(Struct, tag="rating"):

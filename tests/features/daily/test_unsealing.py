@@ -10,6 +10,7 @@ from sqlalchemy.util import await_only
 
 from rushdeck.app.race_end_steps import END_STEPS
 from rushdeck.features.daily.store import attempt_today, make_daily
+from rushdeck.features.fairplay.model.links import Origin
 from rushdeck.features.players.store.players import NewToken, add_player
 from rushdeck.features.races.store.shared_deals import daily_deals
 from rushdeck.features.races.store.write import RaceEditor
@@ -28,7 +29,7 @@ ADA = Player("a" * 20, "Ada")
 def last_moment_attempt(conn):
     now = closes_at(DAY) - 1
     editor = RaceEditor(END_STEPS, lambda: ClockReading(now, 0))
-    return attempt_today(conn, editor, VARIANT, ADA, "r" * 20, lambda: now)
+    return attempt_today(conn, editor, VARIANT, ADA, Origin("home", None), "r" * 20, lambda: now)
 
 
 def unsealing(conn):

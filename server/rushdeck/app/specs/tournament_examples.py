@@ -78,6 +78,7 @@ def tournament_examples(race: p.Race, board: p.Board, organiser: p.Player) -> li
         ),
         p.TournamentChange(name="Friday evening"),
         p.RoundChoice(1),
+        p.NewAttempt("5d0c7e1a9b3f4c28"),
         p.PlayerChoice(entrant.id),
         p.Strike(entrant.id, round=1),
         p.NewAnnouncement("Good luck, everybody."),

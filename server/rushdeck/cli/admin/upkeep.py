@@ -48,6 +48,7 @@ def rebuild(database_url: str) -> None:
         _report("Players on boards", await admin.rebuild.leaderboard_rows())
         _report("Board totals", await admin.rebuild.totals())
         _report("Tournaments", await admin.rebuild.tournaments())
+        _report("Evidence", await admin.rebuild.evidence())
         _report("Names", await admin.rebuild.names())
         if broken := admin.rebuild.broken:
             listed = "".join(f"\n  {race_id}: {cause}" for race_id, cause in broken.items())

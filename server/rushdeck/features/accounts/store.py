@@ -6,6 +6,7 @@ from sqlalchemy import Connection, exc, update
 from rushdeck.features.audit.model import SHELL, Act
 from rushdeck.features.audit.store import erase_personal_text, record
 from rushdeck.features.clubs.store.write import leave_all_clubs
+from rushdeck.features.fairplay.store.retention import erase_evidence
 from rushdeck.features.invitations.store.blocks import erase_blocks
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.players.model.names import DELETED_NAME, fold_name
@@ -110,6 +111,7 @@ def delete_account(conn: Connection, player_id: str, now: int) -> None:
     erase_reports(conn, player_id)
     erase_personal_text(conn, player_id)
     erase_seen_deals(conn, player_id)
+    erase_evidence(conn, player_id)
     erase_typed_text(conn, player_id)
     leave_all_clubs(conn, player_id)
     update_all_rows(conn, player_id)

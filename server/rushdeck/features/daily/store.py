@@ -9,6 +9,8 @@ from rushdeck.features.daily.model.views import daily_view
 from rushdeck.features.daily.tables import attempts
 from rushdeck.features.deals.store import dailies_beside, take_reserved_deal
 from rushdeck.features.deals.tables import dailies
+from rushdeck.features.fairplay.model.links import Origin
+from rushdeck.features.fairplay.store.origins import record_origin
 from rushdeck.features.leaderboards.model.scores import LeaderboardKey
 from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.pages import game_page
@@ -88,6 +90,7 @@ def attempt_today(
     editor: RaceEditor,
     variant: str,
     player: Player,
+    origin: Origin,
     race_id: str,
     clock: Callable[[], int],
 ) -> tuple[Race, bool] | None:
@@ -124,6 +127,7 @@ def attempt_today(
     lobby.ready(race, player.id, now)
     editor.add(conn, race, now)
     conn.execute(insert(attempts), {**whose, "race_id": race.id})
+    record_origin(conn, race, origin)
     return race, True
 
 

@@ -6,6 +6,8 @@ from functools import partial
 from rushdeck.features.accounts.store import read_account
 from rushdeck.features.audit.store import actions_on
 from rushdeck.features.clubs.store.read import clubs_of
+from rushdeck.features.fairplay.store.evidence import evidence_for_player
+from rushdeck.features.fairplay.store.retention import origins_of
 from rushdeck.features.invitations.store.blocks import blocked_players
 from rushdeck.features.players.service.players import Caller
 from rushdeck.features.players.store.names import withdrawn_from
@@ -52,6 +54,8 @@ async def export_lines(
     first.reports = await db.read(reports_by, player_id)
     first.actions = await db.read(actions_on, player_id)
     first.seen_at = to_datetime(record.seen_at)
+    first.origins = await db.read(origins_of, player_id)
+    first.evidence = await db.read(evidence_for_player, player_id)
     yield encode(first) + b"\n"
     for variant in VARIANTS:
         async for rating in _ratings(db, budget, player_id, variant):

@@ -4,7 +4,7 @@ from rushdeck.features.daily.service.challenges import Dailies
 from rushdeck.features.players.service.players import Caller, viewer_of
 from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.transport.routing import Cost, Reply, Routes
-from rushdeck.protocol import Daily, DailyPage, PageQuery, Race
+from rushdeck.protocol import Daily, DailyPage, NewAttempt, PageQuery, Race
 from rushdeck.protocol import ErrorCode as E
 
 routes = Routes("Daily")
@@ -42,7 +42,9 @@ async def get_daily(dailies: Dailies, caller: Caller | None, variant: str, day: 
 @routes.route(
     "POST", "/daily/{variant}/today/attempt", E.UNKNOWN_VARIANT, cost=Cost.FLAT, statuses=(201, 200)
 )
-async def attempt_daily(dailies: Dailies, caller: Caller, variant: str) -> Reply[Race]:
+async def attempt_daily(
+    dailies: Dailies, caller: Caller, address: str, variant: str, body: NewAttempt
+) -> Reply[Race]:
     """Begin the caller's one attempt of the day, or get it back. It counts down by itself."""
-    race, is_new = await dailies.attempt(variant, caller.player)
+    race, is_new = await dailies.attempt(variant, caller.player, address, body.device)
     return Reply(race, 201 if is_new else 200)

@@ -11,6 +11,7 @@ from rushdeck.features.deals.service.pool_filler import PoolFiller
 from rushdeck.features.deals.service.proven_deal_retry import ProvenDealRetry
 from rushdeck.features.deals.service.variants import variant_id
 from rushdeck.features.deals.store import ReserveEmpty
+from rushdeck.features.fairplay.model.links import Origin
 from rushdeck.features.races.model import views
 from rushdeck.features.races.store.shared_deals import daily_deals
 from rushdeck.features.races.store.write import RaceEditor
@@ -70,13 +71,15 @@ class Dailies:
             ("archive", encode(wanted)), lambda: self._db.read(store.read_archive, *wanted)
         )
 
-    async def attempt(self, variant: str, player: Player) -> tuple[protocol.Race, bool]:
+    async def attempt(
+        self, variant: str, player: Player, address: str, device: str | None = None
+    ) -> tuple[protocol.Race, bool]:
         """The player's one race of today, and whether this call made it."""
         variant = variant_id(variant)
-        race_id = new_id(self._random)
+        race_id, origin = new_id(self._random), Origin(address, device)
         while True:  # Midnight may come between making a day's deal and attempting it.
             made = await self._db.write(
-                store.attempt_today, self._editor, variant, player, race_id, self._clock.now
+                store.attempt_today, self._editor, variant, player, origin, race_id, self._clock.now
             )
             if made:
                 race, is_new = made

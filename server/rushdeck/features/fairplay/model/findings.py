@@ -28,6 +28,7 @@ class Finding(Struct, omit_defaults=True):
     def __post_init__(self) -> None:
         self.moves = self.moves[:MAX_MOVES]
 
-    @property
-    def is_for_organisers(self) -> bool:
-        return self.code != Code.SAME_NETWORK
+
+def is_for_organisers(code: str) -> bool:
+    """Anybody can organise a tournament, so they do not learn who shares a network."""
+    return code != Code.SAME_NETWORK

@@ -12,13 +12,20 @@ def is_inhuman(log: Sequence[Event], time_ms: int) -> bool:
     """Whether a result reached at `time_ms` took too many card moves for that time.
 
     The average runs from the start, so moves that a bad connection delivers in a bunch are safe.
-    Draws do not count, since a held key repeats, nor does the closing run to the foundations,
-    which a client plays in one go.
     """
-    moves = [event.move for event in log if event.at_ms <= time_ms and ">" in event.move]
-    while moves and moves[-1].endswith(">f"):
+    return could_be_inhuman(len(counted_moves(log, time_ms)), time_ms)
+
+
+def counted_moves(log: Sequence[Event], time_ms: int) -> list[int]:
+    """The `n` of each move that counts.
+
+    Draws do not, since a held key repeats, nor does the closing run to the foundations, which a
+    client plays in one go.
+    """
+    moves = [event for event in log if event.at_ms <= time_ms and ">" in event.move]
+    while moves and moves[-1].move.endswith(">f"):
         moves.pop()
-    return could_be_inhuman(len(moves), time_ms)
+    return [event.n for event in moves]
 
 
 def could_be_inhuman(moves: int, time_ms: int) -> bool:

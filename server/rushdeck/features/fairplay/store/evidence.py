@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, Row, Select, func, select, true, tuple_, update
 
-from rushdeck.features.fairplay.model.findings import Code, Finding
+from rushdeck.features.fairplay.model.findings import Code, Finding, is_for_organisers
 from rushdeck.features.fairplay.tables import evidence
 from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.store.shared_deals import daily_deals, tournament_deals
@@ -24,6 +24,8 @@ from rushdeck.protocol import (
     Refusal,
     Signal,
 )
+
+MAX_EXPORTED = 200
 
 _FINDINGS = msgspec.json.Decoder(list[Finding])
 _HAS_SIGNALS = evidence.c.signals.is_not(None)
@@ -59,6 +61,26 @@ def evidence_of_player(conn: Connection, player_id: str, query: PageQuery) -> Ev
     if not is_id(player_id):
         return EvidencePage([], None)
     return _page(conn, _ENTRIES.where(evidence.c.player_id == player_id, _HAS_SIGNALS), query)
+
+
+def evidence_for_organiser(conn: Connection, tournament_id: str, query: PageQuery) -> EvidencePage:
+    """Of the rounds that are over, and without the links between networks."""
+    page = _page(
+        conn, _ENTRIES.where(evidence.c.tournament_id == tournament_id, _IS_UNSEALED), query
+    )
+    for entry in page.entries:
+        entry.signals = [signal for signal in entry.signals if is_for_organisers(signal.code)]
+    return page
+
+
+def evidence_for_player(conn: Connection, player_id: str) -> list[Evidence]:
+    """For their own export: of unsealed deals, and without the other players that it names."""
+    theirs = _ENTRIES.where(evidence.c.player_id == player_id, _HAS_SIGNALS, _IS_UNSEALED)
+    entries = _page(conn, theirs, PageQuery(limit=MAX_EXPORTED)).entries
+    for entry in entries:
+        for signal in entry.signals:
+            signal.other = None
+    return entries
 
 
 def evidence_of_seat(

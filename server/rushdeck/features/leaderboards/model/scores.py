@@ -93,8 +93,6 @@ def cards_and_time(score: int) -> tuple[int, int]:
 
 def results_of(race: Race) -> list[Result]:
     """What a finished race counts for: any daily attempt, and an unaided win on a new deal."""
-    is_fair = race.rated or (race.capacity == 1 and not race.custom_seed and not race.hinted)
-    sets_records = is_fair and race.policy.sets_records
     return [
         Result(
             race.id,
@@ -110,7 +108,7 @@ def results_of(race: Race) -> list[Result]:
         if seat.player_id
         and not race.is_void
         and not seat.struck
-        and (race.policy.ranked or (seat.status == "won" and sets_records))
+        and (race.policy.ranked or (seat.status == "won" and race.sets_records))
     ]
 
 

@@ -4,8 +4,11 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
+from rushdeck.features.fairplay.model.links import KEEP_MS
+from rushdeck.features.fairplay.store.queue import queue_missed, race_ids_started_since
 from rushdeck.features.leaderboards.model.scores import results_of
 from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
@@ -103,6 +106,13 @@ class Rebuild:
         while player_ids := await self.db.read(names.ids_after, last):
             count.repaired += await self._write(names.store_lookups, player_ids)
             count.checked, last = count.checked + len(player_ids), player_ids[-1]
+        return count
+
+    async def evidence(self) -> Count:
+        """Queue recent results that were never examined, such as those of an older release."""
+        count, since = Count(), self.clock.now() - KEEP_MS
+        async for race_id in self._ids(partial(race_ids_started_since, since=since)):
+            count.add(await self._write(queue_missed, race_id))
         return count
 
     async def tournaments(self) -> Count:

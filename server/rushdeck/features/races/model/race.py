@@ -187,6 +187,12 @@ class Race:
         return self.outage and self.status == "finished" and unseen
 
     @property
+    def sets_records(self) -> bool:
+        """Whether a win can go on the leaderboard of fastest wins: it is unaided, on a new deal."""
+        is_fair = self.rated or (self.capacity == 1 and not self.custom_seed and not self.hinted)
+        return is_fair and self.policy.sets_records
+
+    @property
     def players(self) -> list[Seat]:
         """The seats that are neither bots of the server's nor ghosts."""
         return [seat for seat in self.seats if seat.kind == "player"]

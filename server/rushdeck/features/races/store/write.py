@@ -43,7 +43,7 @@ class EndSteps:
 
     after_game: Sequence[Callable[[Connection, Race, Seat], None]]
     """For each seat whose game has ended."""
-    after_race: Sequence[Callable[[Connection, Race], None]]
+    after_race: Sequence[Callable[[Connection, Race], object]]
     """Once the last game has ended, and the seats are ranked."""
 
     def run(self, conn: Connection, race: Race, ended: Sequence[Seat]) -> None:

@@ -7,6 +7,7 @@ from rushdeck.infra.transport.routing import Cost, Reply, Routes
 from rushdeck.protocol import (
     EntrantPage,
     EntrantQuery,
+    NewAttempt,
     Race,
     Tournament,
     TournamentPage,
@@ -78,8 +79,15 @@ async def withdraw_from_tournament(
     in_play=True,
 )
 async def attempt_round(
-    tournaments: Tournaments, caller: Caller, tournament_id: str, round: int
+    tournaments: Tournaments,
+    caller: Caller,
+    address: str,
+    tournament_id: str,
+    round: int,
+    body: NewAttempt,
 ) -> Reply[Race]:
     """Get the caller's one race of a round. In a window round, the first call begins it."""
-    race, is_new = await tournaments.attempt(tournament_id, round, caller.player)
+    race, is_new = await tournaments.attempt(
+        tournament_id, round, caller.player, address, body.device
+    )
     return Reply(race, 201 if is_new else 200)

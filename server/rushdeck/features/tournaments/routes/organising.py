@@ -6,8 +6,10 @@ from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.transport.routing import Cost, Routes
 from rushdeck.protocol import ErrorCode as E
 from rushdeck.protocol import (
+    EvidencePage,
     NewAnnouncement,
     NewTournament,
+    PageQuery,
     PlayerChoice,
     RoundChoice,
     Strike,
@@ -82,6 +84,14 @@ async def kick_entrant(
 ) -> Tournament:
     """Take a player out of the standings, resign their game and bar them. No points change."""
     return await organising.kick(budget, tournament_id, caller.player.id, body.player)
+
+
+@routes.route("GET", f"{_ONE}/evidence", *_ORGANISER, E.BAD_CURSOR, cost=Cost.BY_SIZE)
+async def list_tournament_evidence(
+    organising: Organising, caller: Caller, budget: Budget, tournament_id: str, query: PageQuery
+) -> EvidencePage:
+    """List the signs of cheating in the rounds that are over. Only organisers may."""
+    return await organising.evidence(budget, tournament_id, caller.player.id, query)
 
 
 @routes.route("POST", f"{_ONE}/strike", *_ORGANISER, cost=Cost.BY_SIZE)

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from random import Random
 
 from rushdeck import protocol
+from rushdeck.features.fairplay.model.links import Origin
 from rushdeck.features.races.model import views
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.replays.service.exports import Exports
@@ -59,12 +60,15 @@ class Tournaments:
         await self._db.write(entrants.withdraw, self._editor, id, player_id, self._clock.now())
         return await self.get(id, player_id)
 
-    async def attempt(self, id: str, round: int, player: Player) -> tuple[protocol.Race, bool]:
+    async def attempt(
+        self, id: str, round: int, player: Player, address: str, device: str | None = None
+    ) -> tuple[protocol.Race, bool]:
         """The player's one race of the round, and whether this call made it."""
         if race := await self._db.read_quick(games.find_attempt, id, round, player.id):
             return views.summary(race, player.id), False
+        race_id, origin = new_id(self._random), Origin(address, device)
         race, is_new = await self._db.write(
-            games.attempt, self._editor, id, round, player, new_id(self._random), self._clock.now
+            games.attempt, self._editor, id, round, player, origin, race_id, self._clock.now
         )
         return views.summary(race, player.id), is_new
 

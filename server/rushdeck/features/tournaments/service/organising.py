@@ -12,6 +12,7 @@ from rushdeck.features.tournaments.model import lifecycle, schedule
 from rushdeck.features.tournaments.service.dealer import Dealer
 from rushdeck.features.tournaments.service.sweep import RoundSweep
 from rushdeck.features.tournaments.store import entrants, organiser
+from rushdeck.features.tournaments.store.evidence import read_evidence
 from rushdeck.features.tournaments.store.pages import describe
 from rushdeck.features.tournaments.store.read import load_for
 from rushdeck.infra.common.identifiers import new_id_once
@@ -22,9 +23,19 @@ from rushdeck.infra.runtime.budget import Budget
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
-from rushdeck.protocol import NewTournament, Refusal, Strike, Tournament, TournamentChange
+from rushdeck.protocol import (
+    EvidencePage,
+    NewTournament,
+    PageQuery,
+    Refusal,
+    Strike,
+    Tournament,
+    TournamentChange,
+)
 
 MAX_ANNOUNCEMENT_LENGTH = 500
+ROWS_PER_EVIDENCE = 4
+"""An entry with its moves costs about as much as this many rows of a leaderboard."""
 
 
 class Organising:
@@ -97,6 +108,15 @@ class Organising:
         now = self._clock.now()
         await self._db.write(entrants.kick, self._editor, id, player_id, entrant_id, now)
         return await self._advance_and_describe(id, player_id)
+
+    async def evidence(
+        self, budget: Budget, id: str, player_id: str, query: PageQuery
+    ) -> EvidencePage:
+        budget.charge(prices.describing(rows=query.limit * ROWS_PER_EVIDENCE))
+        return await budget.run(
+            (read_evidence, id, player_id, query.limit, query.cursor),
+            lambda: self._db.read(read_evidence, id, player_id, query),
+        )
 
     async def strike(self, budget: Budget, id: str, player_id: str, wanted: Strike) -> Tournament:
         await self._pay_for_scoring(budget, id, player_id)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from rushdeck.features.fairplay.model.links import Origin
+from rushdeck.features.fairplay.store.origins import record_origin
 from rushdeck.features.races.model import unseating
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.attempts import load_attempt
@@ -52,6 +54,7 @@ def attempt(
     id: str,
     number: int,
     player: Player,
+    origin: Origin,
     race_id: str,
     clock: Callable[[], int],
 ) -> tuple[Race, bool]:
@@ -68,6 +71,7 @@ def attempt(
     race = round_races.attempt(race_id, tournament, round, player, now)
     require_unseen(conn, player.id, race)
     add_race(conn, editor, race, now)
+    record_origin(conn, race, origin)
     return race, True
 
 

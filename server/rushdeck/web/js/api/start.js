@@ -3,6 +3,7 @@
 import { go } from "../router.js";
 import { messageOf, toast } from "../ui/messages.js";
 import { create } from "./create.js";
+import { deviceId } from "./device.js";
 import { get, hasCode, post } from "./http.js";
 
 /** @param {Race} race */
@@ -56,7 +57,8 @@ export async function quickMatch(variant) {
 }
 
 /** @param {string} variant */
-export const attemptDaily = async (variant) => enter(await post(`daily/${variant}/today/attempt`));
+export const attemptDaily = async (variant) =>
+  enter(await post(`daily/${variant}/today/attempt`, { device: deviceId() }));
 
 /** Offers a rematch, or accepts the one on offer. @param {Race} race */
 export const rematch = async (race) => enter(await post(`races/${race.id}/rematch`));

@@ -4,6 +4,7 @@ import { go } from "../router.js";
 import { useResource, useStore } from "../ui/hooks.js";
 import { messageOf, toast } from "../ui/messages.js";
 import { create } from "./create.js";
+import { deviceId } from "./device.js";
 import { get, post } from "./http.js";
 import { session } from "./session.js";
 
@@ -14,8 +15,10 @@ const FRIENDS_WINDOW_S = 3 * 86_400;
 export const tournamentNames = new Map();
 
 /** Opens the player's one race of a round. @param {string} id @param {number} round */
-export const attemptRound = async (id, round) =>
-  go(`#/race/${(await post(`tournaments/${id}/rounds/${round}/attempt`)).id}`);
+export async function attemptRound(id, round) {
+  const race = await post(`tournaments/${id}/rounds/${round}/attempt`, { device: deviceId() });
+  go(`#/race/${race.id}`);
+}
 
 /** Makes a tournament of one open window round, enters it and shows its link.
  * @param {string} variant */

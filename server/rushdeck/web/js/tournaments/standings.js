@@ -42,8 +42,8 @@ export function useStandings(tournament, { limit, around, liveMs = LIVE_MS }) {
   );
 }
 
-/** @param {RoundResult} result */
-const replayOf = ({ race_id, seat }) => `#/replay/${race_id}?seat=${seat}`;
+/** @param {{race_id: string, seat: number}} game */
+export const replayOf = ({ race_id, seat }) => `#/replay/${race_id}?seat=${seat}`;
 
 /** @param {Tournament} tournament @param {Player} player @param {RoundResult} result */
 function canReplay({ rounds }, player, { round, status }) {

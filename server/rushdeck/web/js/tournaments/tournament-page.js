@@ -13,6 +13,7 @@ import { Banner } from "./banner.js";
 import { CommentaryView } from "./commentary.js";
 import { EditTournament } from "./editor.js";
 import { Entrants } from "./entrants.js";
+import { EvidencePanel } from "./evidence.js";
 import { OrganiserPanel } from "./organiser.js";
 import { Overlay } from "./overlay.js";
 import { hasBegun, isOver } from "./phase.js";
@@ -72,6 +73,7 @@ function Overview(view) {
     <div class="columns">
       <div class="stack">
         ${hasBegun(tournament) && html`<${StandingsPanel} ...${view} />`}
+        ${tournament.can_organise && html`<${EvidencePanel} ...${view} />`}
         <${Entrants} ...${view} />
       </div>
       <div class="stack">

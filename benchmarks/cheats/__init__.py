@@ -1,0 +1,1 @@
+"""Simulated cheats and honest players, judged by the server's own code."""

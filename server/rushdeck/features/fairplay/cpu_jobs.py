@@ -1,0 +1,50 @@
+"""What the CPU worker does to examine a result."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rushdeck.features.fairplay.model import lines, links, timing
+from rushdeck.features.fairplay.model.findings import Finding
+from rushdeck.features.fairplay.model.links import OtherAttempt
+from rushdeck.features.fairplay.model.steps import steps_of
+from rushdeck.protocol import Event
+from rushdeck.rules import VARIANTS
+
+
+class PlayedGame(NamedTuple):
+    variant: str
+    seed: str
+    solution: str | None
+    log: Sequence[Event]
+    time_ms: int
+
+
+def fingerprint(game: PlayedGame) -> list[int]:
+    return lines.fingerprints(game.seed, steps_of(game.variant, game.seed, game.log))
+
+
+def examine(game: PlayedGame, others: Sequence[OtherAttempt]) -> list[Finding]:
+    variant, seed = VARIANTS[game.variant], game.seed
+    steps = steps_of(variant.id, seed, game.log)
+    solution = [Event(n, 0, move) for n, move in enumerate((game.solution or "").split(), 1)]
+    others = [_until(other, game.time_ms) for other in others]
+    copies = (
+        lines.copied_line(steps, steps_of(variant.id, seed, o.log), o.seat_id, o.lead_ms)
+        for o in others
+    )
+    signals = (
+        timing.inhuman_pace(game.log, game.time_ms),
+        timing.even_pace(steps),
+        timing.quick_reactions(steps),
+        lines.solver_line(steps, steps_of(variant.id, seed, solution)),
+        next(filter(None, copies), None),
+        links.same_browser(variant, others),
+    )
+    found = [finding for finding in signals if finding]
+    network = links.same_network(variant, others, found)
+    return [*found, network] if network else found
+
+
+def _until(other: OtherAttempt, time_ms: int) -> OtherAttempt:
+    """What happened after the result was reached cannot have helped it."""
+    return other._replace(log=[e for e in other.log if e.at_ms - other.lead_ms <= time_ms])

@@ -1,0 +1,107 @@
+"""The ranked results that wait to be examined, in the order in which their games ended."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, select, update
+
+from rushdeck.features.fairplay.model.findings import Finding, is_for_organisers
+from rushdeck.features.fairplay.store.fingerprints import add_fingerprints
+from rushdeck.features.fairplay.tables import evidence
+from rushdeck.features.players.tables import players
+from rushdeck.features.races.model.policy import kinds_where
+from rushdeck.features.races.model.race import Race, Seat
+from rushdeck.features.races.store.read import load_race
+from rushdeck.features.races.tables import races, seats
+from rushdeck.infra.db.dialects import upsert
+
+FEWEST_EVENTS = 20
+"""A shorter game shows nothing, and wins nothing."""
+IDS_PER_READ = 500
+
+
+class QueuedResult(NamedTuple):
+    seat_id: int
+    player_id: str
+    ended_at: int
+    n: int
+    time_ms: int
+    variant: str
+    seed: str
+    solution: str | None
+    starts_at: int
+    tournament_id: str | None
+    shares_deal: bool
+    is_exempt: bool
+    """A declared bot's or a deleted player's. It is looked at only as one that others may copy."""
+
+
+_NEXT = (
+    select(evidence.c.seat_id, evidence.c.player_id, evidence.c.ended_at)
+    .add_columns(seats.c.n, seats.c.time_ms, races.c.variant, races.c.seed, races.c.solution)
+    .add_columns(races.c.starts_at, races.c.tournament_id)
+    .add_columns(races.c.kind.in_(kinds_where(lambda policy: policy.shares_deal)))
+    .add_columns(players.c.bot | players.c.deleted_at.is_not(None))
+    .join_from(evidence, seats)
+    .join(races)
+    .join(players, players.c.id == evidence.c.player_id)
+    .where(evidence.c.status == "queued")
+    .order_by(evidence.c.ended_at, evidence.c.seat_id)
+    .limit(1)
+)
+
+
+def queue_results(conn: Connection, race: Race) -> int:
+    """Queue those of a finished race's ranked results that are not known yet, and count them."""
+    rows = [
+        {
+            "seat_id": seat.id,
+            "player_id": seat.player_id,
+            "ended_at": (race.starts_at or 0) + seat.at_ms,
+            "status": "queued",
+        }
+        for seat in race.players
+        if seat.n >= FEWEST_EVENTS and _is_ranked(race, seat)
+    ]
+    if not rows:
+        return 0
+    adding = upsert(conn, evidence).on_conflict_do_nothing().returning(evidence.c.seat_id)
+    return len(conn.execute(adding, rows).all())
+
+
+def race_ids_started_since(conn: Connection, after: str, since: int) -> list[str]:
+    recent = select(races.c.id).where(races.c.status == "finished", races.c.starts_at >= since)
+    return list(
+        conn.scalars(recent.where(races.c.id > after).order_by(races.c.id).limit(IDS_PER_READ))
+    )
+
+
+def queue_missed(conn: Connection, race_id: str) -> int:
+    return queue_results(conn, load_race(conn, race_id))
+
+
+def _is_ranked(race: Race, seat: Seat) -> bool:
+    return race.policy.shares_deal or race.rated or (race.sets_records and seat.status == "won")
+
+
+def next_queued(conn: Connection) -> QueuedResult | None:
+    row = conn.execute(_NEXT).first()
+    return QueuedResult._make(row) if row else None
+
+
+def save_findings(
+    conn: Connection, result: QueuedResult, findings: Sequence[Finding], hashes: Sequence[int]
+) -> bool:
+    """Return False, and store nothing, if another process was first or the account has gone."""
+    is_for_organiser = any(is_for_organisers(finding.code) for finding in findings)
+    saving = update(evidence).filter_by(seat_id=result.seat_id, status="queued")
+    saving = saving.values(
+        status="open" if findings else "clear",
+        signals=msgspec.json.encode(findings).decode() if findings else None,
+        tournament_id=result.tournament_id if is_for_organiser else None,
+    )
+    if not conn.execute(saving).rowcount:
+        return False
+    add_fingerprints(conn, result.seat_id, hashes, result.ended_at)
+    return True
