@@ -63,3 +63,10 @@ def test_a_failure_to_start_is_raised_in_the_test(tmp_path):
         Server(database_url=f"sqlite:///{tmp_path}/missing/games.db").__enter__()
     with pytest.raises(ValueError, match="only one of seed and pool_size"):
         Server(seed="example", pool_size=5)
+
+
+def test_a_number_as_the_seed_and_a_missing_with_are_explained():
+    with pytest.raises(TypeError, match="A seed is text, such as '42'"):
+        Server(seed=42)
+    with pytest.raises(RuntimeError, match="with Server"):
+        Client(Server().url)

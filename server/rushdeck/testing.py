@@ -27,16 +27,23 @@ class Server:
     With `seed`, every race that names no deal gets that seed's. `settings` are as `create_app`'s.
     """
 
-    url: str
-    """Its address, from the start of the block."""
-
     def __init__(self, *, seed: str | None = None, **settings: object) -> None:
         if seed is not None:
+            if not isinstance(seed, str):
+                raise TypeError(f"A seed is text, such as {str(seed)!r}.")
             check_seed(seed)
             if settings.get("pool_size"):
                 raise ValueError("Give only one of seed and pool_size: pooled deals are random.")
         self._seed = seed
         self._settings = {"pool_size": 0, "no_rate_limits": True, **settings}
+        self._url: str | None = None
+
+    @property
+    def url(self) -> str:
+        """Its address, from the start of the block."""
+        if self._url is None:
+            raise RuntimeError("The server has not started. Use it as `with Server() as server:`.")
+        return self._url
 
     def __enter__(self) -> Self:
         self._ended: Future[None] = Future()
@@ -47,7 +54,7 @@ class Server:
         wait(futures, return_when=FIRST_COMPLETED)
         if self._ended.done():
             self._ended.result()
-        self.url = listening.result()
+        self._url = listening.result()
         return self
 
     def __exit__(self, *_: object) -> None:

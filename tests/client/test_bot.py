@@ -2,9 +2,10 @@ import asyncio
 
 import pytest
 
-from rushdeck.client import MoveRejected, play_bot, play_seat
+from rushdeck.client import ApiError, MoveRejected, play_bot, play_seat
 from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.protocol import GhostSource
+from rushdeck.rules import parse_move
 
 
 @pytest.mark.parametrize("variant", ["double-gold-rush", "thieves-rush"])
@@ -25,6 +26,26 @@ async def test_a_chooser_that_breaks_the_rules_hears_of_it(sqlite_server, player
     async with ada.connect(race.id) as game:
         with pytest.raises(MoveRejected, match="no pass"):
             await play_seat(game, lambda board: "r")
+
+
+async def test_an_authors_mistakes_are_named_and_leave_the_game_playable(sqlite_server, player):
+    ada, bo = await player(sqlite_server.url, "Ada"), await player(sqlite_server.url, "Bo")
+    race = await ada.create_race("thieves-rush", seats=1, countdown_s=0)
+    line = iter("dd")
+
+    async def awaitable(board):
+        return "d"
+
+    async with ada.connect(race.id) as game, bo.connect(race.id) as unseated:
+        with pytest.raises(ApiError, match="Join, then connect"):
+            await play_seat(unseated, lambda board: "d")
+        with pytest.raises(TypeError, match="plain function"):
+            await play_seat(game, awaitable)
+        with pytest.raises(TypeError, match=r"A move is text, .* not Move"):
+            await play_seat(game, lambda board: parse_move("d"))
+        with pytest.raises(RuntimeError, match="ran out of moves"):
+            await play_seat(game, lambda board: next(line))
+        assert (await game.move("d")).n == 3
 
 
 async def test_a_bot_whose_time_runs_out_while_it_thinks_just_stops(sqlite_server, player):

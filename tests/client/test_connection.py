@@ -1,15 +1,20 @@
 import asyncio
 
 import pytest
+from starlette.applications import Starlette
+from starlette.routing import Mount
 
+from rushdeck.app import create_app
 from rushdeck.client import ApiError, Client, Disconnected, MoveRejected, Unreachable, connection
 from rushdeck.features.replays.model.verify import verify_replay
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import CloseCode, ErrorCode, Moved, RaceChanged, State
 from tests.support.api import eventually
 from tests.support.competition import VARIANT, rated_guest, seek, stock
+from tests.support.hosts import plain_uvicorn
 from tests.support.programs import free_port
 from tests.support.proxy import Proxy
+from tests.support.scenes import service_key
 from tests.support.server import running_server
 from tests.support.vectors import line_ending_in
 
@@ -160,6 +165,37 @@ async def test_a_wrong_token_or_race_fails_at_once(code, sqlite_server, player):
     with pytest.raises(Disconnected) as caught:
         await ada.connect(race_id).__aenter__()
     assert caught.value.close_code is code
+
+
+async def test_a_read_only_tokens_moves_are_refused_and_it_goes_on_watching(sqlite_server, player):
+    ada = await player(sqlite_server.url, "Ada")
+    race_id, token = await practice(ada), await ada.create_token(scope="read")
+    async with Client(sqlite_server.url, token) as reader, reader.connect(race_id) as overlay:
+        for count in (3, 1):
+            answers = await asyncio.gather(*map(overlay.move, "d" * count), return_exceptions=True)
+            assert [answer.code for answer in answers] == ["forbidden"] * count
+        await ada.move(race_id, 1, "d")
+        await overlay.wait_until(lambda: overlay.n == 1)
+
+
+async def test_a_socket_that_is_turned_away_gives_the_servers_own_words(sqlite_server, player):
+    race_id = await practice(await player(sqlite_server.url, "Ada"))
+    key = await service_key(sqlite_server)
+    async with Client(sqlite_server.url, key.token) as client:
+        with pytest.raises(ApiError) as over_http:
+            await client.account()
+        for opening in (client.connect(race_id).__aenter__(), anext(client.follow_inbox())):
+            with pytest.raises(Disconnected) as caught:
+                await opening
+            assert str(caught.value) == over_http.value.message
+
+
+async def test_a_host_that_forgot_the_lifespan_is_quoted():
+    forgetful = Starlette(routes=[Mount("", create_app())])
+    async with plain_uvicorn(forgetful) as url, Client(url, "rd_token", patience_s=0) as client:
+        for opening in (client.connect("race").__aenter__(), anext(client.follow_inbox())):
+            with pytest.raises(Unreachable, match="lifespan is not running"):
+                await opening
 
 
 async def test_waiting_in_a_lobby_that_is_cancelled_raises(sqlite_server, player):

@@ -1,12 +1,13 @@
 """Playing a seat with a bot: one of Rushdeck's, or any function that chooses moves."""
 
 import asyncio
+import inspect
 from collections.abc import Callable
 from typing import TypeAlias
 
 from rushdeck.bots import Bot, think_time_s
 from rushdeck.client.connection import Connection
-from rushdeck.client.errors import MoveRejected
+from rushdeck.client.errors import ApiError, MoveRejected
 from rushdeck.protocol import Board, ErrorCode, Strength
 
 Chooser: TypeAlias = Callable[[Board], str | None]
@@ -20,14 +21,18 @@ _STALE_BOARD_CODES = (ErrorCode.GAME_OVER, ErrorCode.OUT_OF_SEQUENCE)
 
 async def play_seat(game: Connection, choose: Chooser, *, pace: Pace | None = None) -> None:
     """Get ready, then play until this seat's game ends. An illegal move raises `MoveRejected`."""
+    if inspect.iscoroutinefunction(choose):
+        raise TypeError("choose runs in a thread, so it must be a plain function, not `async def`.")
     me = game.me
-    if me is not None and not me.ready and game.race.status == "waiting":
+    if me is None:
+        raise ApiError(ErrorCode.NOT_SEATED, "A spectator cannot play. Join, then connect.")
+    if not me.ready and game.race.status == "waiting":
         await game.ready()
     await game.wait_for_start()
     while game.playing and game.board is not None:
         n = game.n
         # In a thread, so that a slow chooser does not block the event loop.
-        move = await asyncio.to_thread(choose, game.board)
+        move = await asyncio.to_thread(_ask, choose, game.board)
         if pace is not None:
             await asyncio.sleep(pace(move))
         if game.n != n or not game.playing:
@@ -42,6 +47,13 @@ async def play_seat(game: Connection, choose: Chooser, *, pace: Pace | None = No
                 raise
             if rejected.code == ErrorCode.GAME_OVER:
                 await game.wait_until(lambda: not game.playing)
+
+
+def _ask(choose: Chooser, board: Board) -> str | None:
+    try:
+        return choose(board)
+    except StopIteration as error:  # Python 3.11's futures cannot carry one, and never finish.
+        raise RuntimeError("choose ran out of moves. To resign, return None.") from error
 
 
 async def play_bot(game: Connection, strength: Strength = "medium", *, speed: float = 0) -> None:

@@ -12,12 +12,18 @@ from rushdeck.client.backoff import Backoff
 from rushdeck.client.errors import ApiError, ClientError, Disconnected
 from rushdeck.client.pending import PASSING_CODES, PendingMoves
 from rushdeck.client.races import RaceRoutes
-from rushdeck.client.socket import lasting_failure, open_socket, read_message, was_over_limit
-from rushdeck.client.transport import unreachable
+from rushdeck.client.socket import (
+    lasting_failure,
+    open_socket,
+    out_of_patience,
+    read_message,
+    was_over_limit,
+)
 from rushdeck.client.view import RaceView
 from rushdeck.protocol import (
     Ack,
     ClientMessage,
+    Error,
     ErrorCode,
     Hello,
     Race,
@@ -31,6 +37,9 @@ from rushdeck.rules import Variant
 MAX_UNREAD_MESSAGES = 10_000
 RESEND_PAUSE_S = 0.5
 OVER_LIMIT_PAUSE_S = 2.0
+
+_CANNOT_MOVE_CODES = (ErrorCode.FORBIDDEN, ErrorCode.NOT_SEATED)
+"""A socket that holds no seat gets these as an `error` for each move, in place of `rejected`."""
 
 
 class Connection(RaceView):
@@ -52,6 +61,7 @@ class Connection(RaceView):
         self._has_output = asyncio.Event()
         self._must_send_hello = self._must_pause = self._has_state = False
         self._failure: ClientError | None = None
+        self._refusal: Error | None = None
         self._task: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
@@ -71,6 +81,8 @@ class Connection(RaceView):
 
         Call it several times before awaiting, and the moves go out together.
         """
+        if not isinstance(move, str):
+            raise TypeError(f"A move is text, such as 'd' or 't3>f', not {type(move).__name__}.")
         if self._failure is not None:
             raise self._failure
         if self.seat is None:
@@ -152,14 +164,15 @@ class Connection(RaceView):
             self._notify()
 
     async def _wait_to_reconnect(self, error: Exception) -> None:
-        if failure := lasting_failure(error):
+        refusal, self._refusal = self._refusal, None
+        if failure := lasting_failure(error, refusal):
             raise failure from error
         has_reached_server = self._has_state or self._routes.has_answered
         pause_s = OVER_LIMIT_PAUSE_S if was_over_limit(error) else 0
         if not (has_reached_server or isinstance(error, ConnectionClosed)) or not (
             await self._backoff.pause(pause_s)
         ):
-            raise unreachable(self._routes.address.base_url, error) from error
+            raise out_of_patience(self._routes.address, error, refusal) from error
 
     async def _run_socket(self) -> None:
         """Open a socket and read it until it fails. Returns only if the lobby is merged."""
@@ -201,12 +214,15 @@ class Connection(RaceView):
         message = read_message(frame)
         if message is None:
             return
+        self._refusal = message if isinstance(message, Error) else None
         if isinstance(message, State):
             self.connected = self._has_state = True
             self._backoff.reset()
         elif not self.connected:
             return
         self.apply(message)
+        if isinstance(message, Error) and message.code in _CANNOT_MOVE_CODES:
+            self._pending.fail(ApiError(message.code, message.message))
         stopped_by = self._pending.settle(message) if isinstance(message, Ack | Rejected) else None
         if stopped_by in PASSING_CODES:
             self._must_pause = True

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
+from contextlib import suppress
 
 import msgspec
 from websockets.exceptions import ConnectionClosed, WebSocketException
@@ -10,9 +11,9 @@ from rushdeck.client.address import Address
 from rushdeck.client.backoff import Backoff
 from rushdeck.client.connection import OVER_LIMIT_PAUSE_S
 from rushdeck.client.errors import ApiError
-from rushdeck.client.socket import lasting_failure, open_socket, was_over_limit
-from rushdeck.client.transport import Transport, decode, unreachable
-from rushdeck.protocol import ErrorCode, Hello, Inbox
+from rushdeck.client.socket import lasting_failure, open_socket, out_of_patience, was_over_limit
+from rushdeck.client.transport import Transport, decode
+from rushdeck.protocol import Error, ErrorCode, Hello, Inbox
 
 
 class _InboxAddress(Address):
@@ -34,6 +35,7 @@ class InboxStream:
         self._hello = msgspec.json.encode(Hello(transport.token.strip()))
         self._backoff = Backoff(transport.patience_s)
         self._newest: Inbox | None = None
+        self._refusal: Error | None = None
         self._changed = asyncio.Event()
 
     async def inboxes(self) -> AsyncGenerator[Inbox, None]:
@@ -63,20 +65,24 @@ class InboxStream:
         address, timeout_s = self._transport.address, self._transport.timeout_s
         address = _InboxAddress(address.base_url, address.is_loopback)
         async with open_socket(address, "", timeout_s) as socket:
-            await socket.send(self._hello, text=True)
+            with suppress(ConnectionClosed):  # The reason for the close has yet to be read.
+                await socket.send(self._hello, text=True)
             async with asyncio.timeout(timeout_s):
                 self._receive(await socket.recv())
             while True:
                 self._receive(await socket.recv())
 
     def _receive(self, frame: str | bytes) -> None:
-        if decode(frame, _Envelope).type == "inbox":
+        kind = decode(frame, _Envelope).type
+        self._refusal = decode(frame, Error) if kind == "error" else None
+        if kind == "inbox":
             self._newest = decode(frame, Inbox)
             self._backoff.reset()
             self._changed.set()
 
     async def _wait_to_reconnect(self, error: Exception) -> None:
-        if failure := lasting_failure(error):
+        refusal, self._refusal = self._refusal, None
+        if failure := lasting_failure(error, refusal):
             raise failure from error
         has_reached_server = (
             self._newest is not None
@@ -85,4 +91,4 @@ class InboxStream:
         )
         pause_s = OVER_LIMIT_PAUSE_S if was_over_limit(error) else 0
         if not (has_reached_server and await self._backoff.pause(pause_s)):
-            raise unreachable(self._transport.address.base_url, error) from error
+            raise out_of_patience(self._transport.address, error, refusal) from error

@@ -61,6 +61,7 @@ class PendingMoves:
         return answer.code
 
     def fail(self, error: ClientError) -> None:
+        self._sent = 0
         while self._moves:
             _, future = self._moves.popleft()
             if not future.done():

@@ -9,8 +9,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from rushdeck.client.address import Address, tls_context
 from rushdeck.client.errors import BadAnswer, ClientError, Disconnected
 from rushdeck.client.system_proxy import socket_proxy
-from rushdeck.client.transport import decode
-from rushdeck.protocol import CloseCode, ServerMessage
+from rushdeck.client.transport import decode, unreachable
+from rushdeck.protocol import CloseCode, Error, ServerMessage
 
 MAX_FRAME_BYTES = 16 * 2**20
 PING_INTERVAL_S = 10
@@ -50,11 +50,14 @@ def read_message(frame: str | bytes) -> ServerMessage | None:
     return message
 
 
-def lasting_failure(error: Exception) -> ClientError | None:
-    """The error to raise if the failure is permanent, or None if reconnecting may help."""
+def lasting_failure(error: Exception, refusal: Error | None) -> ClientError | None:
+    """The error to raise if the failure is permanent, or None if reconnecting may help.
+
+    `refusal` is the socket's last message, if that was an `error`. It says more than a close code.
+    """
     if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code in _FINAL_CODES:
         code = _FINAL_CODES[error.rcvd.code]
-        return Disconnected(code.meaning, code)
+        return Disconnected(refusal.message if refusal else code.meaning, code)
     if isinstance(error, InvalidStatus):
         status = error.response.status_code
         if status < 500 and status != 429:
@@ -63,6 +66,10 @@ def lasting_failure(error: Exception) -> ClientError | None:
                 "Is that a Rushdeck server, and does its proxy pass WebSockets on?"
             )
     return None
+
+
+def out_of_patience(address: Address, error: Exception, refusal: Error | None) -> ClientError:
+    return unreachable(address.base_url, refusal.message if refusal else error)
 
 
 def was_over_limit(error: Exception) -> bool:

@@ -162,7 +162,7 @@ def failure(response: httpx.Response, body: bytes) -> ClientError:
     return ApiError(error.code, error.message, response.status_code, _retry_after_s(response))
 
 
-def unreachable(url: str, error: Exception) -> Unreachable:
+def unreachable(url: str, error: Exception | str) -> Unreachable:
     cause = "it did not answer in time" if isinstance(error, httpx.TimeoutException) else error
     return Unreachable(f"Cannot reach {url}: {str(cause).rstrip('.') or 'the connection broke'}.")
 
