@@ -1,6 +1,7 @@
 """A site with its own login, which mounts Rushdeck and sends its users into a race.
 
-    export SERVICE_KEY=$(rushdeck admin create-service-key example | tail -n 1)
+    rushdeck migrate
+    export SERVICE_KEY=$(rushdeck admin create-service-key example)
     python examples/host_site.py [PORT]
 
 Then log in as Ada, with the password `patience`.

@@ -2,26 +2,33 @@
 
 import contextlib
 import re
+import sys
 
 import pytest
 from playwright.async_api import expect
 
 from tests.support.hosts import HostProcess
-from tests.support.subprocesses import rushdeck
+from tests.support.subprocesses import run_program
 from tests.web.visitor import ROOT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
+async def follow_its_first_lines(example, database_url):
+    """Runs the commands that come before the site's own, and returns the key that they export."""
+    setup = example.read_text().split("\n\n")[1].splitlines()[:-1]
+    script = "\n".join(['rushdeck() { "$PYTHON" -m rushdeck "$@"; }', *setup, "echo $SERVICE_KEY"])
+    env = {"PYTHON": sys.executable, "RUSHDECK_DATABASE_URL": database_url}
+    return (await run_program("sh", "-ec", script, env=env)).out.split()[-1]
+
+
 async def test_a_user_of_the_site_is_sent_into_a_race_as_the_same_player_each_time(
-    sqlite_url, cleanup, visit
+    tmp_path, cleanup, visit
 ):
-    made = await rushdeck(
-        "admin", "create-service-key", "site", env={"RUSHDECK_DATABASE_URL": sqlite_url}
-    )
-    key = made.out.split()[-1]
-    command = (ROOT / "examples/host_site.py", "{port}")
-    site = HostProcess(sqlite_url, command, prefix="/solitaire", env={"SERVICE_KEY": key})
+    example, database_url = ROOT / "examples/host_site.py", f"sqlite:///{tmp_path}/new.db"
+    key = await follow_its_first_lines(example, database_url)
+    command = (example, "{port}")
+    site = HostProcess(database_url, command, prefix="/solitaire", env={"SERVICE_KEY": key})
     await cleanup.enter_async_context(contextlib.aclosing(site))
     await site.start()
     home = site.url.removesuffix("/solitaire")

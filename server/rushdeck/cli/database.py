@@ -41,7 +41,11 @@ async def existing_database(database_url: str) -> AsyncIterator[tuple[Database, 
     """With a clock that is set by it."""
     url = parse_url(database_url)
     if url.get_backend_name() == "sqlite":
-        existing_file(url)  # A mistyped path must not become a new, empty database.
+        try:
+            existing_file(url)  # A mistyped path must not become a new, empty database.
+        except DatabaseError as error:
+            advice = "Name yours with --database-url, or make one with rushdeck migrate."
+            raise DatabaseError(f"{error} {advice}") from None
     async with contextlib.aclosing(await open_database(database_url, timeout_s=None)) as db:
         clock = Clock()
         await set_clock(db, clock)
