@@ -63,6 +63,9 @@ async def test_a_named_bot_is_the_same_player_next_time_and_signs_up_again_if_fo
     [
         (["--name", "Ada"], 1, "Choose another --name"),
         (["--token", "wrong"], 1, "token"),
+        (["--code", "wrong"], 1, "code"),
+        (["--code", "a", "--token", "b"], 2, "--token and --code cannot"),
+        (["--code", "a", "http://127.0.0.1:1/#/race/abc"], 2, "your code was not sent"),
         (["--variant", "spider"], 1, "There is no game 'spider'"),
         (["--seed", "x" * 65], 1, "1 to 64 characters"),
         (["--server", "ftp://127.0.0.1"], 1, "not a server's address"),

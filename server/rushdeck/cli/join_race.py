@@ -25,13 +25,22 @@ from rushdeck.rules import VARIANTS
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 LEAVE_TIMEOUT_S = 5
+DEVICE_LABEL = "rushdeck play"
 STRENGTH = click.Choice(STRENGTHS, case_sensitive=False)
+
+_SIGN_UP_ADVICE: dict[str, str] = {
+    ErrorCode.NAME_TAKEN: "Choose another --name, or give that player's --token or sign-in --code.",
+    ErrorCode.FORBIDDEN: "If you have a player there, give its --token or a sign-in --code.",
+}
 
 _OPTIONS = (
     click.argument("race", required=False),
     click.option("--server", default=DEFAULT_SERVER, metavar="URL", help="The server to play on."),
     click.option("--name", help="Play under this name, which is signed up if it is new."),
     click.option("--token", help="Play as the holder of this token."),
+    click.option(
+        "--code", help="Sign in with a code from Account in the browser game, and stay so."
+    ),
     click.option(
         "--variant",
         default="double-gold-rush",
@@ -71,6 +80,7 @@ class JoinOptions:
     server: str
     name: str | None
     token: str | None
+    code: str | None
     variant: str
     daily: bool
     match: bool
@@ -96,17 +106,20 @@ class JoinOptions:
         }
         if len(chosen := [way for way, given in ways.items() if given]) > 1:
             raise click.UsageError(f"{chosen[0]} and {chosen[1]} cannot be used together.")
+        if self.token is not None and self.code is not None:
+            raise click.UsageError("--token and --code cannot be used together.")
         if self.seats is not None and self.seats <= len(self.against):
             raise click.UsageError("--seats must count you and every bot of --against.")
         if self.race is not None and "/" in self.race:
             link = parse_link(self.race)
             if not isinstance(link, RaceLink | TournamentLink):
                 raise click.UsageError("RACE is a race's id, or a link to a race or a tournament.")
-            if self.token is not None and Address.parse(link.server) != Address.parse(self.server):
-                # The token may come from the environment, and a link can name any server.
+            secret = "token" if self.token else "code" if self.code else None
+            if secret and Address.parse(link.server) != Address.parse(self.server):
+                # The secret may come from the environment, and a link can name any server.
                 raise click.UsageError(
-                    f"The link is to another server than {self.server}, so your token was not "
-                    "sent. If the token is for the link's server, give that as --server."
+                    f"The link is to another server than {self.server}, so your {secret} was not "
+                    f"sent. If the {secret} is for the link's server, give that as --server."
                 )
             if isinstance(link, TournamentLink):
                 self.server, self.race, self.tournament = link.server, None, link.tournament_id
@@ -140,26 +153,24 @@ class JoinOptions:
                     raise
 
     async def _authenticate(self, client: Client, *, bot: bool) -> Player:
+        players = SavedPlayers(self.config_dir, client.address.base_url)
         if self.token is not None:
             client.token = self.token
-            holder = (await client.account()).player
-            if bot and not holder.bot:
-                raise click.UsageError(
-                    f"That token is {holder.name}'s, who is not a declared bot. "
-                    "Leave --token out, or give the bot a --name of its own."
-                )
-            return holder
+            return _checked((await client.account()).player, "token", bot=bot)
+        if self.code is not None:
+            signed_in = await client.sign_in(code=self.code, label=DEVICE_LABEL)
+            players.save(signed_in)  # First, since the code is now spent.
+            return _checked(signed_in.player, "code", bot=bot)
         prefix = "Bot" if bot else "Guest"
         if bot and self.name is None:
             # Not saved: several nameless bots must be several players, or they would share a seat.
-            return (await client.sign_up(_random_name(prefix), bot=True)).player
-        players = SavedPlayers(self.config_dir, client.address.base_url)
+            return (await _sign_up(client, _random_name(prefix), bot=True, is_own=False)).player
         saved = players.find(self.name, bot=bot)
         if saved is not None and (player := await _player_for_token(client, saved.token)):
             saved.player = player
         else:
-            name = self.name or (saved.player.name if saved else _random_name(prefix))
-            saved = await _sign_up(client, name, bot=bot)
+            name = self.name or (saved.player.name if saved else None)
+            saved = await _sign_up(client, name or _random_name(prefix), bot=bot, is_own=bool(name))
         players.save(saved)
         return saved.player
 
@@ -234,17 +245,29 @@ async def _player_for_token(client: Client, token: str) -> Player | None:
     return None
 
 
-async def _sign_up(client: Client, name: str, *, bot: bool) -> Credentials:
+def _checked(holder: Player, secret: str, *, bot: bool) -> Player:
+    if bot and not holder.bot:
+        raise click.UsageError(
+            f"That {secret} is {holder.name}'s, who is not a declared bot. "
+            f"Leave --{secret} out, or give the bot a --name of its own."
+        )
+    return holder
+
+
+async def _sign_up(client: Client, name: str, *, bot: bool, is_own: bool) -> Credentials:
+    """`is_own` means that the name was not made up here, so its player may have a password."""
     try:
         return await client.sign_up(name, bot=bot)
     except ApiError as error:
-        if error.code != ErrorCode.NAME_TAKEN:
+        if error.code not in _SIGN_UP_ADVICE:
             raise
-        if bot or not sys.stdin.isatty():
-            advice = "Choose another --name, or give that player's --token."
-            raise ApiError(error.code, f"{error.message} {advice}", error.status) from error
-    password = click.prompt("That name is taken. If it is yours, its password", hide_input=True)
-    return await client.sign_in(name, password, label="rushdeck play")
+        refusal = f"{error.message.rstrip('.')}. {_SIGN_UP_ADVICE[error.code]}"
+        if bot or not is_own or not sys.stdin.isatty():
+            raise ApiError(error.code, refusal, error.status) from error
+        question = "That name is taken. If it is yours, its password"
+        if error.code == ErrorCode.FORBIDDEN:
+            question = sanitize(f"{refusal} Or, if {name} has a password, type it")
+    return await client.sign_in(name, click.prompt(question, hide_input=True), label=DEVICE_LABEL)
 
 
 def _random_name(prefix: str) -> str:

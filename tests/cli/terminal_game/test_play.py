@@ -3,12 +3,18 @@ import contextlib
 import os
 import re
 import signal
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from rushdeck.cli.join_race import JoinOptions
+from rushdeck.cli.terminal_game.play import play as play_command
+from rushdeck.protocol import Site
 from tests.support.api import eventually
 from tests.support.deals import stock_pool
 from tests.support.process import RUSHDECK, clean_environment
+from tests.support.scenes import service_key
 from tests.support.schemas import checking_every_frame
 from tests.support.subprocesses import rushdeck
 from tests.support.vectors import line_ending_in
@@ -147,3 +153,28 @@ async def test_going_away_from_a_lobby_frees_the_seat(sqlite_server, settings, h
             process.send_signal(signal.SIGINT)
         await process.wait()
     assert len((await sqlite_server.get(f"/races/{race['id']}"))["seats"]) == 1
+
+
+async def test_where_sign_up_is_closed_a_player_comes_in_by_code_or_by_password(
+    sqlite_url, start_server, tmp_path, monkeypatch
+):
+    server = await start_server(sqlite_url, site=Site("Owls", "a@example.org", sign_up_open=False))
+    key = await service_key(server)
+    made = await server.post("/service/players", key, external_id="7", name="Ada")
+    ada = replace(key, token=made["token"])
+    env = {"RUSHDECK_SERVER": server.url, "RUSHDECK_CONFIG_DIR": str(tmp_path / "one")}
+    code, _, err = await rushdeck("play", env=env)
+    assert code == 1
+    assert re.search("Owls is closed to sign-up.*a@example.org.*--code", err)
+    for arguments in (["--code", (await server.post("/me/sign-in-codes", ada))["code"]], []):
+        code, out, _ = await rushdeck("play", *arguments, stdin=b"resign\n", env=env)
+        assert (code, out[:10]) == (0, "Ada is in ")
+
+    await server.request("PUT", "/me/password", ada, json={"password": "correct horse"})
+    # In this process, since a real password prompt would take the terminal that runs the tests.
+    monkeypatch.setattr("sys.stdin", SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("click.termui.hidden_prompt_func", lambda prompt: "correct horse")
+    arguments = ["--server", server.url, "--name", "Ada", "--config-dir", str(tmp_path / "two")]
+    wanted = JoinOptions(**play_command.make_context("play", arguments).params)
+    async with wanted.sign_in(bot=False) as (_, player):
+        assert player.id == made["player"]["id"]
