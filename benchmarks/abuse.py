@@ -21,7 +21,7 @@ import click
 import httpx
 
 from benchmarks import large_races
-from benchmarks.abusers import ABUSES, Abuse, Target
+from benchmarks.abusers import ABUSES, SET_UPS, Abuse, Target
 from benchmarks.inspected import MIB, Inspected, inspected, pass_verdict
 from benchmarks.many_hosts import ManyHosts
 from benchmarks.processes import CannotMeasure, split_cores
@@ -113,6 +113,8 @@ async def _run(
             target = replace(target, port=server.port, database_url=f"sqlite:///{server.database}")
             await loop.run_in_executor(abuser, _misbehave, None, target, 0)  # Its imports.
             await load_run.set_up()
+            if set_up := SET_UPS.get(abuse):
+                await set_up(target)
             before, misbehaving = server.resident_bytes(), list[asyncio.Future[Counter[str]]]()
 
             def on_edge_of_measuring() -> None:

@@ -17,7 +17,7 @@ from typing import Any
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from benchmarks.large_races import MAX_SEATS, VARIANT, Owner, add_running_races
+from benchmarks.large_races import MAX_SEATS, VARIANT, Owner, add_running_races, count_running_races
 from rushdeck.infra.db.connect import open_database
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import MAX_EVENTS
@@ -27,6 +27,8 @@ BURST = 700
 RETRY_S = 0.2
 """After a refusal. Sixteen loops that are all refused then stay within the rate of requests."""
 LOOPS = Limits().max_requests_per_address
+EXPIRE_AFTER_MS = 7000
+"""Early in the measured time, which follows the set-up and the warm-up."""
 
 
 @dataclass
@@ -170,12 +172,19 @@ async def changes_a_lobby_before_unread_sockets(target: Target) -> None:
 
 async def leaves_3000_races_to_expire(target: Target) -> None:
     async with contextlib.aclosing(await open_database(target.database_url)) as db:
-        ends_at = time.time_ns() // 1_000_000 + 5000
-        for _ in range(150):  # In short transactions, since this is only the setting up.
-            await db.write(add_running_races, target.owners[:1], 20, ends_at)
-            await asyncio.sleep(0.02)
-    target.answers["left to expire"] += 3000
-    await asyncio.Event().wait()
+        at_first = await db.read(count_running_races, target.owners[0])
+        while True:
+            await asyncio.sleep(1)
+            running = await db.read(count_running_races, target.owners[0])
+            target.answers["expired"] = at_first - running
+
+
+async def _start_3000_races(target: Target) -> None:
+    """They are written straight to the database, whose lock no client could hold."""
+    async with contextlib.aclosing(await open_database(target.database_url)) as db:
+        ends_at = time.time_ns() // 1_000_000 + EXPIRE_AFTER_MS
+        for _ in range(30):
+            await db.write(add_running_races, target.owners[:1], 100, ends_at)
 
 
 def _connect(target: Target, race_id: str) -> connect:
@@ -223,3 +232,5 @@ ABUSES: list[Abuse] = [
     changes_a_lobby_before_unread_sockets,
     leaves_3000_races_to_expire,
 ]
+SET_UPS: dict[Abuse | None, Abuse] = {leaves_3000_races_to_expire: _start_3000_races}
+"""What must be in the database before an abuse is measured."""

@@ -3,7 +3,7 @@
 from random import SystemRandom
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from rushdeck.features.players.store.players import NewToken, add_player
 from rushdeck.features.races.model import lifecycle
@@ -69,6 +69,11 @@ def add_running_races(conn: Connection, owners: list[Owner], count: int, ends_at
         lifecycle.catch_up(race, race.created_at)
     _store(conn, made)
     return [race.id for race in made]
+
+
+def count_running_races(conn: Connection, owner: Owner) -> int:
+    running = races.c.creator_id == owner.player.id, races.c.status == "running"
+    return conn.execute(select(func.count()).where(*running)).scalar_one()
 
 
 def _race(owners: list[Owner], now: int, *, open: bool = False, listed: bool = True) -> Race:
