@@ -48,6 +48,15 @@ async def test_a_migration_waits_while_sqlite_refuses_to_switch_to_wal(tmp_path,
         assert not other.in_transaction
 
 
+async def test_a_current_sqlite_database_opens_without_the_lock_that_moves_need(tmp_path):
+    path = tmp_path / "in-use.db"
+    url = parse_url(f"sqlite:///{path}")
+    revision = await migrate(url)
+    with contextlib.closing(sqlite3.connect(path)) as server:
+        server.execute("BEGIN IMMEDIATE")
+        assert await migrate(url) == revision
+
+
 def test_alembic_upgrades_from_the_checkout(blank_database_url):
     environment = clean_environment(RUSHDECK_DATABASE_URL=blank_database_url)
     alembic = [sys.executable, "-m", "alembic", "upgrade", "head"]

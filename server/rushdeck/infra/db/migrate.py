@@ -31,6 +31,12 @@ _IN_CHECKOUT = Path(__file__).parents[4] / "migrations"
 
 async def migrate(url: URL, revision: str = "head") -> str | None:
     """Upgrade, and return the revision that the database is then at."""
+    if url.get_backend_name() == "sqlite":
+        # Look first: SQLite has one lock, and a running server's moves would wait for it.
+        async with explaining_failures(url):
+            current = await asyncio.to_thread(_on_sqlite, url, "BEGIN", _revision_of)
+        if current == ScriptDirectory.from_config(_config()).as_revision_number(revision):
+            return current
     return await with_schema_locked(url, lambda conn: _upgrade(conn, revision))
 
 
@@ -38,7 +44,7 @@ async def with_schema_locked(url: URL, work: Callable[[Connection], T]) -> T:
     """Run `work` in one transaction that no other migration can overlap: Alembic takes no lock."""
     async with explaining_failures(url):
         if url.get_backend_name() == "sqlite":
-            return await asyncio.to_thread(_on_sqlite, url, work)
+            return await asyncio.to_thread(_on_sqlite, url, "BEGIN IMMEDIATE", work)
         return await _on_postgresql(url, work)
 
 
@@ -57,14 +63,14 @@ async def explaining_failures(url: URL) -> AsyncIterator[None]:
         raise DatabaseError(f"Cannot use the database {describe(url)}: {cause}") from None
 
 
-def _on_sqlite(url: URL, work: Callable[[Connection], T]) -> T:
+def _on_sqlite(url: URL, begin: str, work: Callable[[Connection], T]) -> T:
     check_sqlite()
     path = Path(url.database or "")
     if not path.parent.is_dir():
         raise DatabaseError(f"the folder {path.parent} does not exist")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise DatabaseError("it is read-only")
-    engine = sqlite_engine(url, "BEGIN IMMEDIATE")
+    engine = sqlite_engine(url, begin)
     # Altering a table copies and drops it, which foreign keys would refuse or cascade.
     event.listen(engine, "connect", lambda raw, _: raw.execute("PRAGMA foreign_keys = OFF"))
     # Another migration may outlast SQLite's own wait, and two that switch a new file to WAL
@@ -92,13 +98,23 @@ async def _on_postgresql(url: URL, work: Callable[[Connection], T]) -> T:
         await conn.close()
 
 
-def _upgrade(conn: Connection, revision: str) -> str | None:
-    config = Config(attributes={"connection": conn})
+def _config() -> Config:
+    config = Config()
     location = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT
     config.set_main_option("script_location", str(location).replace("%", "%%"))
+    return config
+
+
+def _revision_of(conn: Connection) -> str | None:
+    return MigrationContext.configure(conn).get_current_revision()
+
+
+def _upgrade(conn: Connection, revision: str) -> str | None:
+    config = _config()
+    config.attributes["connection"] = conn
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    current = MigrationContext.configure(conn).get_current_revision()
+    current = _revision_of(conn)
     if current is not None and current not in known:
         raise DatabaseError(f"a newer Rushdeck made it (schema {current}), so upgrade this one")
     command.upgrade(config, revision)
-    return MigrationContext.configure(conn).get_current_revision()
+    return _revision_of(conn)
