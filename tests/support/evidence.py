@@ -1,32 +1,13 @@
-"""Games with the timing that a test wants, and planted evidence for what only reads it."""
+"""Games with the timing that a test wants."""
 
 from itertools import cycle
 
-import msgspec
-from sqlalchemy import delete, insert, update
+from sqlalchemy import update
 
 from rushdeck.features.deals.tables import dailies
-from rushdeck.features.fairplay.model.findings import Code, Finding
-from rushdeck.features.fairplay.tables import evidence
-from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.tables import races
 
 RUN_OF_THE_STOCK = ["d"] * 17
-EVEN_PACE = Finding(Code.EVEN_PACE, "The pauses were too even.", [1, 2, 3])
-
-
-async def plant_evidence(server, race, seat=0, findings=(EVEN_PACE,)):
-    """Make an open entry about a seat of a finished race."""
-
-    def plant(conn):
-        stored = load_race(conn, race["id"])
-        game = stored.seat(seat)
-        conn.execute(delete(evidence).filter_by(seat_id=game.id))
-        row = {"seat_id": game.id, "player_id": game.player_id, "ended_at": stored.finished_at}
-        signals = msgspec.json.encode(findings).decode()
-        conn.execute(insert(evidence), {**row, "status": "open", "signals": signals})
-
-    await server.db.write(plant)
 
 
 async def play_at(server, race, who, moves, *pauses_ms, resign=True):

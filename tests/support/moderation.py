@@ -26,14 +26,14 @@ async def make_moderator(server, player):
     await create_admin(server.db, server.clock).set_moderator(player, True)
 
 
-async def plant_evidence(server, race, number=0):
+async def plant_evidence(server, race, number=0, findings=(EVEN_PACE,)):
     """In place of whatever the server makes of the game."""
 
     def plant(conn):
         seat = load_race(conn, race["id"]).seat(number)
         conn.execute(delete(evidence).filter_by(seat_id=seat.id))
         row = {"seat_id": seat.id, "player_id": seat.player_id, "ended_at": server.clock.now()}
-        signals = msgspec.json.encode([EVEN_PACE]).decode()
+        signals = msgspec.json.encode(findings).decode()
         conn.execute(insert(evidence).values(**row, status="open", signals=signals))
 
     await server.run_jobs()

@@ -1,11 +1,9 @@
-import pytest
-
 from rushdeck.features.fairplay.model.findings import Code, Finding
 from rushdeck.features.fairplay.store import evidence as store
 from rushdeck.features.races.store.read import load_race
-from rushdeck.protocol import PageQuery, Refusal
+from rushdeck.protocol import PageQuery
 from tests.support.competition import DAY_S, attempt, stock
-from tests.support.evidence import EVEN_PACE, plant_evidence
+from tests.support.moderation import EVEN_PACE, plant_evidence
 
 
 async def suspects(server, count):
@@ -30,7 +28,7 @@ async def test_entries_are_listed_latest_first_until_they_are_reviewed(server):
     first, second, third = (race["id"] for race in await suspects(server, 3))
     assert await listed(server) == [third, second, first]
 
-    changed = [await server.db.write(store.set_reviewed, second, 0, True) for _ in range(2)]
+    changed = [await server.db.write(store.mark_reviewed, second, 0) for _ in range(2)]
     assert changed == [True, False]
     assert await listed(server) == [third, first]
     assert await listed(server, reviewed=True) == [second]
@@ -39,11 +37,7 @@ async def test_entries_are_listed_latest_first_until_they_are_reviewed(server):
     theirs = await server.db.read(store.evidence_of_player, entry.player.id, PageQuery())
     assert entry.reviewed
     assert theirs.entries == [entry]
-
-    assert await server.db.write(store.set_reviewed, second, 0, False)
-    assert await listed(server) == [third, second, first]
-    with pytest.raises(Refusal, match="no evidence"):
-        await server.db.write(store.set_reviewed, "no\0race", 0, True)
+    assert await server.db.read(store.evidence_of_seat, "no\0race", 0) is None
 
 
 async def test_moves_are_withheld_while_the_deal_is_sealed(server):
@@ -58,6 +52,6 @@ async def test_moves_are_withheld_while_the_deal_is_sealed(server):
         return entry.sealed, [signal.moves for signal in entry.signals]
 
     assert await moves() == (True, [[], []])
-    assert await moves(has_seen_replay=True) == (True, [[1, 2, 3], []])
+    assert await moves(has_seen_replay=True) == (True, [EVEN_PACE.moves, []])
     await server.pass_time(DAY_S)
-    assert await moves() == (False, [[1, 2, 3], [4, 5]])
+    assert await moves() == (False, [EVEN_PACE.moves, [4, 5]])

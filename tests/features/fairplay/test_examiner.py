@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, select, update
 
 from rushdeck.app.wiring import create_admin
 from rushdeck.features.fairplay.model.links import KEEP_MS
-from rushdeck.features.fairplay.store.evidence import evidence_of_seat, set_reviewed
+from rushdeck.features.fairplay.store.evidence import evidence_of_seat, mark_reviewed
 from rushdeck.features.fairplay.tables import evidence, fingerprints, origins
 from rushdeck.features.races.tables import events
 from tests.support.competition import COUNTDOWN_S, DAILY, DAY_S, VARIANT, paired, solution, stock
@@ -115,6 +115,17 @@ async def test_a_match_and_a_record_are_examined_but_not_a_chosen_deal(sqlite_se
     assert await signals(server, chosen) == {}
 
 
+async def test_a_declared_bots_match_is_not_held_against_it(sqlite_server):
+    server = sqlite_server
+    await stock(server)
+    bot, rival = [await server.sign_up(bot=True) for _ in range(2)]
+    match = await paired(server, bot, rival)
+    await play_at(server, match, bot, await solution(server, match), 0)
+    await server.post(f"/races/{match['id']}/resign", rival)
+    assert await signals(server, match) == {}
+    assert await server.db.read(lambda c: c.scalars(select(evidence.c.status)).all()) == ["clear"]
+
+
 async def test_two_processes_store_a_result_once(server, database_url, start_server):
     other = await start_server(database_url, clock=server.clock)
     jobs = [*server.services.scheduler.jobs, *other.services.scheduler.jobs]
@@ -177,13 +188,14 @@ async def test_a_players_export_has_it_once_unsealed_and_it_goes_with_the_accoun
     assert (await server.request("DELETE", "/me", who)).status_code == 204
     assert await signals(server, race) == {}
     assert await count(server, origins) == 1
+    assert (await create_admin(server.db, server.clock).rebuild.evidence()).repaired == 0
 
 
 async def test_rebuild_queues_what_was_missed_and_reopens_nothing(server):
     _, race, _ = await scouted(server)
     await server.run_jobs()
     rebuild = create_admin(server.db, server.clock).rebuild
-    await server.db.write(set_reviewed, race["id"], 0, True)
+    await server.db.write(mark_reviewed, race["id"], 0)
     assert (await rebuild.evidence()).repaired == 0
     await server.run_jobs()
     assert (await server.db.read(evidence_of_seat, race["id"], 0)).reviewed

@@ -117,6 +117,32 @@ async def test_a_ban_can_be_made_permanent_and_then_lifted(server, mod):
     assert await logged(server, mod) == ["ban", "ban", "unban"]
 
 
+async def test_a_ban_for_good_sets_a_players_cases_aside_until_it_is_lifted(server, mod):
+    ada, eve = await server.sign_up(), await server.sign_up("Eve")
+    race = await attempt(server, eve, cards=1)
+    await plant_evidence(server, race)
+    await server.post("/reports", ada, player=eve.id, race_id=race["id"], reason="Too fast.")
+
+    async def accused(cases, key, **query):
+        page = await server.get(f"/moderation/{cases}", mod, **query)
+        return [case["player"]["name"] for case in page[key]]
+
+    async def queues():
+        lists = await accused("reports", "reports"), await accused("evidence", "entries")
+        assert tuple(map(len, lists)) == await waiting(server, mod)
+        return lists
+
+    await server.post("/moderation/bans", mod, player=eve.id, reason="A script.")
+    await server.post("/reports", ada, player=eve.id, reason="Rude.")
+    assert await queues() == ([], [])
+    assert await accused("evidence", "entries", player=eve.id) == ["Eve"]
+    await server.post("/moderation/bans", mod, player=eve.id, reason="A script.", duration_s=60)
+    assert await queues() == (["Eve", "Eve"], ["Eve"])
+    await server.post("/moderation/bans", mod, player=eve.id, reason="A script.")
+    await server.request("DELETE", f"/moderation/bans/{eve.id}", mod)
+    assert await queues() == (["Eve", "Eve"], ["Eve"])
+
+
 async def test_a_rename_is_undone_with_the_logs_old_name(server, mod):
     ada, eve = await server.sign_up(), await server.sign_up("Turnip")
     await server.post("/reports", ada, player=eve.id, reason="Rude.")

@@ -1,3 +1,4 @@
+from rushdeck.app.wiring import create_admin
 from rushdeck.features.fairplay.store.evidence import evidence_page
 from rushdeck.protocol import PageQuery
 from tests.support.competition import solution
@@ -35,3 +36,10 @@ async def test_an_organiser_sees_closed_rounds_evidence_without_links_between_ne
     assert [signal["code"] for signal in entry["signals"]] == ["even_pace", "solver_line"]
     assert all(signal["moves"] for signal in entry["signals"])
     assert await shown(other) == []
+
+    admin = create_admin(server.db, server.clock)
+    for name in ("Script", "Scout"):
+        await admin.set_banned(event[name], True, duration_ms=60_000)
+    assert [entry["player"]["name"] for entry in await shown(event)] == ["Banned player"]
+    entry, _ = (await server.db.read(evidence_page, PageQuery())).entries
+    assert (entry.player.name, entry.signals[-1].other.player.name) == ("Script", "Scout")

@@ -3,6 +3,7 @@
 import contextlib
 
 from rushdeck.features.fairplay import cpu_jobs
+from rushdeck.features.fairplay.model.findings import Finding
 from rushdeck.features.fairplay.model.links import KEEP_MS, OtherAttempt
 from rushdeck.features.fairplay.store import queue, retention
 from rushdeck.features.fairplay.store.queue import QueuedResult
@@ -38,21 +39,27 @@ class Examiner:
 
     async def examine_next(self) -> bool:
         """Return whether this process stored a result's evidence."""
-        db, call = self._db, self._cpu_worker.call_when_free
-        result = await db.read_quick(queue.next_queued)
+        result = await self._db.read_quick(queue.next_queued)
         if result is None:
             return False
-        log = (await read_in_steps(db, {result.seat_id: result.n}))[result.seat_id]
+        findings, hashes = await self._examine(result)
+        await self._db.give_way()
+        return await self._db.write(queue.save_findings, result, findings, hashes)
+
+    async def _examine(self, result: QueuedResult) -> tuple[list[Finding], list[int]]:
+        """Its findings, and the fingerprint by which a later copy will find it."""
+        if result.is_exempt and not result.shares_deal:
+            return [], []
+        call = self._cpu_worker.call_when_free
+        log = (await read_in_steps(self._db, {result.seat_id: result.n}))[result.seat_id]
         game = cpu_jobs.PlayedGame(
             result.variant, result.seed, result.solution, log, result.time_ms
         )
         hashes = await call(cpu_jobs.fingerprint, game) if result.shares_deal else []
-        findings = []
-        if not result.is_exempt:
-            others = await self._other_attempts(result, hashes) if result.shares_deal else []
-            findings = await call(cpu_jobs.examine, game, others)
-        await db.give_way()
-        return await db.write(queue.save_findings, result, findings, hashes)
+        if result.is_exempt:
+            return [], hashes
+        others = await self._other_attempts(result, hashes) if result.shares_deal else []
+        return await call(cpu_jobs.examine, game, others), hashes
 
     async def _other_attempts(self, result: QueuedResult, hashes: list[int]) -> list[OtherAttempt]:
         games = await self._db.read(related_games, result, hashes)

@@ -28,7 +28,7 @@ REASONS_SHOWN = 10
 MAX_EXPORTED = 5000
 _HOUR_MS = 3_600_000
 
-_earlier = reports.alias()
+_earlier, _accused = reports.alias(), players.alias()
 _SUBJECT = ("player_id", "race_id", "name")
 OPEN_SUBJECTS = select(reports).where(
     reports.c.closed_at.is_(None),
@@ -37,8 +37,16 @@ OPEN_SUBJECTS = select(reports).where(
         _earlier.c.closed_at.is_(None),
         _earlier.c.id < reports.c.id,
     ),
+    ~exists().where(
+        _accused.c.id == reports.c.player_id,
+        _accused.c.banned_at.is_not(None),
+        _accused.c.ban_ends_at.is_(None),
+    ),
 )
-"""The first open report of each thing, which stands for the rest."""
+"""The first open report of each thing, which stands for the rest.
+
+Those about a player who is banned for good are left out, and come back if the ban is lifted.
+"""
 
 
 class Subject(NamedTuple):
@@ -101,7 +109,7 @@ def subject_if_open(conn: Connection, report_id: int) -> Subject | None:
 
 
 def close_reports(conn: Connection, player_id: str, now: int, **subject: str) -> int:
-    """Those about a player, or only about their `race_id` or `name`. Returns how many."""
+    """Those about a player that have this `race_id`, and perhaps `name`. Returns how many."""
     closing = update(reports).filter_by(player_id=player_id, closed_at=None, **subject)
     return conn.execute(closing.values(closed_at=now)).rowcount
 

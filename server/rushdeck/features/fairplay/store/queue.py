@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, exists, select, update
 
 from rushdeck.features.fairplay.model.findings import Finding, is_for_organisers
 from rushdeck.features.fairplay.store.fingerprints import add_fingerprints
@@ -52,8 +52,8 @@ _NEXT = (
 )
 
 
-def queue_results(conn: Connection, race: Race) -> int:
-    """Queue those of a finished race's ranked results that are not known yet, and count them."""
+def queue_results(conn: Connection, race: Race) -> None:
+    """An end step: queue those of a finished race's ranked results that are not known yet."""
     rows = [
         {
             "seat_id": seat.id,
@@ -61,13 +61,10 @@ def queue_results(conn: Connection, race: Race) -> int:
             "ended_at": (race.starts_at or 0) + seat.at_ms,
             "status": "queued",
         }
-        for seat in race.players
-        if seat.n >= FEWEST_EVENTS and _is_ranked(race, seat)
+        for seat in _seats_to_examine(race)
     ]
-    if not rows:
-        return 0
-    adding = upsert(conn, evidence).on_conflict_do_nothing().returning(evidence.c.seat_id)
-    return len(conn.execute(adding, rows).all())
+    if rows:
+        conn.execute(upsert(conn, evidence).on_conflict_do_nothing(), rows)
 
 
 def race_ids_started_since(conn: Connection, after: str, since: int) -> list[str]:
@@ -77,12 +74,25 @@ def race_ids_started_since(conn: Connection, after: str, since: int) -> list[str
     )
 
 
-def queue_missed(conn: Connection, race_id: str) -> int:
-    return queue_results(conn, load_race(conn, race_id))
+def race_if_missed(conn: Connection, race_id: str) -> Race | None:
+    """The race, if it has a result that was never queued. A deleted player's was erased."""
+    race = load_race(conn, race_id)
+    missed = select(seats.c.id).join_from(seats, players)
+    missed = missed.where(
+        seats.c.id.in_([seat.id for seat in _seats_to_examine(race)]),
+        players.c.deleted_at.is_(None),
+        ~exists().where(evidence.c.seat_id == seats.c.id),
+    )
+    return race if conn.execute(missed).first() else None
 
 
-def _is_ranked(race: Race, seat: Seat) -> bool:
-    return race.policy.shares_deal or race.rated or (race.sets_records and seat.status == "won")
+def _seats_to_examine(race: Race) -> list[Seat]:
+    is_ranked = race.policy.shares_deal or race.rated
+    return [
+        seat
+        for seat in race.players
+        if seat.n >= FEWEST_EVENTS and (is_ranked or (race.sets_records and seat.status == "won"))
+    ]
 
 
 def next_queued(conn: Connection) -> QueuedResult | None:

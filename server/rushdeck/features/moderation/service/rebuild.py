@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from rushdeck.features.fairplay.model.links import KEEP_MS
-from rushdeck.features.fairplay.store.queue import queue_missed, race_ids_started_since
+from rushdeck.features.fairplay.store import queue
 from rushdeck.features.leaderboards.model.scores import results_of
 from rushdeck.features.leaderboards.store import rank_counts
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
@@ -111,8 +111,10 @@ class Rebuild:
     async def evidence(self) -> Count:
         """Queue recent results that were never examined, such as those of an older release."""
         count, since = Count(), self.clock.now() - KEEP_MS
-        async for race_id in self._ids(partial(race_ids_started_since, since=since)):
-            count.add(await self._write(queue_missed, race_id))
+        async for race_id in self._ids(partial(queue.race_ids_started_since, since=since)):
+            if race := await self.db.read(queue.race_if_missed, race_id):
+                await self._write(queue.queue_results, race)
+            count.add(race)
         return count
 
     async def tournaments(self) -> Count:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 from rushdeck.features.accounts import store as accounts
 from rushdeck.features.audit.model import SERVER, Act, FollowUp
 from rushdeck.features.audit.store import record, record_with_follow_up
-from rushdeck.features.fairplay.store.evidence import evidence_of_seat, set_reviewed
+from rushdeck.features.fairplay.store.evidence import mark_reviewed
 from rushdeck.features.leaderboards.store.update_rows import update_all_rows
 from rushdeck.features.moderation.store.rebuild import recount
 from rushdeck.features.players.model.bans import BanTerms
@@ -57,8 +57,6 @@ def ban(conn: Connection, act: Act, player_id: str, ends_at: int | None) -> Foll
         accounts.set_columns(conn, player_id, banned_at=act.at, access_changed_at=act.at)
         update_all_rows(conn, player_id)
     accounts.set_columns(conn, player_id, ban_reason=act.reason, ban_ends_at=ends_at)
-    if ends_at is None:  # Otherwise the name and the results will be back.
-        close_reports(conn, player_id, act.at)
     return record_with_follow_up(conn, act, "ban", player_id, ends_at=ends_at)
 
 
@@ -112,8 +110,7 @@ def set_struck(
         recount(conn, race)
     if struck:
         close_reports(conn, player_id, act.at, race_id=race_id)
-        if evidence_of_seat(conn, race_id, seat.number):
-            set_reviewed(conn, race_id, seat.number, True)
+        mark_reviewed(conn, race_id, seat.number)
     return seat, record_with_follow_up(
         conn, act, "strike" if struck else "unstrike", player_id, race_id, seat=seat.number
     )

@@ -57,7 +57,7 @@ def read_evidence(conn: Connection, moderator_id: str, race_id: str, seat: int) 
 def dismiss_evidence(conn: Connection, act: Act, race_id: str, seat: int) -> None:
     player_id = _require(evidence.evidence_of_seat(conn, race_id, seat)).player.id
     require_impartial(act, player_id)
-    if evidence.set_reviewed(conn, race_id, seat, True):
+    if evidence.mark_reviewed(conn, race_id, seat):
         record(conn, act, "dismiss_evidence", player_id=player_id, race_id=race_id, seat=seat)
 
 
