@@ -96,7 +96,14 @@ class Field:
         start, random = self._start, self._random
         origin, begun_ms = self._origin(), self._some_time()
         earlier_ms = begun_ms - random.randrange(30 * MINUTE_MS, 60 * MINUTE_MS)
-        line = random.choice(self._good_lines)
+        if kind == "The solver's line":
+            source = self._solution
+        elif kind == "An earlier attempt's line":
+            source = lines.good_line(start, random, tries=40)
+            yield Attempt(ACCOMPLICE, self._origin(), earlier_ms, self._by_hand(source))
+        else:
+            source = random.choice(self._good_lines)
+        line = lines.disguised(start, source, random)
         match kind:
             case "A script at full speed":
                 moves = timing.by_script(line, random.uniform(10, 150), 0.5, random)
@@ -109,12 +116,8 @@ class Field:
             case "A hand that knows the next card":
                 hand = timing.ordinary_hand(random)._replace(foresees=random.uniform(0.5, 1))
                 moves = self._by_hand(line, hand)
-            case "The solver's line":
-                moves = self._by_hand(lines.disguised(start, self._solution, random))
-            case "An earlier attempt's line":
-                line = lines.good_line(start, random, tries=40)
-                yield Attempt(ACCOMPLICE, self._origin(), earlier_ms, self._by_hand(line))
-                moves = self._by_hand(lines.disguised(start, line, random))
+            case "The solver's line" | "An earlier attempt's line":
+                moves = self._by_hand(line)
             case _:
                 is_same_browser = kind == "A scout in the same browser"
                 changed = {"address" if is_same_browser else "device": self._origin().address}
