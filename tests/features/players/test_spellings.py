@@ -1,5 +1,7 @@
 """One name, however a keyboard spells it."""
 
+import asyncio
+
 import pytest
 from sqlalchemy import select, update
 
@@ -40,6 +42,19 @@ async def test_another_spelling_signs_in_is_found_and_is_taken(sqlite_server, na
         answer = await server.request(method, path, rival, json={"name": other})
         assert answer.json()["error"]["code"] == "name_taken"
     assert (await server.request("PATCH", "/me", player, json={"name": other})).is_success
+
+
+@pytest.mark.parametrize("names", [*PAIRS[::2], ("Alice", "AIice")])
+async def test_two_spellings_asked_for_at_once_go_to_one_player(
+    postgresql_url, start_server, names
+):
+    server = await start_server(postgresql_url)
+    for number in range(5):
+        bodies = [{"name": f"{name} {number}"} for name in names]
+        answers = await asyncio.gather(
+            *(server.request("POST", "/players", json=b) for b in bodies)
+        )
+        assert sorted(answer.status_code for answer in answers) == [201, 409]
 
 
 @pytest.mark.parametrize("names", PAIRS[::2])

@@ -11,6 +11,7 @@ from rushdeck.features.players.model.names import fold_name, name_key
 from rushdeck.features.players.model.reserved import require_not_reserved
 from rushdeck.features.players.model.words import words_of
 from rushdeck.features.players.tables import blocklist, players, withdrawn_names
+from rushdeck.infra.db.advisory_locks import lock_name
 from rushdeck.infra.db.dialects import upsert
 from rushdeck.protocol import ErrorCode, Refusal
 
@@ -48,7 +49,7 @@ def name_taken(name: str) -> Refusal:
 
 
 def require_available(conn: Connection, player_id: str, name: str) -> None:
-    """The unique key has the last word on equal names."""
+    """Other spellings and look-alikes have no unique key, so they are locked until the commit."""
     if len(unicodedata2.normalize("NFKD", name)) > MAX_SPELLED_LENGTH:
         message = f"A name has at most {MAX_SPELLED_LENGTH} characters with ligatures spelled out."
         raise Refusal(ErrorCode.BAD_NAME, message)
@@ -57,6 +58,7 @@ def require_available(conn: Connection, player_id: str, name: str) -> None:
     if conn.scalar(_BLOCKED, {"text": text, "whole": whole}):
         raise Refusal(ErrorCode.BAD_NAME, "That name holds a word that this server does not allow.")
     folded = fold_name(name)
+    lock_name(conn, f"name {folded}")
     namesakes = conn.scalars(_NAMESAKES, {"folded": folded, "id": player_id}).all()
     if folded in map(fold_name, namesakes):
         raise name_taken(name)
@@ -65,6 +67,7 @@ def require_available(conn: Connection, player_id: str, name: str) -> None:
 
 def require_no_look_alike(conn: Connection, player_id: str, name: str, old: str = "") -> None:
     """Those that the player's `old` name already had do not count."""
+    lock_name(conn, f"skeleton {skeleton(name)}")
     similar = _ALIKE.limit(MAX_PER_SKELETON)
     others = conn.scalars(similar, {"skeleton": skeleton(name), "id": player_id}).all()
     if any(name_key(other) == name_key(name) for other in others):
