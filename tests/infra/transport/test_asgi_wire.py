@@ -101,6 +101,18 @@ async def test_a_flood_that_the_server_has_queued_lets_other_work_run():
     assert len(peer.texts) == 1000
 
 
+async def test_a_client_that_leaves_during_the_handshake_is_no_fault():
+    async def connect():
+        return {"type": "websocket.connect"}
+
+    async def gone(message):
+        raise ConnectionResetError
+
+    opened, websocket = [], WebSocket({"type": "websocket"}, connect, gone)
+    await AsgiWire(websocket, AddressOutboxes(LIMITS), LIMITS.max_frame_bytes).serve(opened.append)
+    assert opened == []
+
+
 async def test_a_host_that_cancels_the_socket_ends_its_session():
     _, (peer,) = await peers(1)
     peer.serving.cancel()

@@ -25,8 +25,9 @@ STALLED_BYTES = 65_536
 """The backlog at which a socket has fallen behind, as for an asyncio transport."""
 FRAME_HEADER_BYTES = 6
 
-# uvicorn raises RuntimeError for a send on a socket that it has itself begun to close.
-_GONE = (WebSocketDisconnect, RuntimeError)
+# uvicorn raises RuntimeError for a send on a socket that it has itself begun to close, and
+# Starlette lets ASGI's OSError through from an accept.
+_GONE = (WebSocketDisconnect, RuntimeError, OSError)
 
 
 class AsgiWire:
