@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from rushdeck.app.wiring import Services
-from rushdeck.features.players.service.players import Caller, payer_of, read_only
+from rushdeck.features.players.service.players import Caller, payer_of, read_only, require_moderator
 from rushdeck.infra.common.identifiers import tidy_id
 from rushdeck.infra.transport.client_address import address_of
 from rushdeck.infra.transport.decoding import decode_body, decode_query
@@ -81,8 +81,8 @@ class Endpoint:
         given |= self._dependencies[operation.method]
         if "caller" in wanted or operation.for_moderators:
             given["caller"] = await self._caller(request, operation)
-        if operation.for_moderators and not given["caller"].is_moderator:
-            raise Refusal(ErrorCode.FORBIDDEN, "Only this server's moderators can do that.")
+        if operation.for_moderators:
+            require_moderator(given["caller"])
         if "service" in wanted:
             given["service"] = await self._external_users.authenticate(_bearer(request) or "")
         if "budget" in wanted:

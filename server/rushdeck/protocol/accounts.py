@@ -77,7 +77,10 @@ class SignIn(Struct):
     code: str | None = None
     """A sign-in code or a recovery code. Letter case, spaces and dashes do not matter."""
     retry_key: Annotated[str, Meta(min_length=16, max_length=128)] | None = None
-    """A random secret. If the answer is lost, the same code and key work again for ten minutes."""
+    """A random secret. If the answer is lost, the same code and key work again.
+
+    They do for ten minutes with a sign-in code, and for a week with a recovery code.
+    """
 
 
 class TokenRequest(Struct):

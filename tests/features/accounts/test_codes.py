@@ -14,6 +14,7 @@ from tests.features.accounts.test_accounts import PASSWORD, set_password, sign_i
 from tests.support.server import START
 
 WRONG = (401, "wrong_code")
+KEY = "k" * 32
 KINDS = pytest.mark.parametrize("route", ["/me/sign-in-codes", "/me/recovery-code"])
 
 
@@ -59,19 +60,44 @@ async def test_a_code_is_taken_as_people_copy_it(sqlite_server, route):
     await redeem(sqlite_server, ada, f" {copied}.\n")
 
 
-@KINDS
-async def test_only_the_client_whose_answer_was_lost_can_use_a_code_again(server, route):
-    ada, key = await server.sign_up(), "k" * 32
+@pytest.mark.parametrize(
+    ("route", "retry_s"), [("/me/sign-in-codes", 600), ("/me/recovery-code", 7 * 86_400)]
+)
+async def test_only_the_client_whose_answer_was_lost_can_use_a_code_again(server, route, retry_s):
+    ada = await server.sign_up()
     code = await code_from(server, ada, route)
-    lost = await redeem(server, ada, code, retry_key=key)
+    lost = await redeem(server, ada, code, retry_key=KEY)
     assert await refused(server, code) == WRONG
     assert await refused(server, code, retry_key="x" * 32) == WRONG
 
-    phone = await redeem(server, ada, code, retry_key=key)
+    server.clock.advance(retry_s - 1)
+    phone = await redeem(server, ada, code, retry_key=KEY)
     assert (await server.get("/me", phone))["recovered"] == (route == "/me/recovery-code")
     assert await server.refused("GET", "/me", lost) == (401, "unauthorized")
-    server.clock.advance(600)
-    assert await refused(server, code, retry_key=key) == WRONG
+    server.clock.advance(retry_s)
+    assert await refused(server, code, retry_key=KEY) == WRONG
+
+
+@KINDS
+async def test_retries_that_overlap_in_two_processes_leave_one_token(
+    postgresql_url, start_server, route
+):
+    one, other = await start_server(postgresql_url), await start_server(postgresql_url)
+    ada = await one.sign_up()
+    code = await code_from(one, ada, route)
+    await asyncio.gather(*(redeem(server, ada, code, retry_key=KEY) for server in (one, other) * 3))
+    assert len((await one.get("/me/tokens", ada))["tokens"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("method", "path"), [("POST", "/me/recovery-code"), ("PUT", "/me/password")]
+)
+async def test_a_recovery_code_cannot_be_retried_once_it_is_replaced(server, method, path):
+    ada = await server.sign_up()
+    code = await code_from(server, ada, "/me/recovery-code")
+    back = await redeem(server, ada, code, retry_key=KEY)
+    assert (await server.request(method, path, back, json={"password": PASSWORD})).is_success
+    assert await refused(server, code, retry_key=KEY) == WRONG
 
 
 async def test_a_sign_in_code_expires_and_is_then_deleted(server):
@@ -149,6 +175,13 @@ async def test_a_new_password_ends_the_codes_of_other_devices(server, route):
     assert await refused(server, code) == WRONG
 
 
+async def test_a_new_password_ends_a_sign_in_link_that_went_astray(server):
+    ada = await server.sign_up()
+    code = await code_from(server, ada)
+    await set_password(server, ada)
+    assert await refused(server, code) == WRONG
+
+
 @KINDS
 async def test_a_ban_holds_a_code_back_and_a_reset_ends_it(sqlite_server, route):
     server, ada = sqlite_server, await sqlite_server.sign_up()
@@ -189,6 +222,13 @@ async def test_codes_and_wrong_guesses_are_limited(sqlite_url, start_server):
         await redeem(server, ada, code)
     guesses = [await refused(server, guess) for guess in ("", "\x00", codes[3])]
     assert guesses == [WRONG, WRONG, (429, "rate_limited")]
+
+
+async def test_a_right_code_that_is_refused_is_no_guess(sqlite_url, start_server):
+    server = await start_server(sqlite_url, limits=Limits(wrong_codes_per_hour=1))
+    code = await code_from(server, await server.sign_up())
+    await server.db.write(lambda conn: conn.execute(update(players).values(banned_at=1)))
+    assert [await refused(server, code) for _ in range(2)] == [(403, "banned")] * 2
 
 
 @pytest.mark.parametrize("body", [{}, {"name": "Ada"}, {"code": "a", "password": PASSWORD}])

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import update
@@ -8,9 +9,13 @@ from rushdeck.app.wiring import create_admin
 from rushdeck.features.players.tables import players
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import Site
-from tests.features.accounts.test_codes import code_from, everything_stored, redeem
+from tests.features.accounts.test_accounts import set_password, sign_in
+from tests.features.accounts.test_codes import KEY, code_from, everything_stored, redeem
 from tests.support.api import Guest
-from tests.support.scenes import service_key
+from tests.support.limits import turned_away
+from tests.support.operating import invoke
+from tests.support.scenes import read_token, service_key
+from tests.support.server import running_server
 
 ROUTE = "/service/players"
 
@@ -46,6 +51,32 @@ async def test_a_key_reaches_only_the_players_of_its_own_service(server):
     assert await refused(server, school, "ada", "Ada") == (409, "name_taken")
     assert await refused(server, forum, "bo", "Bo") == (409, "name_taken")
     assert (await user(server, forum, "Ada", "Ada L")).id != ada.id
+
+
+async def test_a_key_does_not_get_the_powers_of_a_moderator_among_its_players(sqlite_server):
+    server, key = sqlite_server, await service_key(sqlite_server)
+    first = await user(server, key)
+    browser = await redeem(server, first, await code_from(server, first))
+    await set_password(server, browser)
+    await create_admin(server.db, server.clock).set_moderator(first, True)
+    for moderator in (browser, await sign_in(server, first)):
+        await server.get("/moderation/log", moderator)
+
+    bought = await user(server, key)
+    code = await code_from(server, bought)
+    await redeem(server, bought, code, retry_key=KEY)
+    linked = await redeem(server, bought, code, retry_key=KEY)
+    made = replace(bought, token=(await server.post("/me/tokens", linked))["token"])
+    for holder in (bought, linked, made):
+        answer = await server.request("GET", "/moderation/log", holder)
+        assert answer.status_code == 403
+        assert "sign in with your password" in answer.json()["error"]["message"]
+
+
+async def test_a_key_opens_no_inbox(sqlite_server):
+    inbox = await sqlite_server.open_socket("/me/ws")
+    await inbox.send("hello", token=(await service_key(sqlite_server)).token)
+    assert await turned_away(inbox) == ("unauthorized", 4401)
 
 
 async def test_a_service_has_its_own_allowance_where_sign_up_is_closed(sqlite_url, start_server):
@@ -89,6 +120,23 @@ async def test_a_ban_holds_and_a_deleted_player_starts_afresh(server):
     assert (await user(server, key, "ada@forum")).id != ada.id
     await server.db.write(lambda conn: conn.execute(update(players).values(banned_at=1)))
     assert await refused(server, key, "ada@forum") == (403, "banned")
+
+
+async def test_every_credential_works_after_a_copy_to_postgresql(
+    sqlite_url, postgresql_url, start_server
+):
+    async with running_server(sqlite_url) as old:
+        key = await service_key(old)
+        ada = await user(old, key)
+        reader = await read_token(old, ada)
+        codes = [await code_from(old, ada), await code_from(old, ada, "/me/recovery-code")]
+    assert (await invoke("copy-database", sqlite_url, postgresql_url)).exit_code == 0
+
+    new = await start_server(postgresql_url, clock=old.clock)
+    assert (await user(new, key)).id == (await new.get("/me", reader))["player"]["id"] == ada.id
+    assert await new.refused("DELETE", "/me", reader) == (403, "forbidden")
+    for code in codes:
+        await redeem(new, ada, code)
 
 
 @pytest.mark.parametrize("external_id", ["", " ", "a\x00", "a" * 256, 7])

@@ -61,7 +61,7 @@ async def delete_account(accounts: Accounts, caller: Caller) -> None:
 async def set_password(
     accounts: Accounts, caller: Caller, address: str, body: NewPassword
 ) -> Account:
-    """Set or change the caller's password. Their other tokens, and those tokens' codes, end."""
+    """Set or change the caller's password. Their other tokens and their sign-in codes end."""
     return await accounts.set_password(caller, body, address)
 
 

@@ -63,7 +63,7 @@ tokens = Table(
     Column("player_id", Key, ForeignKey("players.id"), nullable=False, index=True),
     Column("label", Text),
     Column("created_at", BigInteger, nullable=False),
-    # `service` if a service key bought it. `recovery` if that code did, until a password is set.
+    # See `Origin`.
     Column("origin", Text),
 )
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from rushdeck.features.accounts.model import clean_label
-from rushdeck.features.players.model.secrets import code_hash, new_code
+from rushdeck.features.players.model.secrets import code_hash, new_code, retry_hash
 from rushdeck.features.players.service.players import Caller, Players
 from rushdeck.features.players.store import codes
 from rushdeck.infra.common.times import to_datetime
@@ -12,7 +12,7 @@ from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.infra.runtime.rate_limits import RateLimiter
 from rushdeck.infra.runtime.scheduler import Scheduler
-from rushdeck.protocol import Credentials, RecoveryCode, SignIn, SignInCode
+from rushdeck.protocol import Credentials, ErrorCode, RecoveryCode, Refusal, SignIn, SignInCode
 
 
 class Codes:
@@ -46,10 +46,15 @@ class Codes:
 
     async def redeem(self, code: str, given: SignIn, address: str) -> Credentials:
         token, kept = self._players.mint_token(clean_label(given.label))
-        retry_hash = code_hash(code, given.retry_key) if given.retry_key else None
+        retry = retry_hash(code, given.retry_key) if given.retry_key else None
         self._guesses.spend(address)  # First, or concurrent guesses would all pass the limit.
         now = self._clock.now()
-        player = await self._db.write(codes.redeem, code_hash(code), retry_hash, kept, now)
+        try:
+            player = await self._db.write(codes.redeem, code_hash(code), retry, kept, now)
+        except Refusal as refusal:
+            if refusal.code is not ErrorCode.WRONG_CODE:
+                self._guesses.refund(address)
+            raise
         self._guesses.refund(address)
         return Credentials(player, token)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from random import Random
+from typing import Literal, TypeAlias
 
 from rushdeck.infra.common.identifiers import new_id, new_token, token_hash
 
@@ -10,8 +11,21 @@ SERVICE_KEY_PREFIX = "rd_service_"
 READ_TOKEN_PREFIX = "rd_read_"
 READ_HASH_PREFIX = "read:"
 """A release without scopes looks for a bare digest, so it never takes this for a full token."""
+RETRY_HASH_PREFIX = "retry:"
+
+Origin: TypeAlias = Literal["service", "via_service", "recovery"]
+"""What bought a token: a service key, a token that goes back to one, or a recovery code.
+
+A token loses its origin when it sets the password.
+"""
+SERVICE_ORIGINS = ("service", "via_service")
 
 _MISREAD_DIGITS = str.maketrans("018", "olb")
+
+
+def inherited_origin(parent: Origin | None) -> Origin | None:
+    """The origin of a token that another makes, directly or through a sign-in code."""
+    return "via_service" if parent in SERVICE_ORIGINS else None
 
 
 def new_read_token(random: Random) -> str:
@@ -32,7 +46,11 @@ def new_code(random: Random) -> str:
     return "-".join(letters[start : start + 5] for start in range(0, len(letters), 5))
 
 
-def code_hash(typed: str, retry_key: str = "") -> str:
+def code_hash(typed: str) -> str:
     """Forgives letter case, punctuation, and the digits that a code's letters are taken for."""
     letters = re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKC", typed).lower())
-    return token_hash(f"{letters.translate(_MISREAD_DIGITS)}:{retry_key}")
+    return token_hash(letters.translate(_MISREAD_DIGITS))
+
+
+def retry_hash(typed: str, retry_key: str) -> str:
+    return RETRY_HASH_PREFIX + token_hash(f"{code_hash(typed)}:{retry_key}")

@@ -42,6 +42,15 @@ def read_only() -> Refusal:
     return Refusal(ErrorCode.FORBIDDEN, "A read-only token cannot do this.")
 
 
+def require_moderator(caller: Caller) -> None:
+    """A service key can get a token of any of its players, so that alone must not do."""
+    if not caller.is_moderator:
+        raise Refusal(ErrorCode.FORBIDDEN, "Only this server's moderators can do that.")
+    if caller.is_from_service:
+        message = "You came in through another site. To moderate, sign in with your password."
+        raise Refusal(ErrorCode.FORBIDDEN, message)
+
+
 class Players:
     def __init__(
         self,

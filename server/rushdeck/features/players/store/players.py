@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, insert, 
 
 from rushdeck.features.players.model.bans import BanTerms
 from rushdeck.features.players.model.names import BANNED_NAME, fold_name, name_key, tidy_name
-from rushdeck.features.players.model.secrets import READ_HASH_PREFIX
+from rushdeck.features.players.model.secrets import READ_HASH_PREFIX, SERVICE_ORIGINS, Origin
 from rushdeck.features.players.store.names import name_columns, name_taken, require_available
 from rushdeck.features.players.tables import SHOWN_NAME, players, tokens
 from rushdeck.infra.common.identifiers import is_id
@@ -21,7 +21,7 @@ class NewToken(NamedTuple):
     id: str
     hash: str
     label: str | None = None
-    origin: str | None = None
+    origin: Origin | None = None
 
 
 class Bearer(NamedTuple):
@@ -33,8 +33,16 @@ class Bearer(NamedTuple):
     is_moderator: bool
     seen_at: int
     read_only: bool
-    recovered: bool
-    """Whether a recovery code bought the token, which then stands in for the password."""
+    origin: Origin | None
+
+    @property
+    def recovered(self) -> bool:
+        """Whether a recovery code bought the token, which then stands in for the password."""
+        return self.origin == "recovery"
+
+    @property
+    def is_from_service(self) -> bool:
+        return self.origin in SERVICE_ORIGINS
 
 
 SEEN_AT = func.coalesce(players.c.seen_at, players.c.created_at)
@@ -81,7 +89,7 @@ def find_bearer(conn: Connection, token_hash: str) -> Bearer | None:
         row.is_moderator,
         row.seen_at,
         read_only=token_hash.startswith(READ_HASH_PREFIX),
-        recovered=row.origin == "recovery",
+        origin=row.origin,
     )
 
 

@@ -2,9 +2,9 @@
 
 from sqlalchemy import ColumnElement, Connection, delete, select, update
 
-from rushdeck.features.players.model.secrets import READ_HASH_PREFIX
+from rushdeck.features.players.model.secrets import READ_HASH_PREFIX, Origin, inherited_origin
 from rushdeck.features.players.store.players import Bearer, NewToken, add_token, lock_player
-from rushdeck.features.players.tables import players, recovery_codes, tokens
+from rushdeck.features.players.tables import players, recovery_codes, sign_in_codes, tokens
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.times import to_datetime
 from rushdeck.protocol import ErrorCode, Refusal, TokenInfo
@@ -32,6 +32,7 @@ def issue_token(
 
 def issue_for_bearer(conn: Connection, bearer: Bearer, token: NewToken, now: int) -> None:
     lock_bearer(conn, bearer)
+    token = token._replace(origin=inherited_origin(bearer.origin))
     issue_token(conn, bearer.player.id, token, now, kept_id=bearer.token_id)
 
 
@@ -71,14 +72,19 @@ def revoke_tokens(conn: Connection, player_id: str, now: int, *which: ColumnElem
 
 
 def revoke_access(conn: Connection, player_id: str, now: int, kept_id: str = "") -> None:
-    """Revoke every token and code, but for one token and the codes that it made."""
+    """Revoke every token and code, but for one token and a recovery code that it made."""
     revoke_tokens(conn, player_id, now, tokens.c.id != kept_id)
+    delete_sign_in_codes(conn, player_id)
     theirs = delete(recovery_codes).filter_by(player_id=player_id)
     conn.execute(theirs.where(recovery_codes.c.token_id != kept_id))
-    conn.execute(
-        update(tokens).filter_by(player_id=player_id, origin="recovery").values(origin=None)
-    )
+    conn.execute(update(tokens).filter_by(player_id=player_id).values(origin=None))
 
 
-def _kind(token_hash: str, origin: str | None) -> tuple[bool, bool]:
+def delete_sign_in_codes(conn: Connection, player_id: str, *which: ColumnElement[bool]) -> None:
+    """`which` may be about a code or about its token."""
+    theirs = select(sign_in_codes.c.hash).join(tokens).where(tokens.c.player_id == player_id)
+    conn.execute(delete(sign_in_codes).where(sign_in_codes.c.hash.in_(theirs.where(*which))))
+
+
+def _kind(token_hash: str, origin: Origin | None) -> tuple[bool, bool]:
     return token_hash.startswith(READ_HASH_PREFIX), origin == "service"
