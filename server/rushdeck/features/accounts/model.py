@@ -4,7 +4,7 @@ import re
 import unicodedata
 from random import Random
 
-from rushdeck.features.players.model.secrets import new_code
+from rushdeck.features.players.model.secrets import SERVICE_KEY_PREFIX, new_code
 from rushdeck.infra.common.text import is_printable
 from rushdeck.protocol import ErrorCode, Refusal
 
@@ -38,6 +38,8 @@ def clean_label(typed: str | None) -> str | None:
 
 def clean_service_name(typed: str) -> str:
     name = " ".join(typed.split()).lower()
+    if name.startswith(SERVICE_KEY_PREFIX):  # A name is printed and logged.
+        raise Refusal(ErrorCode.BAD_REQUEST, "That is a service key. Give the service's name.")
     if not re.fullmatch(r"\w[\w. -]{0,63}", name):
         message = "A service's name has 1 to 64 letters, digits, spaces, dots and dashes."
         raise Refusal(ErrorCode.BAD_REQUEST, message)

@@ -15,6 +15,7 @@ from rushdeck.features.players.store.codes import recovery_code_made_at
 from rushdeck.features.players.store.players import (
     AccountRecord,
     NewToken,
+    account_with_id,
     lock_account,
     require_account,
 )
@@ -24,6 +25,7 @@ from rushdeck.features.players.store.services import (
     delete_keys,
     erase_external_id,
     external_id_of,
+    users_after,
 )
 from rushdeck.features.players.store.tokens import issue_token, revoke_access
 from rushdeck.features.players.tables import players
@@ -127,6 +129,18 @@ def revoke_service_keys(conn: Connection, name_or_id: str, now: int) -> list[Ser
     for key in revoked:
         record(conn, Act(SHELL, now, key.service), "revoke_service_key")
     return revoked
+
+
+def sign_out_service_users(conn: Connection, service: str, after: str, now: int) -> list[str]:
+    """Take every other way in from the service's next few players. Returns their external ids."""
+    users = users_after(conn, service, after)
+    for player_id in sorted(users.values()):
+        revoke_access(conn, player_id, now)
+        # A key can set the next password, and would then moderate.
+        if (account := account_with_id(conn, player_id)) and account.is_moderator:
+            record(conn, Act(SHELL, now), "revoke", player_id=player_id)
+        set_columns(conn, player_id, password_hash=None, is_moderator=False)
+    return list(users)
 
 
 def set_columns(conn: Connection, player_id: str, **values: object) -> None:

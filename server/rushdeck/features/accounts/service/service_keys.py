@@ -6,7 +6,7 @@ from rushdeck.features.accounts import store
 from rushdeck.features.accounts.model import clean_service_name
 from rushdeck.features.audit.model import SHELL, Act
 from rushdeck.features.audit.store import record
-from rushdeck.features.players.model.secrets import new_service_key
+from rushdeck.features.players.model.secrets import SERVICE_KEY_PREFIX, new_service_key
 from rushdeck.features.players.store import services
 from rushdeck.features.players.store.services import ServiceKey
 from rushdeck.infra.common.identifiers import new_id, token_hash
@@ -31,9 +31,14 @@ class ServiceKeys:
         keys = await self._db.read(services.list_keys)
         return [(key, await self._db.read(services.count_players, key.service)) for key in keys]
 
-    async def revoke(self, name_or_id: str) -> list[ServiceKey]:
-        """One key by its id, or all of a service's by its name."""
-        chosen = clean_service_name(name_or_id)
+    async def revoke(self, typed: str) -> list[ServiceKey]:
+        """One key by its id or its secret, or all of a service's by its name."""
+        if not typed.strip().startswith(SERVICE_KEY_PREFIX):
+            chosen = clean_service_name(typed)
+        elif key := await self._db.read(services.find_key, token_hash(typed.strip())):
+            chosen = key.id
+        else:
+            raise Refusal(ErrorCode.NOT_FOUND, "That service key is wrong, or was revoked.")
         revoked = await self._db.write(store.revoke_service_keys, chosen, self._clock.now())
         if not revoked:
             raise Refusal(ErrorCode.NOT_FOUND, f"No service key has the name or id {chosen}.")
@@ -43,7 +48,7 @@ class ServiceKeys:
         """Returns how many the service has."""
         service, count, after = clean_service_name(name), 0, ""
         while done := await self._db.write(
-            services.sign_out_users, service, after, self._clock.now()
+            store.sign_out_service_users, service, after, self._clock.now()
         ):
             count, after = count + len(done), done[-1]
         if not count:

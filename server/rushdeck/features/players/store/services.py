@@ -5,7 +5,7 @@ A service is a name. It may have several keys, so that one can be replaced with 
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select
 
 from rushdeck.features.players.store.players import (
     AccountRecord,
@@ -14,8 +14,8 @@ from rushdeck.features.players.store.players import (
     add_player,
     lock_player,
 )
-from rushdeck.features.players.store.tokens import issue_token, revoke_access
-from rushdeck.features.players.tables import external_ids, players, service_keys
+from rushdeck.features.players.store.tokens import issue_token
+from rushdeck.features.players.tables import external_ids, service_keys
 from rushdeck.protocol import ErrorCode, Player, Refusal
 
 MAX_KEYS_PER_SERVICE = 5
@@ -97,16 +97,12 @@ def sign_up_user(
     return new
 
 
-def sign_out_users(conn: Connection, service: str, after: str, now: int) -> list[str]:
-    """Take every other way in from the service's next few players. Returns their external ids."""
+def users_after(conn: Connection, service: str, after: str) -> dict[str, str]:
+    """The service's next few external ids, in order, each with its player's id."""
     theirs = select(external_ids).filter_by(service=service)
     following = theirs.where(external_ids.c.external_id > after)
     rows = conn.execute(following.order_by(external_ids.c.external_id).limit(PLAYERS_PER_WRITE))
-    users = {row.player_id: row.external_id for row in rows}
-    for player_id in sorted(users):
-        revoke_access(conn, player_id, now)
-    conn.execute(update(players).where(players.c.id.in_(users)).values(password_hash=None))
-    return list(users.values())
+    return {row.external_id: row.player_id for row in rows}
 
 
 def _lock_service(conn: Connection, key: ServiceKey) -> None:
