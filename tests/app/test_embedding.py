@@ -188,6 +188,11 @@ def test_a_host_that_forgets_the_lifespan_is_told_so(sqlite_url, caplog):
     assert advice in caplog.text
 
 
+def test_a_host_that_does_not_run_on_asyncio_is_told_so(sqlite_url):
+    with pytest.raises(RuntimeError, match="runs on asyncio"):
+        create_app(database_url=sqlite_url).lifespan().__aenter__().send(None)
+
+
 def test_one_application_can_be_started_again_and_keeps_its_data(tmp_path):
     app = create_app(database_url=f"sqlite:///{tmp_path}/new.db")
     assert list(tmp_path.iterdir()) == []

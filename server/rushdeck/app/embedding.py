@@ -1,5 +1,6 @@
 """Rushdeck as an ordinary ASGI application, for other servers and other people's sites."""
 
+import asyncio
 import contextlib
 import logging
 import os
@@ -52,6 +53,7 @@ class App:
         A server does this by itself. An application that mounts this one passes it on as its own
         `lifespan`, or enters it there.
         """
+        _require_asyncio()
         if self._app:
             raise RuntimeError("Rushdeck's lifespan is already running.")
         if self._settings.broker_url:
@@ -75,6 +77,13 @@ class App:
         else:
             # The parameters of a mount such as `/clubs/{club}/games` are the host's own.
             await (self._app or _not_running)({**scope, "path_params": {}}, receive, send)
+
+
+def _require_asyncio() -> None:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        raise RuntimeError("Rushdeck runs on asyncio, not on trio or another library.") from None
 
 
 async def _not_running(scope: Scope, receive: Receive, send: Send) -> None:

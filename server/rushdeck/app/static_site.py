@@ -6,6 +6,7 @@ import posixpath
 import re
 from functools import cache
 from hashlib import sha256
+from html import escape
 from pathlib import Path
 from string import Template
 
@@ -77,7 +78,8 @@ class Site:
             for name in sorted(self._needed_by("js/main.js"))
         )
         template = Template((root / "index.html").read_text(encoding="utf-8"))
-        self._page = template.substitute(static=static, preloads=preloads).encode()
+        page = template.substitute(static=static, preloads=preloads, site_name=escape(site_name))
+        self._page = page.encode()
 
     def _needed_by(self, entry: str) -> set[str]:
         """A module and all that it imports. What it leaves to `import()` is loaded on demand."""
