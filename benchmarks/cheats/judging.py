@@ -13,7 +13,7 @@ from rushdeck.features.daily.store import attempt_today
 from rushdeck.features.deals.model import Deal
 from rushdeck.features.fairplay.service import Examiner
 from rushdeck.features.fairplay.store.evidence import evidence_of_seat
-from rushdeck.features.live.store import SeatMoves, append_to_race
+from rushdeck.features.live.store.moves import SeatMoves, append_to_race
 from rushdeck.features.players.store.players import NewToken, add_player
 from rushdeck.features.races.model import lifecycle
 from rushdeck.features.races.model.game import opening

@@ -1,6 +1,6 @@
 import asyncio
 
-from rushdeck.features.live.store import SeatMoves, append_to_race
+from rushdeck.features.live.store.moves import SeatMoves, append_to_race
 from rushdeck.features.races.model.race import SeatEvent
 from rushdeck.features.races.store.event_log import read_logs
 from rushdeck.features.races.store.read import load_race

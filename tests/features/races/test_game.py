@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rushdeck.features.live.model import History
+from rushdeck.features.live.model.history import History
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, fold, opening
 from rushdeck.features.races.model.ranking import ranks

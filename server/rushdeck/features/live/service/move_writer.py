@@ -14,7 +14,7 @@ from typing import Protocol, TypeAlias
 from rushdeck.features.live.service.batch_pause import BatchPause
 from rushdeck.features.live.service.race_topic import RaceTopic, SeatEvents
 from rushdeck.features.live.service.wire import server_fault
-from rushdeck.features.live.store import SeatMoves, append_moves, append_to_race
+from rushdeck.features.live.store.moves import SeatMoves, append_moves, append_to_race
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import metrics

@@ -9,10 +9,10 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeAlias
 
-from rushdeck.features.live.model import History
+from rushdeck.features.live.model.history import History
 from rushdeck.features.live.service.move_writer import MoveWriter
 from rushdeck.features.live.service.wire import server_fault
-from rushdeck.features.live.store import SeatMoves, note_board_sent
+from rushdeck.features.live.store.moves import SeatMoves, note_board_sent
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.clock_steps import SMALLEST_STEP_MS
 from rushdeck.features.races.model.game import Game, opening

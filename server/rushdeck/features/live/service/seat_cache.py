@@ -5,7 +5,7 @@ import asyncio
 from rushdeck.features.live.service.move_writer import MoveWriter
 from rushdeck.features.live.service.race_topic import RaceTopic
 from rushdeck.features.live.service.seat import LiveSeat, SubmittedMove
-from rushdeck.features.live.store import take_over_seat
+from rushdeck.features.live.store.moves import take_over_seat
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.race import Seat, not_seated
 from rushdeck.features.races.service.folding import load_game
