@@ -9,6 +9,7 @@ from rushdeck.features.deals import tables as deals
 from rushdeck.features.fairplay import tables as fairplay
 from rushdeck.features.invitations import tables as invitations
 from rushdeck.features.leaderboards import tables as leaderboards
+from rushdeck.features.live import tables as live
 from rushdeck.features.matchmaking import tables as matchmaking
 from rushdeck.features.players import tables as players
 from rushdeck.features.races import tables as races
@@ -22,6 +23,7 @@ _MODULES = (
     players,
     deals,
     races,
+    live,
     ratings,
     fairplay,
     leaderboards,

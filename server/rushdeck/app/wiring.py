@@ -26,6 +26,7 @@ from rushdeck.features.inbox.service.inboxes import Inboxes
 from rushdeck.features.inbox.service.session import InboxSessions
 from rushdeck.features.invitations.service import Invitations
 from rushdeck.features.leaderboards.service import Leaderboards
+from rushdeck.features.live.service.checkpointer import Checkpointer
 from rushdeck.features.live.service.feed_registry import FeedRegistry
 from rushdeck.features.live.service.move_writer import MoveWriter
 from rushdeck.features.live.service.race_topic import race_topic
@@ -111,6 +112,7 @@ class Services:
         self.deadlines = Deadlines(db, clock, scheduler, editor, heartbeat)
         self.writer = MoveWriter(db, clock, limits, scheduler, editor, topic)
         self.seats = SeatCache(db, clock, limits, scheduler, topic, self.writer, races)
+        Checkpointer(db, scheduler, self.seats)
         self.feeds = FeedRegistry(db, scheduler, topic, presence)
         self.sessions = SessionRegistry(db, clock, limits, scheduler, admission, players, presence)
         message_rates = MessageRates(clock, limits)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rushdeck.features.live.model.checkpoint import can_be_stored, decode_game, encode_game
 from rushdeck.features.live.model.history import History
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.game import Game, fold, opening
@@ -32,6 +33,23 @@ def test_the_replay_equals_the_live_board_after_every_event(variant, number):
         for rebuilt in (fold(live[0], events[:n]), history.game_after(n)):
             assert views.game_board(rebuilt) == views.game_board(game)
             assert rebuilt[1:] == game[1:]
+
+
+@pytest.mark.parametrize("variant", VARIANT_IDS)
+def test_a_history_from_a_stored_checkpoint_equals_one_from_the_deal(variant):
+    seed, line = line_ending_in("won", variant)
+    games = [opening(variant, seed)]
+    for n, move in enumerate(line, 1):
+        games.append(games[-1].after(Event(n, 700 * n, move)))
+    storable = [game for game in games if can_be_stored(game)]
+    assert [decode_game(encode_game(game)) for game in storable] == storable
+    history = History(decode_game(encode_game(start := storable[5])))
+    for game in games[start.n + 1 :]:
+        history.append(line[game.n - 1], game)
+    for game in games[start.n + 1 :]:
+        assert history.holds(game.n, line[game.n - 1])
+        assert views.game_board(history.game_after(game.n)) == views.game_board(game)
+    assert not history.holds(start.n, line[start.n - 1])
 
 
 @pytest.mark.parametrize("variant", VARIANT_IDS)

@@ -12,6 +12,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 from rushdeck.features.live.model.history import History
 from rushdeck.features.live.service.move_writer import MoveWriter
 from rushdeck.features.live.service.wire import server_fault
+from rushdeck.features.live.store.checkpoints import read_from_checkpoint
 from rushdeck.features.live.store.moves import SeatMoves, note_board_sent
 from rushdeck.features.races.model import views
 from rushdeck.features.races.model.clock_steps import SMALLEST_STEP_MS
@@ -19,12 +20,12 @@ from rushdeck.features.races.model.game import Game, opening
 from rushdeck.features.races.model.race import Race, SeatEvent
 from rushdeck.features.races.service.folding import EVENTS_PER_CHUNK
 from rushdeck.features.races.service.races import Races
-from rushdeck.features.races.store.event_log import read_seat
+from rushdeck.features.races.store.event_log import SeatLog, read_seat
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime import metrics
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.scheduler import Scheduler
-from rushdeck.protocol import Ack, ErrorCode, Refusal, Rejected
+from rushdeck.protocol import MAX_EVENTS, Ack, ErrorCode, Refusal, Rejected
 from rushdeck.rules import IllegalMove, MalformedMove, parse_move
 
 
@@ -113,6 +114,9 @@ class LiveSeat:
     @property
     def cached_n(self) -> int:
         return self._cache.committed.game.n if self._cache else 0
+
+    def take_checkpoint(self) -> Game | None:
+        return self._cache.committed.take_checkpoint() if self._cache else None
 
     def begin(self, race: Race, number: int) -> None:
         """Fill the cache from a race that has just started, so that no first move needs a read."""
@@ -226,7 +230,8 @@ class LiveSeat:
                     checking.all_answered.clear()
                     await checking.all_answered.wait()
                 checked = len(held)  # What arrives during the check needs a check of its own.
-                failure = await self._check_cache()
+                numbers = (entry.n for entry in held if isinstance(entry, SubmittedMove))
+                failure = await self._check_cache(max(1, min(numbers, default=MAX_EVENTS)))
                 is_trusted = self._cache is not None and not failure
                 while checked and self._settle(held[0], failure):
                     held.popleft()
@@ -258,13 +263,13 @@ class LiveSeat:
             entry.set_result(self._cache.head if self._cache else None)
         return True
 
-    async def _check_cache(self) -> Refusal | None:
-        known = self.cached_n
+    async def _check_cache(self, from_n: int) -> Refusal | None:
+        """Afterwards it has every event from `from_n` on, to answer a move that is sent again."""
         try:
-            log = await self._db.read_quick(read_seat, self.id, known)
+            committed, log = await self._read(from_n)
             if log.status == "waiting" and log.starts_at and self._clock.steady() >= log.starts_at:
                 await self._races.catch_up(log.race_id)
-                log = await self._db.read_quick(read_seat, self.id, known)
+                committed, log = await self._read(from_n)
             if log.status != "waiting" and log.awaits_board and not log.is_void:
                 # Stored first, or a player could see the deal and then be allowed to start again.
                 await self._db.write_first(note_board_sent, log.race_id, self.id)
@@ -273,9 +278,7 @@ class LiveSeat:
         if log.is_void:
             return None  # It may be started again, so its cards stay unseen.
         if log.status != "waiting" and log.starts_at is not None and log.ends_at is not None:
-            committed = (
-                self._cache.committed if self._cache else History(opening(log.variant, log.seed))
-            )
+            committed = committed or History(opening(log.variant, log.seed))
             for event in log.events:
                 committed.append(event.move, committed.game.after(event))
                 if event.n % EVENTS_PER_CHUNK == 0:
@@ -284,6 +287,13 @@ class LiveSeat:
                 log.race_id, log.number, log.starts_at, log.ends_at, committed, committed.game
             )
         return None
+
+    async def _read(self, from_n: int) -> tuple[History | None, SeatLog]:
+        """What is known already, from the cache or a checkpoint, and the events after that."""
+        if self._cache and (committed := self._cache.committed).start_n < from_n:
+            return committed, await self._db.read_quick(read_seat, self.id, committed.game.n)
+        checkpoint, log = await self._db.read_quick(read_from_checkpoint, self.id, from_n)
+        return History(checkpoint) if checkpoint else None, log
 
     def _ack_again(self, submitted: SubmittedMove) -> bool:
         """A stored move that is sent again gets its first ack."""

@@ -1,6 +1,7 @@
 """The seats that this process has cached, and play for callers that keep no socket."""
 
 import asyncio
+from collections.abc import Iterator
 
 from rushdeck.features.live.service.move_writer import MoveWriter
 from rushdeck.features.live.service.race_topic import RaceTopic
@@ -54,6 +55,9 @@ class SeatCache:
 
     def __len__(self) -> int:
         return len(self._live)
+
+    def __iter__(self) -> Iterator[LiveSeat]:
+        return iter(self._live.values())
 
     def get(self, seat_id: int) -> LiveSeat:
         if seat_id not in self._live:
