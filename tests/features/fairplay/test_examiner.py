@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, select, update
 
 from rushdeck.app.wiring import create_admin
 from rushdeck.features.fairplay.model.links import KEEP_MS
-from rushdeck.features.fairplay.store.evidence import evidence_of_seat, mark_reviewed
+from rushdeck.features.fairplay.store.evidence import count_open, evidence_of_seat, mark_reviewed
 from rushdeck.features.fairplay.tables import evidence, fingerprints, origins
 from rushdeck.features.races.tables import events
 from tests.support.competition import COUNTDOWN_S, DAILY, DAY_S, VARIANT, paired, solution, stock
@@ -69,6 +69,28 @@ async def test_only_the_later_of_two_like_games_is_a_copy_though_a_bot_played_th
     assert list(found) == ["copied_line", "same_network"]
     assert found["copied_line"].other.race_id == first["id"]
     assert await signals(server, first) == {}
+
+
+async def test_a_copy_is_found_once_a_source_that_was_left_running_has_ended(server):
+    await stock(server)
+    source, accomplice = await begin(server, await server.sign_up(bot=True))
+    line = await solution(server, source)
+    await without_solutions(server)
+    await play_at(server, source, accomplice, line[:-1], 0, resign=False)
+    copies = []
+    for is_bot in (False, True):
+        copy, who = await begin(server, await server.sign_up(bot=is_bot))
+        await server.db.write(lambda conn: conn.execute(delete(origins)).close())  # From afar.
+        await play_at(server, copy, who, line, 0)
+        copies.append(copy)
+    assert "copied_line" not in await signals(server, copies[0])
+    await server.db.write(mark_reviewed, copies[0]["id"], 0)
+
+    await server.post(f"/races/{source['id']}/resign", accomplice)
+    found = await signals(server, copies[0])
+    assert list(found) == ["pace", "quick_reactions", "copied_line"]
+    assert found["copied_line"].other.race_id == source["id"]
+    assert await server.db.read(count_open) == 1
 
 
 async def test_a_scout_in_the_same_browser_is_found_though_it_never_ended(server):

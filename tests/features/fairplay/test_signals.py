@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rushdeck.features.fairplay.cpu_jobs import PlayedGame, examine, fingerprint
+from rushdeck.features.fairplay.cpu_jobs import PlayedGame, examine, find_copies, fingerprint
 from rushdeck.features.fairplay.model.links import OtherAttempt, keyed_hash
 from rushdeck.features.fairplay.model.steps import steps_of
 from rushdeck.protocol import Event
@@ -97,6 +97,10 @@ def test_a_shared_opening_is_not_a_copy():
 def test_of_two_games_at_one_table_only_the_one_behind_is_a_copy():
     assert "copied_line" in found(logged(LINE), neighbour(1, LINE, lead_ms=2000))
     assert not found(logged(LINE), neighbour(1, LINE, lead_ms=-2000))
+    ahead, behind = neighbour(1, LINE, lead_ms=2000), neighbour(2, LINE, lead_ms=-2000)
+    copies = find_copies(PlayedGame(VARIANT, SEED, None, logged(LINE), 0), 3, [ahead, behind])
+    assert {seat_id: copy.other_seat_id for seat_id, copy in copies.items()} == {2: 3}
+    assert (ahead.overlaps, behind.overlaps, neighbour(1, LINE).overlaps) == (True, True, False)
 
 
 def test_a_scout_on_the_network_counts_unless_it_came_later_or_is_one_of_a_class():

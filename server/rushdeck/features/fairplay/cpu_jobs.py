@@ -45,6 +45,18 @@ def examine(game: PlayedGame, others: Sequence[OtherAttempt]) -> list[Finding]:
     return [*found, network] if network else found
 
 
+def find_copies(
+    game: PlayedGame, seat_id: int, others: Sequence[OtherAttempt]
+) -> dict[int, Finding]:
+    """By seat id, the games that followed this one while it was still being played."""
+    steps, copies = steps_of(game.variant, game.seed, game.log), {}
+    for other in others:
+        theirs = steps_of(game.variant, game.seed, other.log)
+        if finding := lines.copied_line(theirs, steps, seat_id, -other.lead_ms):
+            copies[other.seat_id] = finding
+    return copies
+
+
 def _until(other: OtherAttempt, time_ms: int) -> OtherAttempt:
     """What happened after the result was reached cannot have helped it."""
     return other._replace(log=[e for e in other.log if e.at_ms - other.lead_ms <= time_ms])

@@ -3,7 +3,7 @@
 import contextlib
 
 from rushdeck.features.fairplay import cpu_jobs
-from rushdeck.features.fairplay.model.findings import Finding
+from rushdeck.features.fairplay.model.findings import Examination
 from rushdeck.features.fairplay.model.links import KEEP_MS, OtherAttempt
 from rushdeck.features.fairplay.store import queue, retention
 from rushdeck.features.fairplay.store.queue import QueuedResult
@@ -23,7 +23,7 @@ MAX_EVENTS_COMPARED = 1200
 
 
 class Examiner:
-    """Results are taken strictly in order, so that a copy finds the game that it copied.
+    """Results are taken strictly in order, so the later of a copy and its source finds the other.
 
     Nothing is claimed, so a process that dies holds nothing up. Two may work on one result: only
     the first stores it, and the other then leaves the queue alone until its next poll.
@@ -42,24 +42,24 @@ class Examiner:
         result = await self._db.read_quick(queue.next_queued)
         if result is None:
             return False
-        findings, hashes = await self._examine(result)
+        examination = await self._examine(result)
         await self._db.give_way()
-        return await self._db.write(queue.save_findings, result, findings, hashes)
+        return await self._db.write(queue.save_findings, result, examination)
 
-    async def _examine(self, result: QueuedResult) -> tuple[list[Finding], list[int]]:
-        """Its findings, and the fingerprint by which a later copy will find it."""
+    async def _examine(self, result: QueuedResult) -> Examination:
         if result.is_exempt and not result.shares_deal:
-            return [], []
+            return Examination([], [], {})
         call = self._cpu_worker.call_when_free
         log = (await read_in_steps(self._db, {result.seat_id: result.n}))[result.seat_id]
         game = cpu_jobs.PlayedGame(
             result.variant, result.seed, result.solution, log, result.time_ms
         )
         hashes = await call(cpu_jobs.fingerprint, game) if result.shares_deal else []
-        if result.is_exempt:
-            return [], hashes
         others = await self._other_attempts(result, hashes) if result.shares_deal else []
-        return await call(cpu_jobs.examine, game, others), hashes
+        findings = [] if result.is_exempt else await call(cpu_jobs.examine, game, others)
+        beside = [other for other in others if other.overlaps]
+        copies = await call(cpu_jobs.find_copies, game, result.seat_id, beside) if beside else {}
+        return Examination(findings, hashes, copies)
 
     async def _other_attempts(self, result: QueuedResult, hashes: list[int]) -> list[OtherAttempt]:
         games = await self._db.read(related_games, result, hashes)

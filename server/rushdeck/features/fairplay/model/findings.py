@@ -1,6 +1,8 @@
 """A signal as it is stored, and who may see it."""
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -27,6 +29,14 @@ class Finding(Struct, omit_defaults=True):
 
     def __post_init__(self) -> None:
         self.moves = self.moves[:MAX_MOVES]
+
+
+class Examination(NamedTuple):
+    findings: Sequence[Finding]
+    hashes: Sequence[int]
+    """The fingerprint by which a later copy will find the game."""
+    copies: Mapping[int, Finding]
+    """About other games, by seat id: a source may end after its copy has been examined."""
 
 
 def is_for_organisers(code: str) -> bool:

@@ -34,6 +34,11 @@ class OtherAttempt(NamedTuple):
     same_browser: bool = False
     same_network: bool = False
 
+    @property
+    def overlaps(self) -> bool:
+        """Whether it was still being played when the examined game started."""
+        return bool(self.log) and self.log[-1].at_ms > self.lead_ms
+
 
 def keyed_hash(key: str, seed: str, value: str) -> str:
     """The deal's seed is part of it, so nobody can be followed from one deal to the next."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import Connection, exists, select, update
 
-from rushdeck.features.fairplay.model.findings import Finding, is_for_organisers
+from rushdeck.features.fairplay.model.findings import Examination, Finding, is_for_organisers
 from rushdeck.features.fairplay.store.fingerprints import add_fingerprints
 from rushdeck.features.fairplay.tables import evidence
 from rushdeck.features.players.tables import players
@@ -37,12 +37,13 @@ class QueuedResult(NamedTuple):
     """A declared bot's or a deleted player's. It is looked at only as one that others may copy."""
 
 
+_IS_EXEMPT = players.c.bot | players.c.deleted_at.is_not(None)
 _NEXT = (
     select(evidence.c.seat_id, evidence.c.player_id, evidence.c.ended_at)
     .add_columns(seats.c.n, seats.c.time_ms, races.c.variant, races.c.seed, races.c.solution)
     .add_columns(races.c.starts_at, races.c.tournament_id)
     .add_columns(races.c.kind.in_(kinds_where(lambda policy: policy.shares_deal)))
-    .add_columns(players.c.bot | players.c.deleted_at.is_not(None))
+    .add_columns(_IS_EXEMPT)
     .join_from(evidence, seats)
     .join(races)
     .join(players, players.c.id == evidence.c.player_id)
@@ -100,18 +101,39 @@ def next_queued(conn: Connection) -> QueuedResult | None:
     return QueuedResult._make(row) if row else None
 
 
-def save_findings(
-    conn: Connection, result: QueuedResult, findings: Sequence[Finding], hashes: Sequence[int]
-) -> bool:
+def save_findings(conn: Connection, result: QueuedResult, examination: Examination) -> bool:
     """Return False, and store nothing, if another process was first or the account has gone."""
-    is_for_organiser = any(is_for_organisers(finding.code) for finding in findings)
     saving = update(evidence).filter_by(seat_id=result.seat_id, status="queued")
-    saving = saving.values(
-        status="open" if findings else "clear",
-        signals=msgspec.json.encode(findings).decode() if findings else None,
-        tournament_id=result.tournament_id if is_for_organiser else None,
-    )
+    saving = saving.values(_columns(examination.findings, result.tournament_id))
     if not conn.execute(saving).rowcount:
         return False
-    add_fingerprints(conn, result.seat_id, hashes, result.ended_at)
+    add_fingerprints(conn, result.seat_id, examination.hashes, result.ended_at)
+    for seat_id, finding in examination.copies.items():
+        _add_finding(conn, seat_id, finding, result.tournament_id)
     return True
+
+
+def _add_finding(
+    conn: Connection, seat_id: int, finding: Finding, tournament_id: str | None
+) -> None:
+    """Open an examined result, unless it has such a signal. A queued one will find it itself."""
+    examined = select(evidence.c.signals).join_from(evidence, players)
+    examined = examined.where(
+        evidence.c.seat_id == seat_id, evidence.c.status != "queued", ~_IS_EXEMPT
+    )
+    row = conn.execute(examined.with_for_update(of=evidence)).first()
+    if row is None:
+        return
+    known = msgspec.json.decode(row.signals or "[]", type=list[Finding])
+    if all(each.code != finding.code for each in known):
+        columns = _columns([*known, finding], tournament_id)
+        conn.execute(update(evidence).filter_by(seat_id=seat_id).values(columns))
+
+
+def _columns(findings: Sequence[Finding], tournament_id: str | None) -> dict[str, str | None]:
+    is_for_organiser = any(is_for_organisers(finding.code) for finding in findings)
+    return {
+        "status": "open" if findings else "clear",
+        "signals": msgspec.json.encode(findings).decode() if findings else None,
+        "tournament_id": tournament_id if is_for_organiser else None,
+    }
