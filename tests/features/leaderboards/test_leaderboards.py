@@ -53,6 +53,25 @@ async def test_250_tied_players_appear_once_each_with_one_rank(server, database_
     ]
 
 
+async def test_a_crowded_first_page_has_every_new_result_at_once_and_a_new_name_in_a_second(server):
+    ada = await server.sign_up("Ada")
+    await attempt(server, ada, cards=3)
+    await server.db.write(enter_results, [(2, 1000, False)] * 55, server.clock.now())
+
+    async def top():
+        page = await server.get(TODAY)
+        return page["entries"][0]["player"]["name"], page["total"]
+
+    assert await top() == ("Ada", 56)
+    await server.request("PATCH", "/me", ada, json={"name": "Grace"})
+    await server.db.write(enter_results, [(1, 1000, False)], server.clock.now(), 100)
+    assert await top() == ("Ada", 57)
+    server.clock.advance(1)
+    assert await top() == ("Grace", 57)
+    await server.db.write(enter_results, [(9, 1000, False)], server.clock.now(), 200)
+    assert await top() == ("Entrant 200", 58)
+
+
 async def test_pages_and_around_agree_with_a_plain_sort(server):
     random = Random(1)
     times = [0, 1, 119_999, 120_000, 900_000]

@@ -15,6 +15,8 @@ STAY_SMALL = {"alembic_version", "dailies", "deal_pool", "leases", "pulse", "que
 STAY_SMALL |= {"club_scores", "club_places"}  # Subqueries with a row for each member of one club.
 STAY_SMALL |= {"latest_games", "latest_races"}  # Subqueries with a limit.
 STAY_SMALL |= {"name_blocklist"}  # It has a limit of entries.
+STAY_SMALL |= {"checkpoints"}  # Only running games have one.
+STAY_SMALL |= {"origin_key"}  # It has one row.
 ONLY_PENDING_ROWS = re.compile(r"SCAN races USING (COVERING )?INDEX ix_races_unnumbered")
 
 

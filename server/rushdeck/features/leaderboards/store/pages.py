@@ -64,6 +64,15 @@ class _Statements:
             .order_by(_ROW.score.desc(), _ROW.player_id.desc())
             .limit(bindparam("limit"))
         )
+        self.top_places = (
+            places.add_columns(_ROW.flagged)
+            .order_by(_ROW.score, _ROW.player_id)
+            .where(_ROW.score > _TOP[0])
+            .limit(bindparam("limit"))
+        )
+        self.tied_above = select(func.count()).where(
+            *shown, _ROW.score == bindparam("score"), _ROW.player_id < bindparam("player_id")
+        )
         self.better_in_band = select(func.count()).where(
             *shown, _ROW.score >= bindparam("band"), _ROW.score < bindparam("score")
         )
@@ -101,6 +110,15 @@ def game_page(conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery) 
             )
         )
     return Leaderboard(entries, cursor, total)
+
+
+def top_places(
+    conn: Connection, leaderboard: LeaderboardKey, query: BoardQuery
+) -> tuple[Sequence[object], int]:
+    """What the ranks and the cursor of a first page depend on, and the total."""
+    wanted = {"board": leaderboard.text, "limit": query.limit + 1}
+    places = conn.execute(_STATEMENTS[query.flagged].top_places, wanted).all()
+    return places, rank_counts.total(conn, leaderboard, query.flagged)
 
 
 def period_page(
@@ -187,7 +205,15 @@ def _places(
         return [], total
     wanted = {"score": start[0], "player_id": start[1], "limit": query.limit + 1}
     found = conn.execute(rows, {"board": leaderboard.text, **wanted}).all()
-    ranks = _ranks(conn, leaderboard, query.flagged, [row.score for row in found])
+    if not found:
+        return [], total
+    better = tied_above = 0
+    if start != _TOP:
+        better = _count_better(conn, leaderboard, query.flagged, found[0].score)
+        top = {"board": leaderboard.text, "score": found[0].score, "player_id": found[0].player_id}
+        if found[0].score != found[-1].score:
+            tied_above = conn.execute(statements.tied_above, top).scalar_one()
+    ranks = _ranks([row.score for row in found], better, tied_above)
     return [
         Place(ranks[row.score], row.player_id, LeaderboardRow(*row[1:])) for row in found
     ], total
@@ -207,18 +233,11 @@ def _start_around(
     return first.score, first.player_id
 
 
-def _ranks(
-    conn: Connection, leaderboard: LeaderboardKey, flagged: bool, scores: Sequence[int]
-) -> dict[int, int]:
-    """The rank of each score. `scores` are a page's, in order."""
-    ranks: dict[int, int] = {}
-    skipped = 0
-    for index, score in enumerate(scores):
-        if score not in ranks:
-            # The page may begin inside a tie, so only from its second score on is counting safe.
-            if len(ranks) < 2:
-                skipped = _count_better(conn, leaderboard, flagged, score) - index
-            ranks[score] = skipped + index + 1
+def _ranks(scores: Sequence[int], better: int, tied_above: int) -> dict[int, int]:
+    """The rank of each of a page's scores, given the rows above it that beat or equal its first."""
+    ranks = {scores[0]: better + 1}
+    for place, score in enumerate(scores, better + tied_above + 1):
+        ranks.setdefault(score, place)
     return ranks
 
 
