@@ -7,16 +7,17 @@ from time import perf_counter
 
 import click
 
+from benchmarks.capacity import MOST_RACES, PLAN
 from benchmarks.loads import Settings
 from benchmarks.processes import CannotMeasure, split_cores
 from benchmarks.results import Result, Results, current_setting, read_results, write_results
-from benchmarks.scenarios import IDLE, SCENARIOS
+from benchmarks.scenarios import SCENARIOS
 from benchmarks.servers import TITLES, check_installed
 from benchmarks.tables import scenario_table, targets_table
 from rushdeck.client import ClientError
 from rushdeck.loadtest.process_setup import allow_open_files, run_fast
 
-OPEN_FILES = IDLE.races * IDLE.seats + 1000
+OPEN_FILES = MOST_RACES * PLAN.seats + 1000
 
 
 @click.command(context_settings={"max_content_width": 100})

@@ -7,6 +7,7 @@ from functools import partial
 from time import perf_counter
 from typing import NamedTuple
 
+from benchmarks.capacity import capacity
 from benchmarks.deals import deals
 from benchmarks.history import history
 from benchmarks.loads import Figures, Settings, measure_load
@@ -109,6 +110,7 @@ class Scenario(NamedTuple):
 SCENARIOS = {
     "paced": Scenario(partial(under_load, PACED), tuple(TITLES), rounds=3),
     "flat-out": Scenario(partial(under_load, FLAT_OUT), tuple(TITLES), rounds=3),
+    "capacity": Scenario(capacity, tuple(TITLES), rounds=3),
     "crowd": Scenario(partial(under_load, CROWD), DATABASES),
     "idle": Scenario(idle, ("sqlite",)),
     "audience": Scenario(partial(under_load, AUDIENCE), DATABASES),

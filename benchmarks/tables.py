@@ -16,7 +16,9 @@ _LOAD = {
     "server_cpu": "Server's core",
     "generator_cpu": "Load's core",
 }
-HEADINGS = _LOAD | {
+HEADINGS = {
+    "capacity": "Players",
+    **_LOAD,
     "kib_per_socket": "KiB a socket",
     "server_up_s": "Server up, s",
     "all_playing_s": "All playing, s",
