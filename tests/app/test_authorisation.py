@@ -215,6 +215,8 @@ MESSAGES = [
     ("resign", "running", "not_seated", *REFUSED_AT_HELLO, "not_seated", OK, OK),
     ("move", "running", "not_seated", *REFUSED_AT_HELLO, "not_seated", "out_of_sequence", SEES),
 ]
+INBOX_HELLO = ("hello", REFUSED_AT_HELLO[0], *REFUSED_AT_HELLO, OK, OK, SEES)
+"""The inbox's socket takes no other message. Here `SEES` is an inbox that is the owner's."""
 READABLE = {
     "hello", "get_race", "get_board", "get_replay", "get_replay_board", "get_inbox", "list_rivals",
     "list_blocks", "get_account", "list_tokens", "list_clubs", "get_club", "list_members",
@@ -293,6 +295,20 @@ async def test_a_message_is_answered_as_its_row_says(sqlite_server, name, settin
         return answer.get("code") or shown(scene, json.dumps(answer, separators=(",", ":")))
 
     assert await as_each_role(scene, name, ask) == expected
+
+
+async def test_the_inbox_socket_answers_each_caller_as_its_row_says(sqlite_server):
+    scene = await Scene.set(sqlite_server, "lobby")
+    own = await sqlite_server.lobby([scene.owner])
+
+    async def ask(who):
+        socket = await sqlite_server.open_socket("/me/ws")
+        await socket.send("hello", token=who and who.token)
+        if (answer := await socket.next("inbox", "error"))["type"] == "error":
+            return await turned_away(socket)
+        return SEES if own["id"] in json.dumps(answer) else OK
+
+    assert await as_each_role(scene, "hello", ask) == by_role(*INBOX_HELLO)
 
 
 async def test_revoking_a_token_closes_its_open_socket_and_no_other(sqlite_server):
