@@ -4,11 +4,13 @@ import asyncio
 import json
 from datetime import UTC, datetime
 
+import click
 import pytest
 from click.testing import CliRunner
 from sqlalchemy import delete, update
 
 from rushdeck.cli import main
+from rushdeck.cli.admin import admin as admin_group
 from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.races.tables import events, seats
 from rushdeck.features.tournaments.tables import entrants, games
@@ -56,6 +58,17 @@ async def test_a_strike_asks_which_seat_of_several(server, admin):
     race = await duel(server, await server.sign_up("Ada"), await server.sign_up("Bob"))
     assert "0 is Ada, 1 is Bob" in (await admin("strike", race["id"], exit_code=1)).stderr
     assert "ratings changed: 1." in (await admin("strike", race["id"], "1")).output
+    review = f"{server.url}/#/moderation/result/{race['id']}/1"
+    assert "Restored the result of Bob" in (await admin("unstrike", review)).output
+
+
+async def test_a_ban_says_what_it_replaces_and_an_unban_when_there_was_none(server, admin):
+    await server.sign_up("Ada")
+    assert "was not banned" in (await admin("unban", "Ada")).stderr
+    assert (await admin("ban", "Ada", "--reason", "A script.")).stderr == ""
+    shortened = await admin("ban", "Ada", "--days", "1")
+    assert shortened.stderr == "This replaces their ban for good. A script.\n"
+    assert (await admin("unban", "Ada")).stderr == ""
 
 
 async def test_a_ban_locks_a_player_out_until_it_is_lifted(server, admin):
@@ -136,8 +149,11 @@ async def test_every_command_that_changes_something_is_in_the_audit_log(server, 
         ("rebuild",),
         ("prune",),
         ("create-service-key", "school"),
+        ("sign-out-service", "school"),
         ("revoke-service-key", "school"),
     ]
+    only_look = {"status", "players", "show", "log", "list-service-keys"}
+    assert {name for name, *_ in commands} | only_look == set(admin_group.commands)
     for command in [*commands, ("prune", "--dry-run"), ("blocklist",), ("status",)]:
         await admin(*command)
 
@@ -170,11 +186,22 @@ async def test_the_shell_shows_what_the_console_does(server, admin):
 
     assert "2, of whom 1 banned" in (await admin("status")).stdout
     banned = (await admin("players", "--only", "banned")).stdout
-    assert (f"{eve.id}   [b]Eve" in banned, mod.id in banned) == (True, False)
+    assert (f"{eve.id}  [b]Eve" in banned, mod.id in banned) == (True, False)
     cursor = (await admin("players", "--limit", "1")).stderr.split()[-1]
     assert len((await as_json("players", "--cursor", cursor))["players"]) == 1
     text = (await admin("show", eve.id)).stdout
     assert all(part in text for part in (race["id"], "for good. A script.", "The pauses were"))
+    assert " \n" not in text
+
+
+async def test_the_log_keeps_a_races_id_whole_on_a_narrow_terminal(server, admin, monkeypatch):
+    race = await attempt(server, await server.sign_up("W" * 24), cards=1)
+    await server.post(f"/moderation/replays/{race['id']}", await new_moderator(server, "M" * 24))
+    await admin("strike", race["id"], "--reason", "A script. " * 20)
+    for name, value in (("TTY_COMPATIBLE", "1"), ("TERM", "xterm"), ("COLUMNS", "80")):
+        monkeypatch.setenv(name, value)
+    text = click.unstyle((await admin("log")).stdout)
+    assert (text.count(race["id"]), max(map(len, text.splitlines()))) == (2, 80)
 
 
 def test_a_mistyped_path_makes_no_database(tmp_path):

@@ -41,6 +41,7 @@ async def test_an_organiser_strikes_a_round_that_one_browser_began_under_two_nam
     await expect(panel).to_contain_text("in the same browser")
     await expect(panel.get_by_role("link", name="The attempt of Scout")).to_be_visible()
     await panel.get_by_role("button", name="Strike").click()
+    await organiser.page.get_by_role("dialog").get_by_role("button", name="Strike").click()
     await expect(panel.get_by_role("button", name="Undo the strike")).to_be_visible()
     entries = (await site.get(f"{path}/standings"))["entries"]
     assert [e["player"]["id"] for e in entries if e["rounds"][0]["struck"]] == [cheat.id]

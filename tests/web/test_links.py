@@ -12,6 +12,7 @@ from rushdeck.infra.runtime.limits import Limits
 from tests.support import clubs
 from tests.support.competition import DAILY, DAY_S, VARIANT, attempt, duel, play, stock
 from tests.support.deals import stock_pool
+from tests.support.moderation import new_moderator, plant_evidence
 from tests.support.server import running_server
 from tests.support.tournaments import LIVE, WINDOW, Event
 from tests.web.visitor import ROOT
@@ -51,11 +52,11 @@ _OPEN = """async (hash) => {
 }"""
 
 
-async def crawl(visitor):
-    """The addresses reached, and what is wrong with any."""
+async def crawl(visitor, start="#/"):
+    """The addresses under `start` and those that they link to, and what is wrong with any."""
     await visitor.page.add_init_script(_COUNT_REQUESTS)
     await visitor.open()
-    came_from, unvisited, faults = {"#/": "the start"}, deque(["#/"]), []
+    came_from, unvisited, faults = {start: "the start"}, deque([start]), []
     while unvisited:
         address = unvisited.popleft()
         where = f"{address}, linked from {came_from[address]}"
@@ -68,7 +69,7 @@ async def crawl(visitor):
         page = await visitor.page.evaluate(_OPEN, address)
         faults += [f"{where}: {refusal!r}" for refusal in page["refusals"]]
         faults += [] if set(page["links"]) - {address} else [f"{where}: no way on"]
-        for link in page["links"]:
+        for link in page["links"] if address.startswith(start) else ():
             if link not in came_from:
                 came_from[link] = address
                 unvisited.append(link)
@@ -151,8 +152,35 @@ async def test_no_link_leads_to_a_dead_end(site, visit, viewer):
     assert not faults, "\n".join(faults)
     reached = {re.match(r"#/([a-z-]*)", each)[1] for each in addresses if each[0] == "#"}
     if viewer == "member":
-        assert reached == pages_of_the_game() - ONLY_SENT_AS_LINKS
+        assert reached == pages_of_the_game() - ONLY_SENT_AS_LINKS - {"moderation"}
     else:
         assert reached >= {"player", "race", "replay", "tournament"}
         await visitor.page.close()
         visitor.forgive("status of 40[13]")  # Asking whether a club's tournament is open.
+
+
+async def test_no_link_of_the_console_leads_to_a_dead_end(site, visit):
+    await stock(site)
+    mo = await new_moderator(site)
+    eve, gone, rude = [await site.sign_up(name) for name in ("Eve", "Gone", "Rude")]
+    races = [(gone, await duel(site, gone, eve)), (rude, await attempt(site, rude, cards=1))]
+    races.append((eve, await attempt(site, eve, cards=1)))
+    for player, race in races:
+        seat = next(each["seat"] for each in race["seats"] if each["player"]["id"] == player.id)
+        await plant_evidence(site, race, seat)
+        if player is not eve:
+            await site.post("/moderation/strikes", mo, race_id=race["id"], seat=seat, reason="No.")
+            await site.post("/moderation/bans", mo, player=player.id, reason="No.")
+    await site.request("DELETE", f"/moderation/bans/{gone.id}", mo)
+    await site.post("/reports", mo, player=eve.id, race_id=race["id"], reason="A script.")
+    await site.post("/reports", eve, player=mo.id, reason="A rude name.")
+    await site.post(f"/moderation/replays/{race['id']}", mo)
+    assert (await site.request("DELETE", "/me", gone)).is_success
+
+    visitor = await visit(site, mo, SMALL)
+    addresses, faults = await crawl(visitor, "#/moderation")
+    assert not faults, "\n".join(faults)
+    views = {found[1] for each in addresses if (found := re.match(r"#/moderation/(\w*)", each))}
+    assert views == {"", "reports", "evidence", "players", "log", "player", "result"}
+    await visitor.page.close()
+    visitor.forgive("status of 404")  # Asking whether a result has evidence.

@@ -3,19 +3,28 @@
 import pytest
 from playwright.async_api import expect
 
+from rushdeck.app.wiring import create_admin
 from tests.support.competition import VARIANT, attempt
-from tests.support.moderation import new_moderator, plant_evidence
+from tests.support.moderation import logged, new_moderator, plant_evidence
 from tests.web.rounds import MARKUP
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-async def submit(visitor, opener, reason):
-    await visitor.button(opener).click()
+async def send_reason(visitor, reason):
     await visitor.page.get_by_role("dialog").locator("[name=reason]").fill(reason)
     await visitor.page.keyboard.press("Enter")
+
+
+async def submit(visitor, opener, reason):
+    await visitor.button(opener).click()
+    await send_reason(visitor, reason)
     await expect(visitor.page.get_by_role("dialog")).to_have_count(0)
+
+
+async def poll_now(visitor):
+    await visitor.page.evaluate("dispatchEvent(new Event('online'))")
 
 
 def tab(visitor, name):
@@ -30,7 +39,9 @@ async def test_a_report_leads_to_a_strike_that_changes_the_board_and_is_logged(s
     await player.open(f"daily/{VARIANT}/today")
     board = player.page.locator(".board tbody th a")
     await expect(board).to_have_text(["Eve", "Ada"])
-    await submit(player, "Report a result", MARKUP)
+    await player.button("Report a result").tap()
+    await send_reason(player, MARKUP)
+    await player.is_told("Thank you")
 
     mo = await new_moderator(site, "Mo")
     moderator = await visit(site, mo)
@@ -105,6 +116,94 @@ async def test_a_banned_guest_is_told_why_and_keeps_their_name_for_afterwards(si
     await player.page.reload()
     await player.sees("Daily challenge")
     player.forgive("403")
+
+
+async def test_a_report_needs_a_chosen_player_and_counts_once(site, visit):
+    leader, eve = await site.sign_up("Ada"), await site.sign_up("Eve")
+    await attempt(site, leader, cards=2)
+    race = await attempt(site, eve, cards=1)
+    player = await visit(site, await site.sign_up(), device=PHONE)
+    await player.open(f"daily/{VARIANT}/today")
+    for reason, answer in (("Too  fast. ", "Thank you"), ("Really!", "reported this before")):
+        await player.button("Report a result").tap()
+        await send_reason(player, reason)
+        await player.sees("Choose the player.")
+        await player.page.get_by_role("dialog").get_by_label("Player").select_option(label="Eve")
+        await send_reason(player, reason)
+        await player.is_told(answer)
+    (report,) = (await site.get("/moderation/reports", await new_moderator(site)))["reports"]
+    assert (report["race_id"], report["count"]) == (race["id"], 1)
+
+
+async def test_a_second_tap_on_dismiss_leaves_the_next_report_alone(site, visit):
+    mo, reporter = await new_moderator(site), await site.sign_up()
+    for accused in (await site.sign_up("Turnip"), await site.sign_up("Parsnip"), mo):
+        await site.post("/reports", reporter, player=accused.id, reason="A vegetable.")
+    moderator = await visit(site, mo, device=PHONE)
+    await moderator.open("moderation/reports")
+    await moderator.sees("This is about you")
+    buttons = moderator.page.get_by_role("button", name="Dismiss the report")
+    await expect(buttons).to_have_count(2)
+    answer = moderator.page.get_by_role("dialog").get_by_role("button", name="Dismiss")
+    async with moderator.animations_paused():
+        await buttons.first.tap()
+        await moderator.tap_blindly(answer)
+    await answer.tap()
+    await expect(buttons).to_have_count(1)
+    await moderator.sees("The name of Parsnip")
+    assert await logged(site, mo) == ["dismiss_report"]
+
+
+async def test_a_ban_does_not_silently_replace_another_moderators(site, visit):
+    mo, max_, eve = await new_moderator(site), await new_moderator(site), await site.sign_up("Eve")
+    race = await attempt(site, eve, cards=1)
+    moderator = await visit(site, mo)
+    await moderator.open(f"moderation/result/{race['id']}/0")
+    await moderator.button("Ban").click()
+    await moderator.look_away()  # So that no poll tells the page first.
+    await site.post("/moderation/bans", max_, player=eve.id, reason="A script.")
+    await send_reason(moderator, "Rude.")
+    await moderator.sees("Their ban has just changed")
+    await moderator.look_back()
+    await expect(moderator.page.get_by_role("dialog")).to_contain_text("for good. A script.")
+    assert await logged(site, mo, "reason") == [("ban", "A script.")]
+
+    await send_reason(moderator, "A script, and rude.")
+    await expect(moderator.page.get_by_role("dialog")).to_have_count(0)
+    await expect(moderator.region("Result")).to_contain_text("for good. A script, and rude.")
+    await expect(moderator.region("Result").get_by_role("heading")).to_have_text("Eve")
+    await moderator.page.close()
+    moderator.forgive("status of 404")  # Asking whether the result has evidence.
+
+
+async def test_the_log_offers_no_undo_of_a_rename_that_is_out_of_date(site, visit):
+    mo, turnip = await new_moderator(site), await site.sign_up("Turnip")
+    await site.post("/moderation/renames", mo, player=turnip.id, name="Nobody", reason="Rude.")
+    assert (await site.request("PATCH", "/me", turnip, json={"name": "Rose"})).is_success
+    moderator = await visit(site, mo)
+    await moderator.open("moderation/log")
+    await moderator.sees("renamed Rose")
+    await expect(moderator.button("Undo")).to_have_count(0)
+
+
+async def test_an_open_console_says_when_it_is_cut_off_and_closes_for_a_former_moderator(
+    site, proxy, visit
+):
+    mo = await new_moderator(site)
+    moderator = await visit(proxy, mo)
+    await moderator.open("moderation")
+    await moderator.sees("Races running")
+    with proxy.outage():
+        await poll_now(moderator)
+        await moderator.sees("This may be out of date")
+    await expect(moderator.text("This may be out of date")).to_have_count(0)
+
+    await create_admin(site.db, site.clock).set_moderator(mo, False)
+    await poll_now(moderator)
+    await moderator.sees("Only this server's moderators")
+    await expect(moderator.text("Races running")).to_have_count(0)
+    await moderator.page.close()
+    moderator.forgive("403|ERR_|WebSocket")
 
 
 async def test_the_front_page_fetches_none_of_the_console(site, visit):

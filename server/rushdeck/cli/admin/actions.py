@@ -1,24 +1,23 @@
 """The commands that act on a player or a result."""
 
+import re
+
 import click
 
 from rushdeck.cli.admin.perform import perform
+from rushdeck.cli.admin.tables import ban_terms
 from rushdeck.cli.database import database_option
-from rushdeck.cli.terminal import counted
+from rushdeck.cli.terminal import counted, sanitize
 from rushdeck.client.links import RaceLink, parse_link
 from rushdeck.features.moderation.service.admin import Admin
 from rushdeck.infra.common.days import DAY_MS
 from rushdeck.infra.common.identifiers import tidy_id
 from rushdeck.protocol import Player
 
-
-def _race_id_of(pasted: str) -> str:
-    link = parse_link(pasted)
-    return link.race_id if isinstance(link, RaceLink) else tidy_id(pasted.strip())
-
+_REVIEW_LINK = re.compile(r"#/moderation/result/(?P<race_id>\w+)/(?P<seat>[0-9]{1,2})\b")
 
 _player_argument = click.argument("player")
-_race_argument = click.argument("race_id", metavar="RACE", type=_race_id_of)
+_race_argument = click.argument("race")
 _seat_argument = click.argument("seat", type=click.IntRange(0, 99), required=False)
 _reason_option = click.option("--reason", metavar="TEXT", help="Why, for the audit log.")
 
@@ -28,12 +27,12 @@ _reason_option = click.option("--reason", metavar="TEXT", help="Why, for the aud
 @_race_argument
 @_seat_argument
 @_reason_option
-def strike(database_url: str, race_id: str, seat: int | None, reason: str | None) -> None:
+def strike(database_url: str, race: str, seat: int | None, reason: str | None) -> None:
     """Take a result off the boards, and undo its race's ratings.
 
-    SEAT is needed where the race had several players.
+    SEAT is needed where the race had several players, unless RACE is the console's link.
     """
-    perform(database_url, lambda admin: _set_struck(admin, race_id, seat, reason, struck=True))
+    perform(database_url, lambda admin: _set_struck(admin, race, seat, reason, struck=True))
 
 
 @click.command()
@@ -41,9 +40,9 @@ def strike(database_url: str, race_id: str, seat: int | None, reason: str | None
 @_race_argument
 @_seat_argument
 @_reason_option
-def unstrike(database_url: str, race_id: str, seat: int | None, reason: str | None) -> None:
+def unstrike(database_url: str, race: str, seat: int | None, reason: str | None) -> None:
     """Put a struck result back."""
-    perform(database_url, lambda admin: _set_struck(admin, race_id, seat, reason, struck=False))
+    perform(database_url, lambda admin: _set_struck(admin, race, seat, reason, struck=False))
 
 
 @click.command()
@@ -59,9 +58,12 @@ def ban(database_url: str, player: str, reason: str | None, days: int | None) ->
 
     async def work(admin: Admin) -> None:
         found = await admin.find(player)
+        old = (await admin.lookup.player(None, found.id)).ban
         await admin.set_banned(found, True, reason, duration_ms=(days or 0) * DAY_MS)
         length = f" for {counted(days, 'day')}" if days else ""
         click.echo(f"Banned {_described(found)}{length}.")
+        if old:
+            click.echo(f"This replaces their ban {sanitize(ban_terms(old))}", err=True)
 
     perform(database_url, work)
 
@@ -75,6 +77,8 @@ def unban(database_url: str, player: str, reason: str | None) -> None:
 
     async def work(admin: Admin) -> None:
         found = await admin.find(player)
+        if not (await admin.lookup.player(None, found.id)).ban:
+            click.echo(f"{_described(found)} was not banned.", err=True)
         await admin.set_banned(found, False, reason)
         click.echo(f"Unbanned {_described(found)}.")
 
@@ -146,9 +150,18 @@ def revoke(database_url: str, player: str) -> None:
 COMMANDS = (strike, unstrike, ban, unban, rename, reset_password, grant, revoke)
 
 
+def _race_and_seat(pasted: str) -> tuple[str, int | None]:
+    if review := _REVIEW_LINK.search(pasted):
+        return review["race_id"], int(review["seat"])
+    link = parse_link(pasted)
+    return link.race_id if isinstance(link, RaceLink) else tidy_id(pasted.strip()), None
+
+
 async def _set_struck(
-    admin: Admin, race_id: str, number: int | None, reason: str | None, struck: bool
+    admin: Admin, race: str, number: int | None, reason: str | None, struck: bool
 ) -> None:
+    race_id, linked_seat = _race_and_seat(race)
+    number = linked_seat if number is None else number
     seat, rerated = await admin.set_struck(race_id, number, struck, reason)
     whose = _described(seat.player) if seat.player else f"seat {seat.number}"
     click.echo(f"{'Struck' if struck else 'Restored'} the result of {whose} in race {race_id}.")

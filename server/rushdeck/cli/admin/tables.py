@@ -7,11 +7,11 @@ from rich import box
 from rich.table import Column, Table
 
 from rushdeck.cli.terminal import clock, plain_console, sanitize
-from rushdeck.protocol import Action, Evidence, Overview, PlayerRecord, PlayerResult, Report
+from rushdeck.protocol import Action, Ban, Evidence, Overview, PlayerRecord, PlayerResult, Report
 
 PIPE_WIDTH = 1000
 """So that a row stays on one line for `grep`."""
-_COPIED = ("Id", "Race")
+_UNBROKEN = ("Id", "Race", "Kind", "When")
 
 
 def print_overview(overview: Overview) -> None:
@@ -39,9 +39,13 @@ def print_record(record: PlayerRecord) -> None:
         ("Seen", _moment(record.seen_at)),
         ("Notes", _notes(record)),
     ]
-    if ban := record.ban:
-        facts.append(("Banned", f"{_until(ban.ends_at)}. {ban.reason or ''}"))
+    if record.ban:
+        facts.append(("Banned", ban_terms(record.ban)))
     _print_facts(*facts)
+
+
+def ban_terms(ban: Ban) -> str:
+    return f"{_until(ban.ends_at)}. {ban.reason or ''}".rstrip()
 
 
 def print_results(results: Iterable[PlayerResult]) -> None:
@@ -61,11 +65,12 @@ def print_results(results: Iterable[PlayerResult]) -> None:
 
 
 def print_reports(reports: Iterable[Report]) -> None:
-    rows = [
-        (report.race_id or "(the name)", each.reporter.name, each.reason)
-        for report in reports
-        for each in report.reasons
-    ]
+    rows = []
+    for report in reports:
+        about = report.race_id or "(the name)"
+        rows += [(about, each.reporter.name, each.reason) for each in report.reasons]
+        if more := report.count - len(report.reasons):
+            rows.append((about, f"({more:,} more)", ""))
     _print_table("Open reports", ("Race", "By", "Reason"), rows)
 
 
@@ -83,17 +88,17 @@ def print_log(actions: Iterable[Action]) -> None:
         (
             _moment(action.at),
             action.moderator.name if action.moderator else f"({action.source})",
-            action.action,
-            action.player.name if action.player else "",
-            _details(action),
+            _what_was_done(action),
         )
         for action in actions
     ]
-    _print_table("Log", ("When", "By", "Action", "Player", "Details"), rows)
+    _print_table("Log", ("When", "By", "Action"), rows)
 
 
-def _details(action: Action) -> str:
+def _what_was_done(action: Action) -> str:
+    """In one column, as 80 characters would leave a narrower one no room for a race's id."""
     parts = (
+        f"{action.action} {action.player.name}" if action.player else action.action,
         action.race_id,
         action.old_name and f"{action.old_name} to {action.new_name}",
         action.action == "ban" and _until(action.ends_at),
@@ -137,8 +142,11 @@ def _print_table(title: str, headings: Sequence[str], rows: Sequence[Sequence[ob
         plain_console().print(f"{title}: none.")
         return
     plain_console().print(f"{title}:", style="bold")
-    columns = [Column(heading, no_wrap=heading in _COPIED, overflow="fold") for heading in headings]
-    _print(Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False), rows)
+    columns = [
+        Column(heading, no_wrap=heading in _UNBROKEN, overflow="fold") for heading in headings
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), show_edge=False)
+    _print(table, rows)
     plain_console().line()
 
 
@@ -146,6 +154,11 @@ def _print(table: Table, rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         table.add_row(*(sanitize(str(cell)) for cell in row))
     console = plain_console()
-    if not console.is_terminal:
-        console.width = PIPE_WIDTH
-    console.print(table)
+    if console.is_terminal:
+        console.print(table)
+        return
+    console.width = PIPE_WIDTH
+    with console.capture() as drawn:
+        console.print(table)
+    for line in drawn.get().splitlines():  # One long reason would pad every row to its length.
+        console.out(line.rstrip())

@@ -1,10 +1,9 @@
 /** The buttons that act, and the dialogs in which they ask for a reason. */
 
-import { send } from "../api/http.js";
+import { get, send } from "../api/http.js";
 import { Store } from "../store.js";
-import { ActionButton } from "../ui/action-button.js";
 import { ConfirmButton, DialogButton } from "../ui/dialog.js";
-import { isolate } from "../ui/format.js";
+import { isolate, momentOf } from "../ui/format.js";
 import { Field, Form, Select } from "../ui/forms.js";
 import { toast } from "../ui/messages.js";
 import { html, useState } from "../view.js";
@@ -12,33 +11,37 @@ import { html, useState } from "../view.js";
 /** @import { Children } from "../view.js" */
 
 const DAY_S = 86_400;
+const A_WEEK = String(7 * DAY_S);
+const FOR_GOOD = "";
 const BAN_LENGTHS = [
   [String(DAY_S), "A day"],
-  [String(7 * DAY_S), "A week"],
+  [A_WEEK, "A week"],
   [String(30 * DAY_S), "30 days"],
   [String(365 * DAY_S), "A year"],
-  ["", "For good"],
+  [FOR_GOOD, "For good"],
 ];
 
 /** Counts this tab's actions, so that whatever is on show loads again after each. */
 export const changes = new Store(0);
 
+export const refresh = () => changes.set(changes.value + 1);
+
 /** @param {string} done @param {string} method @param {string} path @param {object} [body] */
 async function act(done, method, path, body) {
-  await send(method, `moderation/${path}`, body);
+  // After a failure too: the page may be behind, or only the answer may have been lost.
+  await send(method, `moderation/${path}`, body).finally(refresh);
   toast(done);
-  changes.set(changes.value + 1);
 }
 
-/** @param {{verb: string, title: string, look?: string, hint?: string, children: Children,
- *   onSubmit: (values: Record<string, string>) => Promise<void>}} props */
-function WithReason({ verb, title, look = "button small", hint, onSubmit, children }) {
+/** @param {{verb: string, title: string, look?: string, hint?: string, reason?: string | null,
+ *   children: Children, onSubmit: (values: Record<string, string>) => Promise<void>}} props */
+function WithReason({ verb, title, look = "button small", hint, reason, onSubmit, children }) {
   /** @param {() => void} close */
   const draw = (close) => html`<${Form} submit=${verb}
     onSubmit=${(/** @type {Record<string, string>} */ values) => onSubmit(values).then(close)}>
     ${children}
     <${Field} label="Reason" name="reason" required maxlength="500" autocomplete="off"
-      hint=${hint ?? "It goes in the log, and in the player's own data."} />
+      defaultValue=${reason} hint=${hint ?? "It goes in the log, and in the player's own data."} />
   <//>`;
   return html`<${DialogButton} look=${look} title=${title} draw=${draw}>${verb}<//>`;
 }
@@ -56,20 +59,34 @@ export const Unstrike = ({ race_id, seat, label = "Undo the strike" }) => html`
     text="It returns to the leaderboards, and counts for ratings again."
     action=${() => act("The result is back.", "DELETE", `strikes/${race_id}/${seat}`)}>${label}<//>`;
 
-/** @param {{player: Player, verb?: string}} props */
-export function Ban({ player, verb = "Ban" }) {
-  const [length, setLength] = useState(BAN_LENGTHS[1][0]);
+/** @param {{ban: NonNullable<PlayerRecord["ban"]>, children?: Children}} props */
+export const BanTerms = ({ ban, children }) => html`<div class="callout ban-terms">
+  <p><b>Banned ${ban.ends_at ? `until ${momentOf(ban.ends_at)}` : "for good"}.</b> <bdi>${ban.reason}</bdi></p>
+  ${children}
+</div>`;
+
+/** @param {{record: PlayerRecord}} props */
+export function Ban({ record: { player, ban } }) {
+  const [chosen, choose] = useState(/** @type {string | null} */ (null));
+  const length = chosen ?? (ban && !ban.ends_at ? FOR_GOOD : A_WEEK);
   /** @param {Record<string, string>} values */
-  const ban = ({ reason }) =>
-    act(`${isolate(player.name)} is banned.`, "POST", "bans", {
-      player: player.id,
-      reason,
-      duration_s: Number(length) || null,
-    });
-  return html`<${WithReason} verb=${verb} title="Ban ${isolate(player.name)}?" onSubmit=${ban}
-    hint="The player is shown this.">
-    <p>Their games are resigned, and they leave their tournaments. Their name and results are hidden until the ban ends.</p>
-    <${Select} label="For how long" options=${BAN_LENGTHS} value=${length} onChange=${setLength} />
+  const submit = async ({ reason }) => {
+    // A ban replaces the last one, which another moderator may have made since this page loaded.
+    const latest = await get(`moderation/players/${player.id}`).finally(refresh);
+    if (JSON.stringify(latest.ban) !== JSON.stringify(ban))
+      throw new Error("Their ban has just changed. Send this again if you still mean it.");
+    const body = { player: player.id, reason, duration_s: Number(length) || null };
+    await act(`${isolate(player.name)} is banned.`, "POST", "bans", body);
+  };
+  return html`<${WithReason} verb=${ban ? "Change the ban" : "Ban"} title="Ban ${isolate(player.name)}?"
+    onSubmit=${submit} reason=${ban?.reason} hint="The player is shown this.">
+    ${
+      ban
+        ? html`<${BanTerms} ban=${ban} />`
+        : html`<p>Their name and results are hidden until the ban ends.</p>
+          <p>They also lose their games in progress, their tournament entries, the tournaments that they have scheduled and any club that they own. Lifting the ban brings none of those back.</p>`
+    }
+    <${Select} label="For how long, from now" options=${BAN_LENGTHS} value=${length} onChange=${choose} />
   <//>`;
 }
 
@@ -97,7 +114,10 @@ export const UndoRename = ({ player, name }) => html`
     text="${isolate(player.name)} becomes ${isolate(name)} again."
     action=${() => rename(player, name, "The rename was undone.")}>Undo<//>`;
 
-/** @param {{path: string, what: string}} props */
-export const Dismiss = ({ path, what }) => html`
-  <${ActionButton} look="button small"
+/** It asks first, as the next case moves up to where a second tap would land.
+ * @param {{path: string, what: string, player: Player}} props */
+export const Dismiss = ({ path, what, player }) => html`
+  <${ConfirmButton} look="button small" tone="primary" confirm="Dismiss"
+    title="Dismiss the ${what} about ${isolate(player.name)}?"
+    text="It leaves the queue with no action, and cannot be put back."
     action=${() => act(`The ${what} is dismissed.`, "POST", `${path}/dismiss`)}>Dismiss the ${what}<//>`;

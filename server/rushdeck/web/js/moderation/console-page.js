@@ -3,11 +3,13 @@
 
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
-import { useResource, useStore, useTitle } from "../ui/hooks.js";
+import { useStore, useTitle } from "../ui/hooks.js";
+import { messageOf } from "../ui/messages.js";
+import { usePolled } from "../ui/polling.js";
 import { Shell } from "../ui/shell.js";
 import { whenLoaded } from "../ui/states.js";
-import { html, useLayoutEffect } from "../view.js";
-import { changes } from "./actions.js";
+import { html } from "../view.js";
+import { changes, refresh } from "./actions.js";
 import { EvidenceQueue } from "./evidence.js";
 import { AuditLog } from "./log.js";
 import { AtAGlance } from "./overview.js";
@@ -18,6 +20,12 @@ import { ResultReview } from "./result-review.js";
 
 const REFRESH_MS = 15_000;
 const STYLES = new URL("../../css/moderation.css", import.meta.url).href;
+document.head.append(
+  Object.assign(document.createElement("link"), { rel: "stylesheet", href: STYLES }),
+);
+
+/** Each page of the console starts from the last one's counts, so that the tabs stay in view. */
+let known = /** @type {{me?: string, counts?: Overview}} */ ({});
 
 const VIEWS = new Map(
   Object.entries({
@@ -34,15 +42,23 @@ const VIEWS = new Map(
 export function ConsolePage({ args: [view = "", ...args], query }) {
   useTitle("Moderation");
   const me = useStore(session)?.player.id;
-  const overview = useResource(() => get("moderation/overview"), [me], REFRESH_MS);
-  useLayoutEffect(() => changes.subscribe(overview.reload), []);
+  const load = () => get("moderation/overview");
+  const overview = usePolled(load, [me], () => REFRESH_MS, useStore(changes));
+  const { data, error } = overview;
+  if (data || error || known.me !== me) known = { me, counts: data };
   /** @param {Overview} counts */
   const draw = (counts) => html`
     <${Sections} view=${view} counts=${counts} />
+    ${
+      error &&
+      html`<div class="callout" role="status">
+        <p><b>This may be out of date.</b> ${messageOf(error)}</p>
+        <button class="button small" onClick=${refresh}>Try again</button>
+      </div>`
+    }
     <${VIEWS.get(view) ?? AtAGlance} args=${args} query=${query} counts=${counts} />`;
   return html`<${Shell} width=${view === "result" ? "wide" : undefined}>
-    <link rel="stylesheet" href=${STYLES} />
-    ${whenLoaded(overview, draw, { whole: true })}
+    ${whenLoaded({ ...overview, data: known.counts }, draw, { whole: true })}
   <//>`;
 }
 

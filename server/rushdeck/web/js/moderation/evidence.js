@@ -1,5 +1,6 @@
 /** Results with signs of cheating. */
 
+import { isMe } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
 import { momentOf, plural, resultTime } from "../ui/format.js";
 import { Tabs } from "../ui/forms.js";
@@ -31,7 +32,7 @@ export function EvidenceList(props) {
     <div class="row-main">
       <b><${PlayerLink} player=${entry.player} />
         <${Tags} tags=${{ sealed: entry.sealed, struck: entry.struck, reviewed: entry.reviewed }} /></b>
-      <small>${rulesOf(entry.variant).name} · ${plural(entry.foundation, "card")} in ${resultTime(entry.time_ms)} · ${momentOf(entry.ended_at)}</small>
+      <small>${rulesOf(entry.variant).name}${entry.round && ` · Round ${entry.round}`} · ${plural(entry.foundation, "card")} in ${resultTime(entry.time_ms)} · ${momentOf(entry.ended_at)}</small>
       ${entry.signals.map(({ message }) => html`<p class="reason">${message}</p>`)}
     </div>
     <div class="buttons"><a class="button small primary" href=${reviewLink(entry)}>Review</a></div>
@@ -46,7 +47,8 @@ export const Signals = ({ evidence, onShow }) => html`
     ${evidence.signals.map((signal) => html`<${OneSignal} signal=${signal} onShow=${onShow} />`)}
     ${
       !evidence.reviewed &&
-      html`<div class="buttons"><${Dismiss} path="evidence/${evidence.race_id}/${evidence.seat}" what="evidence" /></div>`
+      !isMe(evidence.player) &&
+      html`<div class="buttons"><${Dismiss} path="evidence/${evidence.race_id}/${evidence.seat}" what="evidence" player=${evidence.player} /></div>`
     }
   </section>`;
 

@@ -2,6 +2,7 @@
 
 import { get } from "../api/http.js";
 import { useStore } from "../ui/hooks.js";
+import { isDeleted } from "../ui/player.js";
 import { usePolledPage } from "../ui/polling.js";
 import { Empty, whenLoaded } from "../ui/states.js";
 import { html } from "../view.js";
@@ -39,7 +40,10 @@ export function List({ path, field, filter, title, empty, row }) {
 
 /** @param {{player: Player}} props */
 export const PlayerLink = ({ player }) =>
-  html`<a href="#/moderation/player/${player.id}"><bdi>${player.name}</bdi></a>`;
+  isDeleted(player) ? player.name : html`<a href="#/moderation/player/${player.id}"><bdi>${player.name}</bdi></a>`;
+
+export const AboutYou = () =>
+  html`<p class="muted">This is about you, so another moderator decides.</p>`;
 
 /** @param {{race_id: string | null, seat: number | null}} result */
 export const reviewLink = ({ race_id, seat }) => `#/moderation/result/${race_id}/${seat ?? 0}`;

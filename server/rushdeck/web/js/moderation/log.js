@@ -1,6 +1,8 @@
 /** The audit log, from which a strike, a ban or a rename can be undone. */
 
+import { isMe } from "../api/session.js";
 import { momentOf } from "../ui/format.js";
+import { isDeleted } from "../ui/player.js";
 import { html } from "../view.js";
 import { Unban, UndoRename, Unstrike } from "./actions.js";
 import { List, PlayerLink, reviewLink } from "./lists.js";
@@ -59,9 +61,11 @@ const overrides = (later, entry) =>
   later.race_id === entry.race_id;
 
 /** @param {LoggedAction} entry */
-function undoOf({ action, player, race_id, seat, old_name }) {
+function undoOf({ action, player, race_id, seat, old_name, new_name }) {
+  if (!player || isMe(player) || isDeleted(player)) return null;
   if (action === "strike")
     return html`<${Unstrike} race_id=${race_id} seat=${seat} label="Undo" />`;
   if (action === "ban") return html`<${Unban} player=${player} label="Undo" />`;
-  return old_name && html`<${UndoRename} player=${player} name=${old_name} />`;
+  // They may have chosen another name since, which the log does not show.
+  return player.name === new_name && html`<${UndoRename} player=${player} name=${old_name} />`;
 }

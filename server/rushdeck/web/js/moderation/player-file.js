@@ -9,7 +9,7 @@ import { Avatar } from "../ui/player.js";
 import { usePolled } from "../ui/polling.js";
 import { whenLoaded } from "../ui/states.js";
 import { html } from "../view.js";
-import { Ban, changes, Rename, Unban } from "./actions.js";
+import { Ban, BanTerms, changes, Rename, Unban } from "./actions.js";
 import { EvidenceList } from "./evidence.js";
 import { List, REFRESH_MS, reviewLink, Tags } from "./lists.js";
 import { Actions } from "./log.js";
@@ -55,16 +55,10 @@ function Heading({ record }) {
       </div>
       <div class="buttons">
         <a class="button small" href="#/player/${player.id}">Profile</a>
-        ${!moderator && html`<${Rename} player=${player} /><${Ban} player=${player} verb=${ban ? "Change the ban" : "Ban"} />`}
+        ${!moderator && html`<${Rename} player=${player} /><${Ban} record=${record} />`}
       </div>
     </div>
-    ${
-      ban &&
-      html`<div class="callout">
-        <p><b>Banned ${ban.ends_at ? `until ${momentOf(ban.ends_at)}` : "for good"}.</b> <bdi>${ban.reason}</bdi></p>
-        ${!moderator && html`<${Unban} player=${player} />`}
-      </div>`
-    }`;
+    ${ban && html`<${BanTerms} ban=${ban}>${!moderator && html`<${Unban} player=${player} />`}<//>`}`;
 }
 
 /** @param {PlayerResult} result */

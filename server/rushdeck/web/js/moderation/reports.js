@@ -1,9 +1,10 @@
 /** Open reports. */
 
+import { isMe } from "../api/session.js";
 import { momentOf, plural } from "../ui/format.js";
 import { html } from "../view.js";
 import { Dismiss, Rename } from "./actions.js";
-import { List, PlayerLink, reviewLink } from "./lists.js";
+import { AboutYou, List, PlayerLink, reviewLink } from "./lists.js";
 
 export const ReportQueue = () => html`<${Reports} empty="No report is waiting" />`;
 
@@ -22,9 +23,13 @@ export function Reports({ inReview, ...list }) {
       )}
     </div>
     <div class="buttons">
-      ${report.name && html`<${Rename} player=${report.player} />`}
+      ${report.name && !isMe(report.player) && html`<${Rename} player=${report.player} />`}
       ${report.race_id && !inReview && html`<a class="button small primary" href=${reviewLink(report)}>Review</a>`}
-      <${Dismiss} path="reports/${report.id}" what="report" />
+      ${
+        isMe(report.player)
+          ? html`<${AboutYou} />`
+          : html`<${Dismiss} path="reports/${report.id}" what="report" player=${report.player} />`
+      }
     </div>
   </li>`;
   return html`<${List} path="reports" field="reports" row=${row} ...${list} />`;

@@ -1,6 +1,7 @@
 /** One result: its replay, and beside it the evidence, the reports and what can be done. */
 
 import { get, hasCode, post } from "../api/http.js";
+import { isMe } from "../api/session.js";
 import { rulesOf } from "../api/variants.js";
 import { raceLabel } from "../race/kinds.js";
 import { fromSeed } from "../replay/timeline.js";
@@ -12,26 +13,35 @@ import { PlayerName } from "../ui/player.js";
 import { usePolled } from "../ui/polling.js";
 import { Empty, whenLoaded } from "../ui/states.js";
 import { html, useMemo, useState } from "../view.js";
-import { Ban, changes, Strike, Unstrike } from "./actions.js";
+import { Ban, BanTerms, changes, refresh, Strike, Unban, Unstrike } from "./actions.js";
 import { Signals } from "./evidence.js";
-import { PlayerLink, REFRESH_MS, Tags } from "./lists.js";
+import { AboutYou, PlayerLink, REFRESH_MS, Tags } from "./lists.js";
 import { Actions } from "./log.js";
 import { Pauses } from "./pauses.js";
 import { Reports } from "./reports.js";
 
 /** @typedef {{pane: number, n: number} | null} Focus */
 
+/** @param {string} path */
+const getIfAny = (path) =>
+  get(path).catch((error) => {
+    if (hasCode(error, "not_found")) return null;
+    throw error;
+  });
+
 /** @param {string} id @param {string} number */
 async function load(id, number) {
   /** @type {[Race, Evidence | null]} */
   const [race, evidence] = await Promise.all([
     get(`races/${id}`),
-    get(`moderation/evidence/${id}/${number}`).catch((error) => {
-      if (hasCode(error, "not_found")) return null;
-      throw error;
-    }),
+    getIfAny(`moderation/evidence/${id}/${number}`),
   ]);
-  return { race, evidence, seat: race.seats.find(({ seat }) => String(seat) === number) };
+  const seat = race.seats.find(({ seat, kind }) => String(seat) === number && kind === "player");
+  /** @type {PlayerRecord | null} A deleted player has none. */
+  const record = seat ? await getIfAny(`moderation/players/${seat.player.id}`) : null;
+  // A race hides a banned player's name, which a moderator needs.
+  if (seat && record) seat.player = record.player;
+  return { race, evidence, seat, record };
 }
 
 /** @param {{args: string[]}} props */
@@ -48,11 +58,11 @@ export function ResultReview({ args: [id = "none", number = "0"] }) {
     setFocus({ pane: 0, n });
     document.querySelector(".theatre")?.scrollIntoView({ block: "nearest" });
   };
-  return whenLoaded(result, ({ race, seat, evidence }) => {
-    if (seat?.kind !== "player") return html`<${Empty} title="No player had that seat" />`;
+  return whenLoaded(result, ({ race, seat, evidence, record }) => {
+    if (!seat) return html`<${Empty} title="No player had that seat" />`;
     const filter = { player: seat.player.id, race_id: race.id };
     return html`<div class="review">
-      <${Summary} race=${race} seat=${seat} />
+      <${Summary} race=${race} seat=${seat} record=${record} />
       <div class="stack review-replay">
         <${ReplayOrSeal} race=${race} seat=${seat} focus=${focus} onShow=${show} />
       </div>
@@ -65,19 +75,22 @@ export function ResultReview({ args: [id = "none", number = "0"] }) {
   });
 }
 
-/** @param {{race: Race, seat: Seat}} props */
-function Summary({ race, seat }) {
+/** @param {{race: Race, seat: Seat, record: PlayerRecord | null}} props */
+function Summary({ race, seat, record }) {
   const { player, flagged, struck } = seat;
+  const canBan = record && !record.moderator;
+  const actions = html`<div class="buttons">
+    <${struck ? Unstrike : Strike} player=${player} race_id=${race.id} seat=${seat.seat} />
+    ${canBan && html`<${Ban} record=${record} />${record.ban && html`<${Unban} player=${player} />`}`}
+  </div>`;
   return html`<section class="panel stack" aria-label="Result">
     <div>
       <h2><${PlayerLink} player=${player} /><${Tags} tags=${{ flagged, struck }} /></h2>
       <p><b>${plural(seat.foundation, "card")} in ${resultTime(seat.time_ms)}</b> · ${statusOf(seat)} · ${movesOf(seat)}</p>
       <p class="muted">${rulesOf(race.variant).name} · <a href="#/race/${race.id}">${raceLabel(race)}</a> · ${momentOf(race.created_at)}</p>
     </div>
-    <div class="buttons">
-      <${struck ? Unstrike : Strike} player=${player} race_id=${race.id} seat=${seat.seat} />
-      <${Ban} player=${player} />
-    </div>
+    ${record?.ban && html`<${BanTerms} ban=${record.ban} />`}
+    ${isMe(player) ? html`<${AboutYou} />` : actions}
   </section>`;
 }
 
@@ -96,7 +109,7 @@ function ReplayOrSeal(props) {
   if (!isSealed) return whenLoaded(replay, (data) => html`<${Game} ...${props} replay=${data} />`);
   const open = async () => {
     setOpened(await post(`moderation/replays/${race.id}`));
-    changes.set(changes.value + 1);
+    refresh();
   };
   const deal = race.tournament_id ? "round" : "day's challenge";
   return html`<div class="panel">

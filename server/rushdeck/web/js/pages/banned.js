@@ -15,7 +15,8 @@ export function BannedPage() {
   useTitle("Banned");
   const check = useResource(() => get("me").then(() => location.reload()), [], CHECK_MS);
   return html`<${Shell} width="narrow">
-    <${Empty} whole icon="lock" title="You are banned" text=${useStore(banMessage)}>
+    <${Empty} whole icon="lock" title="You are banned">
+      <p style=${{ overflowWrap: "anywhere" }}>${useStore(banMessage)}</p>
       <div class="buttons">
         <button class="button" onClick=${check.reload}>Check again</button>
         <${ConfirmButton} title="Sign out?" confirm="Sign out" action=${() => session.set(null)}

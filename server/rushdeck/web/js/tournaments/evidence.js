@@ -1,8 +1,8 @@
 /** For the organiser: the games of finished rounds that show signs of cheating. */
 
 import { get } from "../api/http.js";
-import { ActionButton } from "../ui/action-button.js";
-import { plural, resultTime } from "../ui/format.js";
+import { ConfirmButton } from "../ui/dialog.js";
+import { isolate, plural, resultTime } from "../ui/format.js";
 import { PlayerName } from "../ui/player.js";
 import { usePolledPage } from "../ui/polling.js";
 import { html } from "../view.js";
@@ -26,15 +26,29 @@ export function EvidencePanel({ tournament, act }) {
   const row = (entry) => {
     const { player, round, struck } = entry;
     const strike = () =>
-      act("strike", { player: player.id, round, struck: !struck }).then(page.reload);
+      act("strike", { player: player.id, round, struck: !struck }).finally(page.reload);
+    // The button asks first, or a second tap would undo the first.
+    const whose = `round ${round} of ${isolate(player.name)}`;
+    const question = struck
+      ? {
+          title: `Put back ${whose}?`,
+          text: "Its points count again.",
+          confirm: "Put it back",
+          tone: "primary",
+        }
+      : {
+          title: `Strike ${whose}?`,
+          text: "It scores nothing. You can undo this.",
+          confirm: "Strike",
+        };
     return html`<li key="${entry.race_id} ${entry.seat}">
       <div class="row wraps">
         <span class="row-main">
-          <b><${PlayerName} link player=${player} /> ${struck && html`<span class="tag">struck</span>`}</b>
+          <span class="player"><${PlayerName} link player=${player} />${struck && html`<span class="tag">struck</span>`}</span>
           <small>Round ${round} · ${plural(entry.foundation, "card")} in ${resultTime(entry.time_ms)}</small>
         </span>
         <a class="button small" href=${replayOf(entry)}>Replay</a>
-        <${ActionButton} look="button small" action=${strike}>
+        <${ConfirmButton} key=${struck} look="button small" action=${strike} ...${question}>
           ${struck ? "Undo the strike" : "Strike"}<span class="visually-hidden"> for ${player.name} in round ${round}</span>
         <//>
       </div>
