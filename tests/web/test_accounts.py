@@ -7,7 +7,7 @@ from rushdeck.protocol import Site
 from tests.support.api import Guest, eventually
 from tests.support.scenes import PASSWORD, VARIANT, service_key
 from tests.support.server import running_server
-from tests.web.visitor import PHONE
+from tests.web.visitor import PHONE, PHONE_ON_ITS_SIDE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -56,13 +56,47 @@ async def test_a_guest_whose_storage_is_cleared_comes_back_by_the_code_offered(s
     assert code in (await (await saving.value).path()).read_text()
     await expect(visitor.page.locator(".keep-offer")).to_have_count(0)
     assert await visitor.accessibility_faults() == []
+    await visitor.link("Set a password").click()
+    await expect(visitor.page.get_by_label("New password")).to_be_in_viewport(ratio=0.99)
 
-    await visitor.open("account")
     await visitor.page.evaluate("localStorage.clear()")
     await visitor.page.reload()
     await enter_code(visitor, code.upper())
     await plays_as(visitor, "Ada")
     await visitor.sees("Your recovery code is used up")
+
+
+async def lose_the_answer(route):
+    await route.fetch()
+    await route.abort()
+
+
+async def test_a_recovery_code_outlives_a_lost_answer_and_a_reload_and_is_then_said_to_be_used(
+    site, visit
+):
+    ada = await site.sign_up("Ada")
+    code = (await site.post("/me/recovery-code", ada))["code"]
+    visitor = await visit(site, device=PHONE_ON_ITS_SIDE)
+    await visitor.page.route("**/api/v1/tokens", lose_the_answer, times=1)
+    await visitor.open("sign-in")
+    await expect(visitor.button("Use a code")).to_be_in_viewport(ratio=0.99)
+    await enter_code(visitor, code)
+    await visitor.sees("The server cannot be reached.")
+    await visitor.page.reload()
+    await enter_code(visitor, code)
+    await plays_as(visitor, "Ada")
+
+    await visitor.link("Get a new one").click()
+    await visitor.confirm("Get a recovery code", "Show my code")
+    await visitor.sees("it is shown only now")
+    await visitor.button("Close").click()
+    await visitor.page.route("**/recovery-code", lose_the_answer)
+    await visitor.confirm("Replace recovery code", "Replace my code")
+    await visitor.sees("your old code may have ended")
+    await visitor.open()
+    await visitor.sees("Solitaire is a")
+    await expect(visitor.text("used up")).to_be_hidden()
+    visitor.forgive("ERR_FAILED")
 
 
 async def test_a_recovery_code_replaces_a_forgotten_password(site, visit):
@@ -103,11 +137,6 @@ async def test_a_link_signs_another_device_in_once_and_leaves_no_trace(site, vis
 
 async def test_a_link_survives_a_lost_answer(site, visit):
     ada, visitor = await site.sign_up("Ada"), await visit(site)
-
-    async def lose_the_answer(route):
-        await route.fetch()
-        await route.abort()
-
     await visitor.page.route("**/api/v1/tokens", lose_the_answer, times=1)
     await visitor.open(await link_for(site, ada))
     await visitor.button("Try again").click()
@@ -135,6 +164,11 @@ async def test_a_link_asks_before_it_replaces_a_player_and_keeps_them(site, visi
     await plays_as(visitor, "Bo")
     await visitor.button("Switch to Guest").click()
     await plays_as(visitor, "Guest")
+
+    await token_count_becomes(site, bo, 2)
+    await visitor.confirm("Forget Bo", "Forget")
+    await expect(visitor.button("Switch to Bo")).to_be_hidden()
+    await token_count_becomes(site, bo, 1)
 
 
 async def test_a_rename_on_another_device_shows_here(site, visit):
@@ -203,6 +237,21 @@ async def test_a_name_chosen_in_a_second_tab_does_not_cost_the_first(site, visit
         await plays_as(second, name)
     await second.open("account")
     await expect(second.button("Switch to Ada")).to_be_visible()
+    await first.is_told("You are signed in as Bo.")
+
+
+async def test_a_page_that_back_restores_knows_who_signed_up_meanwhile(site, visit):
+    ada, visitor = await site.sign_up("Ada"), await visit(site)
+    await visitor.open("rules")
+    await visitor.sees("Send cards home")
+    await visitor.page.evaluate(
+        """(saved) => {
+          localStorage.setItem("rushdeck:/:session", JSON.stringify(saved));
+          dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+        }""",
+        {"player": {"id": ada.id, "name": ada.name}, "token": ada.token},
+    )
+    await plays_as(visitor, "Ada")
 
 
 async def test_a_read_only_token_is_made_and_revoked(site, visit):

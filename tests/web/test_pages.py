@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from tests.support.proxy import Proxy
 from tests.support.vectors import line_ending_in
 from tests.web.deals import winning_line
-from tests.web.visitor import DESKTOP, PHONE, PLAIN_HOST
+from tests.web.visitor import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, PLAIN_HOST
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -38,6 +38,21 @@ async def test_the_first_load_is_under_250_kb_and_asks_no_other_host(site, visit
     assert len(sizes) >= len(asked)
     assert sum(sizes) < 250_000
     assert [url for url in asked if not url.startswith(f"{site.url}/")] == []
+
+
+async def test_one_button_stands_out_on_the_front_page_and_is_in_view(site, visit):
+    visitor = await visit(site, device=PHONE)
+    await visitor.open()
+    await visitor.sees("No public races")
+    fills = await visitor.page.locator("main .button").evaluate_all(
+        "buttons => buttons.map((button) => getComputedStyle(button).backgroundColor)"
+    )
+    assert fills.count(fills[0]) == 1
+    play = visitor.page.locator("main .button").first
+    await expect(play).to_have_text("Play today's deal")
+    for device in (PHONE, PHONE_ON_ITS_SIDE):
+        await visitor.page.set_viewport_size(device["viewport"])
+        await expect(play).to_be_in_viewport(ratio=0.99)
 
 
 async def test_the_table_is_downloaded_before_a_game_can_start(site, visit):

@@ -1,5 +1,7 @@
 """What the table shows is what the server stores, or the page says why not."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -103,8 +105,10 @@ async def test_moves_are_sent_from_another_page_and_ahead_of_its_resign_button(s
     await visitor.resign()
     await visitor.is_told("The server cannot be reached.")
     assert (await stored_seat(site, race))["status"] == "playing"
+    await visitor.sees("Waiting to send 5 moves.")
     await visitor.page.unroute("**/moves")
     await stores(site, race, START + 5)
+    await expect(visitor.text("Waiting to send")).to_be_hidden()
     assert await logged_moves(site, race, guest) == BEFORE + UNSENT
     visitor.forgive(NETWORK_ERRORS)
 
@@ -134,6 +138,16 @@ async def test_two_tabs_that_send_one_queue_store_it_once(site, proxy, sit):
     assert await logged_moves(site, race, guest) == LINE[: START + 6]
     for tab in (table, front_page):
         await expect(tab.page.locator("#announcer")).not_to_contain_text("did not count")
+
+
+async def test_a_move_that_arrived_too_slowly_is_sent_again(site, proxy, sit):
+    visitor, race, guest = await sit()
+    tab = await close_with_moves_unsent(proxy, visitor)
+    refusal = {"error": {"code": "too_slow", "message": "The body came too slowly."}}
+    await tab.page.route("**/moves", lambda route: route.fulfill(status=408, json=refusal), times=1)
+    await tab.open()
+    await stores(site, race, START + 5)
+    assert await logged_moves(site, race, guest) == BEFORE + UNSENT
 
 
 async def test_an_idle_tab_does_not_write_over_the_queue(sit):
@@ -186,6 +200,7 @@ async def test_a_queue_is_never_sent_as_another_player(site, proxy, visit):
     with proxy.outage():
         await play_unsent(visitor, LINE[:2])
         await visitor.become(second)
+        await visitor.is_told(re.compile(f"switch back to .{first.name}. to send 2 moves"))
     await visitor.sees("Live")
     await visitor.play(["d"], visitor.drag)
     assert [(await stored_seat(site, race, seat))["n"] for seat in (0, 1)] == [0, 1]

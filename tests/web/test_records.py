@@ -185,3 +185,17 @@ async def test_a_link_opens_as_a_chat_gives_it(site, visit):
     }.items():
         await visitor.page.goto(f"{site.url}/{pasted}")
         await expect(visitor.page.get_by_text(landmark).first).to_be_visible()
+
+
+async def test_the_front_page_follows_an_attempt_that_begins_elsewhere_and_is_resigned_on_it(
+    site, visit
+):
+    ada = await site.sign_up()
+    visitor = await visit(site, ada)
+    await visitor.open()
+    await visitor.sees("No public races")
+    await site.post(f"{DAILY}/today/attempt", ada)
+    await site.pass_time(10)
+    await expect(visitor.button("Resume today's deal")).to_be_visible()
+    await visitor.resign()
+    await visitor.sees("You placed 0 cards")

@@ -240,6 +240,13 @@ class Visitor:
         start, _ = await self.points(move)
         await self.page.touchscreen.tap(*start)
 
+    async def tap_at(self, point, time_s):
+        """Given its time, so that a busy machine cannot stretch the gap between two taps."""
+        for kind, touches, at in (("Start", [point], time_s), ("End", [], time_s + 0.05)):
+            points = [{"x": x, "y": y} for x, y in touches]
+            event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": at}
+            await self._device.send("Input.dispatchTouchEvent", event)
+
     async def tap_blindly(self, target):
         """Playwright's own tap would wait until the target takes it."""
         box = await target.bounding_box()

@@ -10,6 +10,7 @@ import { CardArt } from "./cards/art.js";
 import { callAttention, reportLosses, reportRefusals } from "./inbox/attention.js";
 import { followInbox } from "./inbox/inbox.js";
 import { Tray } from "./inbox/tray.js";
+import { guardButtons } from "./input-guards.js";
 import { startOutbox } from "./live/outbox.js";
 import { HomePage } from "./pages/home.js";
 import { route } from "./router.js";
@@ -140,12 +141,7 @@ function App() {
     <${Toast} />`;
 }
 
-// A held Enter would press a button again and again, and then answer any dialog that it opened.
-addEventListener("keydown", (event) => {
-  const typing = event.target instanceof HTMLTextAreaElement;
-  if (event.key === "Enter" && event.repeat && !typing) event.preventDefault();
-});
-
+guardButtons([route, openDialogs]);
 hideSignInCodes();
 followSession();
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

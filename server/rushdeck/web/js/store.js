@@ -38,15 +38,15 @@ export class Store extends Observable {
 export function savedStore(name, initial) {
   // Servers behind one proxy share an origin, but must not share a token.
   const key = `rushdeck:${location.pathname}:${name}`;
-  /** @returns {T} */
-  const read = () => {
+  /** @param {T} ifUnreadable @returns {T} */
+  const read = (ifUnreadable) => {
     try {
       return JSON.parse(localStorage.getItem(key) ?? "null") ?? initial;
     } catch {
-      return initial;
+      return ifUnreadable;
     }
   };
-  const store = new Store(read());
+  const store = new Store(read(initial));
   let fromOtherTab = false;
   store.subscribe(() => {
     // Writing back what another tab wrote could overwrite that tab's next value.
@@ -60,10 +60,12 @@ export function savedStore(name, initial) {
       // The value still holds for this visit.
     }
   });
-  addEventListener("storage", (event) => {
-    if (event.key !== key) return;
+  const reread = () => {
     fromOtherTab = true;
-    store.set(read());
-  });
+    store.set(read(store.value));
+  };
+  addEventListener("storage", (event) => event.key === key && reread());
+  // A page that Back or Forward restores has missed what other tabs wrote meanwhile.
+  addEventListener("pageshow", (event) => event.persisted && reread());
   return store;
 }

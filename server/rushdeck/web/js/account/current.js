@@ -3,6 +3,7 @@
 import { get } from "../api/http.js";
 import { session } from "../api/session.js";
 import { Store } from "../store.js";
+import { toast } from "../ui/messages.js";
 import { tabHidden } from "../ui/tab.js";
 
 const FRESH_MS = 30_000;
@@ -29,10 +30,15 @@ export function checkSessionIfStale() {
 }
 
 export function followSession() {
-  let token = session.value?.token;
+  let before = session.value;
   session.subscribe(() => {
-    if (token !== session.value?.token) queueMicrotask(checkSession);
-    token = session.value?.token;
+    const now = session.value;
+    if (before?.token !== now?.token) queueMicrotask(checkSession);
+    // Another tab can switch players, and so take this one's table away.
+    if (before && now && before.player.id !== now.player.id) {
+      toast(`You are signed in as ${now.player.name}.`);
+    }
+    before = now;
   });
   tabHidden.subscribe(() => tabHidden.value || checkSession());
 }

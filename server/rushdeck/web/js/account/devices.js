@@ -1,15 +1,15 @@
 /** The player's tokens, and the other players whom this browser knows. */
 
-import { post, send } from "../api/http.js";
+import { hasCode, post, send } from "../api/http.js";
 import { forgetSession, otherPlayers, session } from "../api/session.js";
 import { ActionButton } from "../ui/action-button.js";
 import { ConfirmButton, DialogButton } from "../ui/dialog.js";
-import { dateOf } from "../ui/format.js";
+import { dateOf, isolate } from "../ui/format.js";
 import { Field, Form } from "../ui/forms.js";
 import { useStore } from "../ui/hooks.js";
 import { html, useState } from "../view.js";
 import { Secret } from "./secret.js";
-import { playAs, SignInForm } from "./sign-in.js";
+import { discard, playAs, SignInForm } from "./sign-in.js";
 
 /** @param {{account: Account, tokens: TokenInfo[], onChange: () => void}} props */
 export function Devices({ account, tokens, onChange }) {
@@ -64,6 +64,14 @@ function ReadToken({ onMade }) {
   <//>`;
 }
 
+/** @param {Credentials} other */
+async function forget(other) {
+  await discard(other).catch((error) => {
+    if (!hasCode(error, "unauthorized") && !hasCode(error, "banned")) throw error;
+  });
+  otherPlayers.set(otherPlayers.value.filter(({ token }) => token !== other.token));
+}
+
 export function OtherPlayers() {
   const others = useStore(otherPlayers);
   if (!others.length && !session.value) return null;
@@ -75,6 +83,10 @@ export function OtherPlayers() {
           <span class="row-main"><b><bdi>${other.player.name}</bdi></b></span>
           <${ActionButton} look="button small" aria-label="Switch to ${other.player.name}"
             action=${() => playAs(other)}>Switch<//>
+          <${ConfirmButton} look="button small" aria-label="Forget ${other.player.name}"
+            title="Forget ${isolate(other.player.name)}?" confirm="Forget" cancel="Keep"
+            text="That signs them out of this browser. Without a password, a recovery code or another device, nobody could sign in to that name again."
+            action=${() => forget(other)}>Forget<//>
         </li>`,
       )}
       ${

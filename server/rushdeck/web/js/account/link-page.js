@@ -1,6 +1,6 @@
 /** Where a sign-in link lands: `#/sign-in?code=…&to=race/…`. */
 
-import { hasCode, send } from "../api/http.js";
+import { hasCode } from "../api/http.js";
 import { isMe, session } from "../api/session.js";
 import { redirect } from "../router.js";
 import { ActionButton } from "../ui/action-button.js";
@@ -9,14 +9,7 @@ import { useResource, useStore, useTitle } from "../ui/hooks.js";
 import { Shell } from "../ui/shell.js";
 import { Failure, Loading } from "../ui/states.js";
 import { html } from "../view.js";
-import { playAs, requestToken, SignInForm, StaysHere } from "./sign-in.js";
-
-/** Revokes a token that this browser turned out not to want. @param {Credentials} unwanted */
-async function discard({ token }) {
-  /** @type {{tokens: TokenInfo[]}} */
-  const { tokens } = await (await send("GET", "me/tokens", undefined, token)).json();
-  await send("DELETE", `me/tokens/${tokens.find(({ current }) => current)?.id}`, undefined, token);
-}
+import { discard, playAs, requestToken, SignInForm, StaysHere } from "./sign-in.js";
 
 /** @param {{query: URLSearchParams}} props */
 export function SignInLinkPage({ query }) {

@@ -1,12 +1,13 @@
 /** Making a recovery code. */
 
-import { post } from "../api/http.js";
+import { hasCode, post } from "../api/http.js";
 import { session } from "../api/session.js";
 import { site } from "../api/site.js";
 import { shareable } from "../router.js";
 import { Field, Form } from "../ui/forms.js";
 import { html, useState } from "../view.js";
 import { Secret, saveFile } from "./secret.js";
+import { usedCodeOf } from "./used-code.js";
 
 /** @param {string} code */
 function saveCode(code) {
@@ -23,7 +24,12 @@ export function RecoveryCode({ needsPassword, replaces, onMade }) {
   const [code, setCode] = useState("");
   /** @param {Record<string, string>} values */
   const make = async ({ current_password }) => {
-    setCode((await post("me/recovery-code", { current_password })).code);
+    const made = await post("me/recovery-code", { current_password }).catch((error) => {
+      if (!replaces || !hasCode(error, "unreachable")) throw error;
+      throw new Error("No answer came, and your old code may have ended. Try again for a new one.");
+    });
+    setCode(made.code);
+    usedCodeOf.set(null);
     onMade();
   };
   if (code) {

@@ -5,7 +5,7 @@ import { html } from "../view.js";
 
 /** @param {{text: string, what: string, children?: import("../view.js").Children}} props */
 export const Secret = ({ text, what, children }) => html`
-  <code class="secret">${text}</code>
+  <code class="secret" data-shown-once>${text}</code>
   <div class="buttons fill">
     <button class="button" onClick=${() => copy(text, `${what} copied.`)}>Copy</button>
     ${children}

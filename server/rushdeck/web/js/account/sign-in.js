@@ -1,28 +1,42 @@
 /** Signing in, by password or by code. Whoever played here before is kept. */
 
-import { post } from "../api/http.js";
+import { post, send } from "../api/http.js";
 import { session, switchSession } from "../api/session.js";
 import { site } from "../api/site.js";
 import { route } from "../router.js";
+import { savedStore } from "../store.js";
 import { Field, Form } from "../ui/forms.js";
 import { toast } from "../ui/messages.js";
 import { html, useState } from "../view.js";
+import { noteIfRecovered } from "./used-code.js";
 
-/** With it, this page can use a code again if the answer was lost. */
-const RETRY_KEY = crypto.getRandomValues(new Uint32Array(8)).join("-");
+/** With it, this browser can use a code again if the answer was lost, even after a reload. */
+const retryKey = savedStore("retry-key", "");
 
 /** @param {{code: string} | {name: string, password: string}} proof
  * @returns {Promise<Credentials>} */
-export function requestToken(proof) {
+export async function requestToken(proof) {
   const device = /iPhone|iPad|Android|Windows|Mac|Linux/.exec(navigator.userAgent)?.[0];
   const label = device ? `Browser on ${device}` : "Browser";
-  return post("tokens", { ...proof, label, ...("code" in proof && { retry_key: RETRY_KEY }) });
+  if (!("code" in proof)) return post("tokens", { ...proof, label });
+  if (!retryKey.value) retryKey.set(crypto.getRandomValues(new Uint32Array(8)).join("-"));
+  const credentials = await post("tokens", { ...proof, label, retry_key: retryKey.value });
+  retryKey.set("");
+  noteIfRecovered(credentials);
+  return credentials;
 }
 
 /** @param {Credentials} credentials */
 export function playAs(credentials) {
   switchSession(credentials);
   toast(`You are signed in as ${credentials.player.name}.`);
+}
+
+/** Revokes a token that this browser does not want. @param {Credentials} unwanted */
+export async function discard({ token }) {
+  /** @type {{tokens: TokenInfo[]}} */
+  const { tokens } = await (await send("GET", "me/tokens", undefined, token)).json();
+  await send("DELETE", `me/tokens/${tokens.find(({ current }) => current)?.id}`, undefined, token);
 }
 
 /** Takes a link's code out of the address bar and the history. The route still has it. */
@@ -54,8 +68,10 @@ export function SignInForm({ onDone }) {
         byCode
           ? html`<${Field} label="Code" name="code" required autocomplete="off" autocapitalize="none" spellcheck=${false}
               hint="Your recovery code, or a sign-in code from Account on a device that is signed in." />`
-          : html`<${Field} label="Name" name="name" required autocomplete="username" />
-              <${Field} label="Password" name="password" type="password" required autocomplete="current-password" />`
+          : html`<div class="stack credentials">
+              <${Field} label="Name" name="name" required autocomplete="username" />
+              <${Field} label="Password" name="password" type="password" required autocomplete="current-password" />
+            </div>`
       }
     <//>
     <button class="link" onClick=${() => setByCode(!byCode)}>

@@ -22,7 +22,7 @@ function AnotherDeviceButton({ onClose }) {
 export const FirstWayIn = () => html`
   <${RecoveryCode} onMade=${checkSession} />
   <${AnotherDeviceButton} />
-  <a class="link centred" href="#/account">Set a password</a>`;
+  <a class="link centred" href="#/account?password">Set a password</a>`;
 
 /** @param {Account} account */
 function recoveryState({ recovery_code_at, recovered, has_password, service }) {

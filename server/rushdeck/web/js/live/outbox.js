@@ -7,7 +7,8 @@
 
 import { ApiError, get, post } from "../api/http.js";
 import { session } from "../api/session.js";
-import { savedStore } from "../store.js";
+import { Store, savedStore } from "../store.js";
+import { isolate } from "../ui/format.js";
 import { toast } from "../ui/messages.js";
 import { describeLoss, describeQueue, isMove, RETRYABLE_CODES } from "./queue.js";
 
@@ -22,6 +23,8 @@ const LOSS_TOAST_MS = 10_000;
 const saved = savedStore("outbox", /** @type {Saved[]} */ ([]));
 /** The races whose table is open in this tab. @type {Set<string>} */
 const atTable = new Set();
+/** What could not be sent from this page and will be tried again, in words. */
+export const stalled = new Store("");
 let sending = false;
 let retryTimer = 0;
 
@@ -79,10 +82,24 @@ export async function resignAfterQueue(race) {
 
 /** Sends what earlier visits left, and warns before the tab closes on something unsent. */
 export function startOutbox() {
-  session.subscribe(() => sendAll());
+  let player = session.value?.player;
+  session.subscribe(() => {
+    if (player && player.id !== session.value?.player.id) reportStranded(player);
+    player = session.value?.player;
+    sendAll();
+  });
   addEventListener("online", () => sendAll());
   addEventListener("beforeunload", (event) => ownQueues().length && event.preventDefault());
   sendAll();
+}
+
+/** A queue is sent only as its own player. @param {Player} player Who has just left this browser. */
+function reportStranded({ id, name }) {
+  const entries = saved.value.flatMap((queue) => (queue.player === id ? queue.entries : []));
+  if (!entries.length) return;
+  const text = `Sign in or switch back to ${isolate(name)} to send ${describeQueue(entries)}.`;
+  // After the toast that names the new player, which would replace it.
+  queueMicrotask(() => reportLoss(text));
 }
 
 const ownQueues = () => saved.value.filter(({ player }) => player === session.value?.player.id);
@@ -90,7 +107,7 @@ const nextQueue = () => ownQueues().find(({ race }) => !atTable.has(race));
 
 async function sendAll({ warn = false } = {}) {
   const waiting = nextQueue();
-  if (!waiting) return;
+  if (!waiting) return stalled.set("");
   if (warn) toast(`Still sending ${describeQueue(waiting.entries)}. Keep this tab open.`);
   if (sending) return;
   sending = true;
@@ -106,6 +123,7 @@ async function sendAll({ warn = false } = {}) {
       }
     }
   }
+  stalled.set(describeQueue(nextQueue()?.entries ?? []));
   sending = false;
 }
 
@@ -125,6 +143,8 @@ async function sendNext(queue) {
     const final = error instanceof ApiError && error.code !== "unauthorized";
     if (!final || RETRYABLE_CODES.includes(error.code)) throw error;
     queue.remove(entries);
+    // A game that ended just before its resignation has lost nothing.
+    if (error.code === "game_over" && !isMove(first)) return;
     throw new Lost(describeLoss(entries, error.code, error.message));
   }
 }

@@ -4,7 +4,7 @@
 
 export const RESIGN = "resign";
 /** The errors after which the same entry is sent again. */
-export const RETRYABLE_CODES = ["rate_limited", "unavailable", "unreachable"];
+export const RETRYABLE_CODES = ["rate_limited", "too_slow", "unavailable", "unreachable"];
 
 /** @param {Pending} entry */
 export const isMove = ({ move }) => move !== RESIGN;

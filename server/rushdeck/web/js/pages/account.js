@@ -17,6 +17,7 @@ import { toast } from "../ui/messages.js";
 import { Shell } from "../ui/shell.js";
 import { whenLoaded } from "../ui/states.js";
 import { html, useState } from "../view.js";
+import { bringIntoView } from "./entries.js";
 
 export function AccountPage() {
   const credentials = useStore(session);
@@ -88,7 +89,8 @@ function Password({ account, onChange }) {
     toast("Your password is saved.");
     onChange();
   };
-  return html`<section class="panel stack">
+  const wasAskedFor = route.value.query.has("password");
+  return html`<section class="panel stack" ref=${wasAskedFor ? bringIntoView : undefined}>
     <h2>Password</h2>
     ${!has_password && html`<p>With a password, you can sign in by name on any device.</p>`}
     ${has_password && recovered && html`<p>You came in with a recovery code, so you need not know the old one.</p>`}

@@ -45,7 +45,7 @@ export function PastDaily({ daily: { variant, day, winner } }) {
   const ghost = winner?.race_id;
   return html`<div class="callout">
     <p><b>This day is over,</b> and its deal is open to all.</p>
-    <div class="buttons">
+    <div class="buttons fill">
       <button class="button small" aria-busy=${busy} onClick=${() => run(() => practise({ variant, day }))}>
         <${Icon} name="card" />Practise this deal
       </button>

@@ -1,15 +1,17 @@
 /** One game's challenge of the day, and where the player stands with it. */
 
-import { get } from "../api/http.js";
+import { get, hasCode } from "../api/http.js";
 import { session } from "../api/session.js";
 import { attemptDaily, practise } from "../api/start.js";
+import { inbox } from "../inbox/inbox.js";
+import { policyOf } from "../race/kinds.js";
 import { capitalise, plural, resultTime, roughly } from "../ui/format.js";
 import { useResource, useStore } from "../ui/hooks.js";
 import { tagline } from "../ui/how-to-play.js";
 import { Icon } from "../ui/icons.js";
 import { usePlayerAction } from "../ui/identity.js";
 import { Scenery, sceneClass } from "../ui/scenery.js";
-import { html } from "../view.js";
+import { html, useEffect } from "../view.js";
 import { useDailyRank } from "./daily-rank.js";
 
 const REFRESH_MS = 60_000;
@@ -26,11 +28,28 @@ function facts({ difficulty, entries, closes_at }) {
     .join(" · ");
 }
 
+/** @param {unknown} error */
+function whyMissing(error) {
+  if (!error) return "Today's deal";
+  return hasCode(error, "unreachable")
+    ? "The server cannot be reached."
+    : "Today's deal is not ready yet.";
+}
+
 /** @param {{rules: Rules, streak?: number}} props */
 export function DailyTicket({ rules, streak }) {
   const playerId = useStore(session)?.player.id;
   /** @type {import("../ui/hooks.js").Resource<Daily>} */
-  const { data, error } = useResource(() => get(`daily/${rules.id}/today`), [playerId], REFRESH_MS);
+  const daily = useResource(() => get(`daily/${rules.id}/today`), [playerId], REFRESH_MS);
+  const { data, error } = daily;
+  // An attempt can begin or end on another device, or be resigned from this page.
+  const races = useStore(inbox);
+  const isUnderWay = races?.some((race) => race.variant === rules.id && policyOf(race).isDaily);
+  const shownUnderWay = data && ["waiting", "running"].includes(data.attempt?.status ?? "");
+  const isStale = races && data && isUnderWay !== shownUnderWay;
+  useEffect(() => void (isStale && daily.reload()), [isStale]);
+  // An inbox that arrives shows that the connection is back.
+  useEffect(() => void (error && daily.reload()), [races]);
   const [run, busy] = usePlayerAction();
   const result = data?.attempt?.status === "finished" && data.attempt.seats[0];
   const rank = useDailyRank(data?.attempt);
@@ -42,7 +61,7 @@ export function DailyTicket({ rules, streak }) {
     <h2>${rules.name}</h2>
     <p>${result ? `You placed ${plural(result.foundation, "card")} in ${resultTime(result.time_ms)}.` : tagline(rules)}
       ${rank && html` That is <b>${rank}</b> so far.`}</p>
-    <p class="ticket-facts">${data ? facts(data) : error ? "Today's deal is not ready yet." : "Today's deal"}</p>
+    <p class="ticket-facts">${data ? facts(data) : whyMissing(error)}</p>
     ${untried && html`<p><b>You get one attempt a day.</b></p>`}
     <div class="buttons">
       ${
@@ -55,7 +74,7 @@ export function DailyTicket({ rules, streak }) {
       }
       ${
         untried &&
-        html`<button class="button light" aria-busy=${busy}
+        html`<button class="link" aria-busy=${busy}
           onClick=${() => run(() => practise({ variant: rules.id }))}>Practise first</button>`
       }
     </div>

@@ -68,7 +68,7 @@ export function PlayScreen({ live, race, seat }) {
     </header>
     <div class="stage">
       <${Scenery} rules=${rules} />
-      ${!ended && !live.game?.n && !hint.move && html`<${Tip} rules=${rules} race=${race} />`}
+      ${!ended && !live.game?.shownN && !hint.move && html`<${Tip} rules=${rules} race=${race} />`}
       <${Table} rules=${rules} position=${position} label="Your table" own suggestion=${hint.move} onMove=${inControl ? play : undefined} />
       ${race.status === "waiting" && html`<${Countdown} live=${live} race=${race} />`}
       ${(playing || (!ended && live.connection === "taken_over")) && html`<${Notices} live=${live} race=${race} finisher=${finisher} />`}

@@ -43,8 +43,11 @@ export function Dialog({ title, look, onClose, children }) {
     };
   }, []);
   /** @param {MouseEvent} event */
-  const closeOnBackdrop = (event) =>
-    event.target === dialog.current && !isSecondClick(event) && onClose();
+  const closeOnBackdrop = (event) => {
+    if (event.target !== dialog.current || isSecondClick(event)) return;
+    // A stray tap must not put away what can never be shown again.
+    if (!dialog.current?.querySelector("[data-shown-once]")) onClose();
+  };
   // `close` also fires some time after an unmount, when `onClose` could close the next dialog.
   return html`
     <dialog ref=${dialog} class=${look} aria-labelledby=${id}

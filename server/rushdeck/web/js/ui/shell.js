@@ -2,8 +2,10 @@
 
 import { ContactLink } from "../account/sign-in.js";
 import { SignedOutNotice } from "../account/signed-out.js";
+import { UsedCodeNotice } from "../account/used-code.js";
 import { session } from "../api/session.js";
 import { site } from "../api/site.js";
+import { stalled } from "../live/outbox.js";
 import { route } from "../router.js";
 import { html, useState } from "../view.js";
 import { Appearance } from "./appearance.js";
@@ -23,6 +25,14 @@ const SECTIONS = [
   { href: "#/daily", text: "Leaderboards", pages: ["daily", "leaderboards", "solution"] },
   { href: "#/rules", text: "How to play", pages: ["rules"] },
 ];
+
+function UnsentNotice() {
+  const unsent = useStore(stalled);
+  if (!unsent) return null;
+  return html`<p class="callout" role="status">
+    <span><b>Waiting to send ${unsent}.</b> Keep this tab open until the connection is back.</span>
+  </p>`;
+}
 
 /** @param {{width?: "narrow" | "wide", children: import("../view.js").Children}} props */
 export function Shell({ width, children }) {
@@ -49,7 +59,9 @@ export function Shell({ width, children }) {
           : html`<a class="button small" href="#/account">Sign in</a>`
       }
     </header>
-    <main class="page ${width ?? ""}" tabindex="-1"><${SignedOutNotice} />${children}</main>
+    <main class="page ${width ?? ""}" tabindex="-1">
+      <${SignedOutNotice} /><${UsedCodeNotice} /><${UnsentNotice} />${children}
+    </main>
     <footer class="colophon">
       <span>Every deal is fixed before play, and can be checked after.</span>
       <${ContactLink} />
