@@ -40,7 +40,9 @@ export function List({ path, field, filter, title, empty, row }) {
 
 /** @param {{player: Player}} props */
 export const PlayerLink = ({ player }) =>
-  isDeleted(player) ? player.name : html`<a href="#/moderation/player/${player.id}"><bdi>${player.name}</bdi></a>`;
+  isDeleted(player)
+    ? player.name
+    : html`<a href="#/moderation/player/${player.id}"><bdi>${player.name}</bdi></a>`;
 
 export const AboutYou = () =>
   html`<p class="muted">This is about you, so another moderator decides.</p>`;
