@@ -7,7 +7,7 @@ from rushdeck.app.wiring import create_admin
 from tests.support.competition import VARIANT, attempt
 from tests.support.moderation import logged, new_moderator, plant_evidence
 from tests.web.rounds import MARKUP
-from tests.web.visitor import PHONE
+from tests.web.visitor import PHONE, PHONE_ON_ITS_SIDE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -174,6 +174,15 @@ async def test_a_ban_does_not_silently_replace_another_moderators(site, visit):
     await expect(moderator.region("Result").get_by_role("heading")).to_have_text("Eve")
     await moderator.page.close()
     moderator.forgive("status of 404")  # Asking whether the result has evidence.
+
+
+async def test_a_bans_dialog_fits_a_phone_on_its_side(site, visit):
+    eve = await site.sign_up("Evangeline Wolkenstein")
+    moderator = await visit(site, await new_moderator(site), PHONE_ON_ITS_SIDE)
+    await moderator.open(f"moderation/player/{eve.id}")
+    await moderator.button("Ban").tap()
+    answer = moderator.page.get_by_role("dialog").get_by_role("button", name="Ban")
+    await expect(answer).to_be_in_viewport(ratio=0.99)
 
 
 async def test_the_log_offers_no_undo_of_a_rename_that_is_out_of_date(site, visit):

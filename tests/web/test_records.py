@@ -5,7 +5,16 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.competition import DAILY, DAY_S, VARIANT, attempt, enter_results, play, stock
+from tests.support.competition import (
+    DAILY,
+    DAY_S,
+    VARIANT,
+    attempt,
+    enter_results,
+    play,
+    solution,
+    stock,
+)
 from tests.support.tournaments import LIVE, Event
 from tests.support.vectors import line_ending_in
 from tests.web.steps import played_race
@@ -49,6 +58,23 @@ async def test_a_dailys_result_gives_the_rank_and_leads_to_its_row(site, visit, 
         await visitor.link(link).click()
         await expect(own_row).to_be_in_viewport(ratio=0.99)
         await expect(own_row.locator(".rank")).to_have_text("21")
+
+
+@pytest.mark.parametrize("device", [PHONE, PHONE_ON_ITS_SIDE], ids=["upright", "on its side"])
+async def test_a_results_next_steps_are_in_view_at_the_table_and_on_its_page(site, visit, device):
+    ada = await site.sign_up()
+    race = await site.post(f"{DAILY}/today/attempt", ada)
+    await site.pass_time(10)
+    line = await solution(site, race)
+    await (await site.socket(race, ada)).play(line[: len(line) // 2])
+    visitor = await visit(site, ada, device)
+    await visitor.sit(race)
+    await visitor.resign()
+    await visitor.sees("on the day's leaderboard")
+    await expect(visitor.button("Keep my account")).to_be_in_viewport(ratio=0.99)
+    await visitor.page.reload()
+    await visitor.sees("on the day's leaderboard")
+    await expect(visitor.link("See the leaderboard")).to_be_in_viewport(ratio=0.99)
 
 
 async def test_find_me_brings_an_entrants_row_into_view(site, visit):

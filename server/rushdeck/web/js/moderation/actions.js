@@ -83,8 +83,7 @@ export function Ban({ record: { player, ban } }) {
     ${
       ban
         ? html`<${BanTerms} ban=${ban} />`
-        : html`<p>Their name and results are hidden until the ban ends.</p>
-          <p>They also lose their games in progress, their tournament entries, the tournaments that they have scheduled and any club that they own. Lifting the ban brings none of those back.</p>`
+        : html`<p>Their name and results are hidden until the ban ends. Their games in progress, tournament entries and scheduled tournaments are lost for good, and any club that they own passes on.</p>`
     }
     <${Select} label="For how long, from now" options=${BAN_LENGTHS} value=${length} onChange=${choose} />
   <//>`;

@@ -84,30 +84,35 @@ function Results({ live, race, seat }) {
     whyUnrated(race),
     race.hinted && "Played with hints, so it sets no record.",
   ];
-  return html`
-    ${dailyRank && html`<p class="daily-rank" role="status">You are <b>${dailyRank}</b> on the day's leaderboard${!race.seed && ", so far"}.</p>`}
-    <ol class="standings">
-      ${standings(race).map(
-        (each) => html`<li key=${each.seat} class=${each.seat === seat?.seat ? "mine" : ""}>
-          ${race.seats.length > 1 && anyCards && html`<${Rank} rank=${each.rank} scored=${each.foundation > 0} />`}
-          <span class="row-main">
-            <${PlayerName} link player=${each.player} kind=${each.kind} you=${each.seat === seat?.seat} />
-            <small>
-              ${statusOf(each)} · ${movesOf(each)}${each.struck && " · struck off"}
-              ${" "}<${Flag} flagged=${each.flagged} />
-            </small>
-            <${RatingChange} rating=${each.rating} />
-          </span>
-          <span class="row-end"><b>${each.foundation}</b><small>${each.foundation ? resultTime(each.time_ms) : "–"}</small></span>
-        </li>`,
-      )}
-    </ol>
-    ${playing > 0 && html`<p class="muted">${playing} still playing. ${!race.tournament_id && "The replay and a rematch open when the race ends."}</p>`}
-    ${seat && playing > 0 && html`<${Claim} live=${live} race=${race} />`}
-    ${notes.map((note) => note && html`<p class="muted">${note}</p>`)}
-    <${race.tournament_id ? AfterRound : NextSteps} race=${race} seat=${seat} />
-    ${seat && (race.rated || policyOf(race).leaderboardLink(race)) && html`<${KeepAccountOffer} player=${seat.player} />`}
-    <${ReportSeat} race=${race} />`;
+  return html`<div class="outcome">
+    <div class="stack">
+      ${dailyRank && html`<p class="daily-rank" role="status">You are <b>${dailyRank}</b> on the day's leaderboard${!race.seed && ", so far"}.</p>`}
+      <ol class="standings">
+        ${standings(race).map(
+          (each) => html`<li key=${each.seat} class=${each.seat === seat?.seat ? "mine" : ""}>
+            ${race.seats.length > 1 && anyCards && html`<${Rank} rank=${each.rank} scored=${each.foundation > 0} />`}
+            <span class="row-main">
+              <${PlayerName} link player=${each.player} kind=${each.kind} you=${each.seat === seat?.seat} />
+              <small>
+                ${statusOf(each)} · ${movesOf(each)}${each.struck && " · struck off"}
+                ${" "}<${Flag} flagged=${each.flagged} />
+              </small>
+              <${RatingChange} rating=${each.rating} />
+            </span>
+            <span class="row-end"><b>${each.foundation}</b><small>${each.foundation ? resultTime(each.time_ms) : "–"}</small></span>
+          </li>`,
+        )}
+      </ol>
+      ${playing > 0 && html`<p class="muted">${playing} still playing. ${!race.tournament_id && "The replay and a rematch open when the race ends."}</p>`}
+      ${seat && playing > 0 && html`<${Claim} live=${live} race=${race} />`}
+      ${notes.map((note) => note && html`<p class="muted">${note}</p>`)}
+    </div>
+    <div class="stack">
+      <${race.tournament_id ? AfterRound : NextSteps} race=${race} seat=${seat} />
+      ${seat && (race.rated || policyOf(race).leaderboardLink(race)) && html`<${KeepAccountOffer} player=${seat.player} />`}
+      <${ReportSeat} race=${race} />
+    </div>
+  </div>`;
 }
 
 /** @param {{rating: Seat["rating"]}} props */
