@@ -125,7 +125,8 @@ async def test_a_report_needs_a_chosen_player_and_counts_once(site, visit):
     player = await visit(site, await site.sign_up(), device=PHONE)
     await player.open(f"daily/{VARIANT}/today")
     for reason, answer in (("Too  fast. ", "Thank you"), ("Really!", "reported this before")):
-        await player.button("Report a result").tap()
+        # Two quick taps on one spot would be a double tap, whose second is ignored.
+        await player.button("Report a result").click()
         await send_reason(player, reason)
         await player.sees("Choose the player.")
         await player.page.get_by_role("dialog").get_by_label("Player").select_option(label="Eve")
