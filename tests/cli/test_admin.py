@@ -14,8 +14,10 @@ from rushdeck.cli.admin import admin as admin_group
 from rushdeck.features.leaderboards.tables import leaderboard_rows
 from rushdeck.features.races.tables import events, seats
 from rushdeck.features.tournaments.tables import entrants, games
+from tests.features.accounts.test_external_users import user
 from tests.support.competition import DAILY, attempt, duel, names, stock
 from tests.support.moderation import new_moderator, plant_evidence
+from tests.support.scenes import service_key
 from tests.support.server import ManualClock
 from tests.support.tournaments import LIVE, WINDOW, Event
 
@@ -135,6 +137,7 @@ async def test_a_rebuild_makes_a_tournaments_standings_again_from_the_log(server
 async def test_every_command_that_changes_something_is_in_the_audit_log(server, admin, tmp_path):
     mod, race = await new_moderator(server), await attempt(server, await server.sign_up("Ada"))
     (tmp_path / "words").write_text("turnip")
+    await user(server, await service_key(server, "forum"), name="Pupil")
     assert "needs a password" in (await admin("grant", "Ada", exit_code=1)).stderr
     commands = [
         ("strike", race["id"], "--reason", "A script."),
@@ -149,7 +152,7 @@ async def test_every_command_that_changes_something_is_in_the_audit_log(server, 
         ("rebuild",),
         ("prune",),
         ("create-service-key", "school"),
-        ("sign-out-service", "school"),
+        ("sign-out-service", "forum"),
         ("revoke-service-key", "school"),
     ]
     only_look = {"status", "players", "show", "log", "list-service-keys"}
@@ -159,7 +162,7 @@ async def test_every_command_that_changes_something_is_in_the_audit_log(server, 
 
     log = json.loads((await admin("log", "--json")).stdout)
     assert log == await server.get("/moderation/log", mod)
-    entries = log["actions"][-2::-1]
+    entries = log["actions"][-3::-1]
     assert [e["action"].replace("_", "-") for e in entries] == [name for name, *_ in commands]
     assert {(e["source"], e["moderator"]) for e in entries} == {("shell", None)}
     strike, _, ban, *_ = entries

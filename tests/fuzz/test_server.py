@@ -49,7 +49,8 @@ def spoilt_requests(operation, scene):
         yield from ((f"{path()}?{name}={text}", body) for name in names("query"))
     hashes = operation.name in ("set_password", "sign_in")  # Too slow for every value.
     values = ["a\0" * 4, "\ud800" * 8] if hashes else hostile.VALUES
-    yield from ((path(), body | {name: value}) for name in names("body") for value in values)
+    valid = body or {}
+    yield from ((path(), valid | {name: value}) for name in names("body") for value in values)
 
 
 def spoilt(random, data):
