@@ -52,5 +52,6 @@ band_counts = Table(
     Column("band", BigInteger, nullable=False),
     Column("with_flagged", Integer, nullable=False),
     Column("without_flagged", Integer, nullable=False),
+    Column("sub_band", BigInteger),
     Index("ix_board_tallies_band", "board", "band"),
 )

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.ratings.model import Skill
 from rushdeck.infra.common.days import Period, periods_of
+from rushdeck.rules import DECK_SIZE
 
 LeaderboardKind: TypeAlias = Literal["day", "week", "month", "fastest", "ratings"]
 
@@ -22,6 +23,8 @@ _BAND_WIDTHS: dict[LeaderboardKind, int] = {
     "ratings": 2,
 }
 """Each cuts its leaderboard into at most a few thousand bands. After a change, rebuild."""
+SUB_BAND_WIDTH = 100_000
+"""Cuts the bands of those who have won every game of a week or a month, who tie on cards."""
 
 
 class LeaderboardKey(NamedTuple):
@@ -47,9 +50,12 @@ class LeaderboardKey(NamedTuple):
     def band_width(self) -> int:
         return _BAND_WIDTHS[self.kind]
 
-    def band_of(self, score: int) -> int:
-        """The lowest score of the band that holds this one."""
-        return score - score % self.band_width
+    def bands_of(self, score: int) -> tuple[int, int | None]:
+        """The lowest scores of the band that holds this one, and of its sub-band if it has one."""
+        cards, _ = cards_and_time(score)
+        is_split = self.kind in ("week", "month") and cards > 0 and cards % DECK_SIZE == 0
+        sub_band = score - score % SUB_BAND_WIDTH if is_split else None
+        return score - score % self.band_width, sub_band
 
 
 class Result(NamedTuple):

@@ -242,7 +242,7 @@ def _ranks(scores: Sequence[int], better: int, tied_above: int) -> dict[int, int
 
 
 def _count_better(conn: Connection, leaderboard: LeaderboardKey, flagged: bool, score: int) -> int:
-    band = leaderboard.band_of(score)
+    band, below = rank_counts.counted_below(conn, leaderboard, flagged, score)
     wanted = {"board": leaderboard.text, "band": band, "score": score}
-    in_band = conn.execute(_STATEMENTS[flagged].better_in_band, wanted).scalar_one()
-    return rank_counts.total(conn, leaderboard, flagged, band) + in_band
+    in_band: int = conn.execute(_STATEMENTS[flagged].better_in_band, wanted).scalar_one()
+    return below + in_band

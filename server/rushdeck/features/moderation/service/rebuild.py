@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from rushdeck.features.fairplay.model.links import KEEP_MS
@@ -21,6 +22,7 @@ from rushdeck.features.ratings.store import next_rated
 from rushdeck.features.tournaments.service.scorer import Scorer
 from rushdeck.features.tournaments.store.organiser import note_operators_strike
 from rushdeck.features.tournaments.store.scores import tournament_ids_after
+from rushdeck.infra.common.batches import batches_by_weight
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
 
@@ -96,8 +98,9 @@ class Rebuild:
         count, step = Count(), rank_counts.BANDS_PER_STATEMENT
         for leaderboard in await self.db.read(rank_counts.every_leaderboard):
             missing = await self.db.read(rank_counts.corrections, leaderboard)
-            for start in range(0, len(missing), step):
-                await self._write(rank_counts.adjust, missing[start : start + step])
+            # A band's are stored together, since they may only move its count to its sub-bands.
+            for bands in batches_by_weight(missing, len, step):
+                await self._write(rank_counts.adjust, list(chain.from_iterable(bands)))
             count.add(missing)
         return count
 
