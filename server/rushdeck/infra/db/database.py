@@ -116,6 +116,9 @@ async def slot(slots: asyncio.Semaphore) -> AsyncIterator[None]:
 
 
 class Database(ABC):
+    commit_spacing_s = 0.01
+    """Commits this far apart take about a tenth of a core, however little each holds."""
+
     def __init__(self, url: URL, *, readers: int, writers: int) -> None:
         self.url = url
         self.backlog = 0

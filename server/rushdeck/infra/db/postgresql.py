@@ -2,13 +2,16 @@
 
 import asyncio
 import time
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 from sqlalchemy import URL, Connection, event, exc, text
 from sqlalchemy.engine import AdaptedConnection, ExceptionContext
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from rushdeck.infra.db.database import MAX_WAIT_S, Database, Locked, T, Work, slot
+from rushdeck.infra.db.kept_connection import KeptConnection
 from rushdeck.infra.db.postgresql_connector import Connector
 from rushdeck.infra.db.stale_connections import replace_stale_connections
 
@@ -61,7 +64,7 @@ class PostgresqlDatabase(Database):
             url, timeout_s, pool_size=WRITERS + 2, pool_timeout=MAX_WAIT_S, pool_use_lifo=True
         )
         replace_stale_connections(self._reading, self._writing)
-        self._autocommitting = self._writing.execution_options(isolation_level="AUTOCOMMIT")
+        self._kept = KeptConnection(self._writing)
         self._quick_read_slots = asyncio.Semaphore(QUICK_READERS)
 
     async def _read(self, work: Work[T]) -> T:
@@ -73,24 +76,27 @@ class PostgresqlDatabase(Database):
             return await self._read(work)
 
     async def _write(self, work: Work[T]) -> T:
-        return await _transact(self._writing, work)
+        return await _transact(self._writing.begin, work)
 
     async def _write_one_statement(self, work: Work[T]) -> T:
-        return await _transact(self._autocommitting, work)
+        return await _transact(self._kept.autocommitting, work)
 
     async def clock_offset_ms(self) -> int:
         return await self.read_quick(_measure_offset_ms)
 
     async def aclose(self) -> None:
+        await self._kept.aclose()
         await self._reading.dispose()
         await self._writing.dispose()
 
 
-async def _transact(engine: AsyncEngine, work: Work[T]) -> T:
+async def _transact(
+    begin: Callable[[], AbstractAsyncContextManager[AsyncConnection]], work: Work[T]
+) -> T:
     tries = 1
     while True:
         try:
-            async with engine.begin() as conn:
+            async with begin() as conn:
                 return await conn.run_sync(work)
         except exc.DBAPIError as error:
             sqlstate = getattr(error.orig, "sqlstate", None)

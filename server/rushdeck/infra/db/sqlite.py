@@ -9,10 +9,12 @@ import asyncio
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, cast
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 
+from rushdeck.infra.db.commit_thread import CommitThread
 from rushdeck.infra.db.database import Database, T, Work, acquire
 
 READERS = 2
@@ -49,11 +51,13 @@ def sqlite_engine(url: URL, begin: str | None) -> Engine:
 
 
 class SqliteDatabase(Database):
+    commit_spacing_s = 0.005
+
     def __init__(self, url: URL) -> None:
         super().__init__(url, readers=READERS, writers=1)
         self._engine = sqlite_engine(url, begin=None)
         self._reading = ThreadPoolExecutor(READERS, "sqlite-reader")
-        self._committing = ThreadPoolExecutor(1, "sqlite-commit")
+        self._committing = CommitThread()
         self._readers: dict[int, Connection] = {}
         """By thread."""
         self._writer: Connection | None = None
@@ -75,11 +79,9 @@ class SqliteDatabase(Database):
         except BaseException:
             self._end_writing()
             raise
-        commit = asyncio.get_running_loop().run_in_executor(
-            self._committing, driver_connection(conn).commit
-        )
-        commit.add_done_callback(self._end_writing)
-        await asyncio.shield(commit)
+        committed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._committing.commit(driver_connection(conn), partial(self._after_commit, committed))
+        await committed
         return result
 
     async def clock_offset_ms(self) -> int:
@@ -88,7 +90,7 @@ class SqliteDatabase(Database):
     async def aclose(self) -> None:
         async with self._writer_free:
             await asyncio.to_thread(self._reading.shutdown)
-            self._committing.shutdown()
+            self._committing.stop()
             for conn in filter(None, [*self._readers.values(), self._writer]):
                 conn.close()
 
@@ -120,7 +122,16 @@ class SqliteDatabase(Database):
             else:
                 return self._writer
 
-    def _end_writing(self, _: object = None) -> None:
+    def _after_commit(self, committed: asyncio.Future[None], failure: Exception | None) -> None:
+        """Runs even if the writer has been cancelled, since only now is the connection free."""
+        if not committed.cancelled():
+            if failure:
+                committed.set_exception(failure)
+            else:
+                committed.set_result(None)
+        self._end_writing()
+
+    def _end_writing(self) -> None:
         """After a commit that worked, there is nothing to roll back."""
         try:
             if self._writer:

@@ -7,13 +7,13 @@ the pause. A lone player never waits.
 import math
 
 PER_SEAT_S = 0.002
-LONGEST_S = 0.02
-BUSY_MOVES_PER_S = 1000
+BUSY_MOVES_PER_S = 500
 """From this rate on, the pause may be at its longest."""
 
 
 class BatchPause:
-    def __init__(self) -> None:
+    def __init__(self, longest_s: float) -> None:
+        self._longest_s = longest_s
         self._moves_per_s = 0.0
         """A moving average over about a second."""
         self._counted_at = -math.inf
@@ -27,4 +27,4 @@ class BatchPause:
         self._moves_per_s = self._moves_per_s * math.exp(self._counted_at - now) + seats
         self._counted_at = now
         load = min(1, self._moves_per_s / BUSY_MOVES_PER_S)
-        return min(LONGEST_S * load**2, PER_SEAT_S * max(0, seats - 1))
+        return min(self._longest_s * load**2, PER_SEAT_S * max(0, seats - 1))

@@ -12,6 +12,8 @@ from rushdeck.infra.runtime.scheduler import Scheduler
 
 BATCH_S = 0.04
 """Under the protocol's 50 ms, with room for a late timer."""
+SMALL_AUDIENCE = 8
+"""So few watchers are sent each commit's events at once, as a batch would save few writes."""
 FEEDS_PER_READ = 100
 FEEDS_PER_CHECK_WITHOUT_BROKER = 200
 PUBLISH_DELAY_S = 0.05
@@ -67,8 +69,12 @@ class FeedRegistry:
                 yield from (w.player_id for w in feed.watchers if w.player_id and not w.read_only)
 
     def _flush_soon(self, feed: RaceFeed) -> None:
+        loop = asyncio.get_running_loop()
+        if len(feed.watchers) <= SMALL_AUDIENCE:
+            loop.call_soon(feed.flush)  # After the commit's acks.
+            return
         if not self._unflushed:  # One timer serves every race.
-            asyncio.get_running_loop().call_later(BATCH_S, self.flush)
+            loop.call_later(BATCH_S, self.flush)
         self._unflushed.append(feed)
 
     def _on_message(self, race_id: str, published: SeatEvents | None) -> None:

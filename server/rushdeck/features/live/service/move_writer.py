@@ -67,7 +67,7 @@ class MoveWriter:
         """For each race that is being written, what its next transaction will hold."""
         self._players: set[Source] = set()
         """The sources that a player has moved since the last batch began. Bots move together."""
-        self._pause = BatchPause()
+        self._pause = BatchPause(db.commit_spacing_s)
         self._player_moved_at = -math.inf
         self._next_commit_at = 0.0
         self._is_writing = False

@@ -39,9 +39,11 @@ _LOCK_SEATS = (
     .with_for_update(key_share=True)
 )
 _SQLITE_ADVANCE = """
-    UPDATE seats SET n = ?, at_ms = ?, foundation = ?, status = ?, time_ms = ?
+    UPDATE seats SET n = ?, at_ms = ?, foundation = ?, time_ms = ?
     WHERE id = ? AND n = ? AND status = 'playing'
 """
+# Apart, since SQLite rewrites an index whose column is assigned, even with the same value.
+_SQLITE_END = "UPDATE seats SET status = ? WHERE id = ?"
 _SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUES (?, ?, ?, ?, ?)"
 
 # `IS TRUE` keeps the planner, which cannot know the arrays' lengths, from comparing every event
@@ -49,8 +51,8 @@ _SQLITE_INSERT = "INSERT INTO events (seat_id, n, at_ms, foundation, move) VALUE
 _POSTGRESQL_APPEND = """
     WITH fitting AS MATERIALIZED (
         SELECT run.*
-        FROM unnest($1::int[], $2::int[], $3::int[], $4::text[], $5::int[], $6::bigint[], $7::int[])
-            AS run(n, at_ms, foundation, status, time_ms, id, expected_n)
+        FROM unnest($1::int[], $2::int[], $3::int[], $4::int[], $5::bigint[], $6::int[], $7::text[])
+            AS run(n, at_ms, foundation, time_ms, id, expected_n, status)
         JOIN seats ON seats.id = run.id AND seats.n = run.expected_n AND seats.status = 'playing'
         FOR NO KEY UPDATE OF seats SKIP LOCKED
     ), advanced AS (
@@ -101,17 +103,21 @@ def _append_on_sqlite(conn: Connection, batch: Sequence[SeatMoves]) -> set[int]:
         moves for moves in batch if cursor.execute(_SQLITE_ADVANCE, _seat_row(moves)).rowcount
     ]
     cursor.executemany(_SQLITE_INSERT, _event_rows(fitting))
+    for moves in fitting:
+        if moves.ends_game:
+            cursor.execute(_SQLITE_END, (moves.events[-1].status, moves.seat_id))
     return {moves.seat_id for moves in fitting}
 
 
 def _append_on_postgresql(conn: Connection, batch: Sequence[SeatMoves]) -> set[int]:
-    columns = (*zip(*map(_seat_row, batch), strict=True), *zip(*_event_rows(batch), strict=True))
+    seat_rows = [(*_seat_row(moves), moves.events[-1].status) for moves in batch]
+    columns = (*zip(*seat_rows, strict=True), *zip(*_event_rows(batch), strict=True))
     return set(conn.exec_driver_sql(_POSTGRESQL_APPEND, [columns]).scalars())
 
 
-def _seat_row(moves: SeatMoves) -> tuple[int, int, int, str, int, int, int]:
-    _, n, at_ms, _, foundation, status = moves.events[-1]
-    return n, at_ms, foundation, status, moves.time_ms, moves.seat_id, n - len(moves.events)
+def _seat_row(moves: SeatMoves) -> tuple[int, int, int, int, int, int]:
+    _, n, at_ms, _, foundation, _ = moves.events[-1]
+    return n, at_ms, foundation, moves.time_ms, moves.seat_id, n - len(moves.events)
 
 
 def _event_rows(batch: Sequence[SeatMoves]) -> list[tuple[int, int, int, int, str]]:
