@@ -74,7 +74,7 @@ def report(outcomes: list[Outcome]) -> bool:
 
 
 @click.command(help=__doc__)
-@click.option("--seed", default="published", help="That of the figures. Tune with any other.")
+@click.option("--seed", default="reported", help="That of the figures. Tune with any other.")
 @click.option("--deals", default=10, type=click.IntRange(min=1), help="Of each game in turn.")
 @click.option("--quick", is_flag=True, help="A tenth of each field, to check that it works.")
 def main(seed: str, deals: int, quick: bool) -> None:

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rushdeck.features.fairplay.cpu_jobs import PlayedGame, examine, find_copies, fingerprint
+from rushdeck.features.fairplay.model.lines import OtherLine, copied_line
 from rushdeck.features.fairplay.model.links import OtherAttempt, keyed_hash
 from rushdeck.features.fairplay.model.steps import steps_of
 from rushdeck.protocol import Event
@@ -92,6 +93,22 @@ def test_moves_that_are_undone_do_not_hide_the_solvers_line():
 
 def test_a_shared_opening_is_not_a_copy():
     assert not found(logged(LINE), neighbour(1, LINE[:90]), solution=LINE[:90])
+
+
+def test_moves_that_different_games_share_too_are_no_sign_of_copying():
+    steps = steps_of(VARIANT, SEED, logged(LINE))
+    source, half = OtherLine(1, steps, HOUR_MS), len(steps) // 2
+    own = [step._replace(n=step.n + 1000, choice=f"other {step.n}") for step in steps]
+    halves = [
+        OtherLine(2, steps[:half] + own[half:], 0),
+        OtherLine(3, own[:half] + steps[half:], 0),
+    ]
+    assert copied_line(steps, source, [source, halves[0]])
+    assert copied_line(steps, source, [source, *halves]) is None
+
+
+def test_copies_of_one_line_do_not_vouch_for_each_other():
+    assert "copied_line" in found(logged(LINE), *(neighbour(seat, LINE) for seat in range(8)))
 
 
 def test_of_two_games_at_one_table_only_the_one_behind_is_a_copy():

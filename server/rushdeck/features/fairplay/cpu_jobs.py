@@ -27,17 +27,17 @@ def examine(game: PlayedGame, others: Sequence[OtherAttempt]) -> list[Finding]:
     variant, seed = VARIANTS[game.variant], game.seed
     steps = steps_of(variant.id, seed, game.log)
     solution = [Event(n, 0, move) for n, move in enumerate((game.solution or "").split(), 1)]
-    others = [_until(other, game.time_ms) for other in others]
-    copies = (
-        lines.copied_line(steps, steps_of(variant.id, seed, o.log), o.seat_id, o.lead_ms)
-        for o in others
+    similar = _lines_of(game, others) if len(steps) >= lines.FEWEST_COPIED else []
+    closest = max(
+        similar, key=lambda o: len(lines.agreeing(steps, o.steps, o.lead_ms)), default=None
     )
+    others = [_until(other, game.time_ms) for other in others]
     signals = (
         timing.inhuman_pace(game.log, game.time_ms),
         timing.even_pace(steps),
         timing.quick_reactions(steps),
         lines.solver_line(steps, steps_of(variant.id, seed, solution)),
-        next(filter(None, copies), None),
+        lines.copied_line(steps, closest, similar) if closest else None,
         links.same_browser(variant, others),
     )
     found = [finding for finding in signals if finding]
@@ -50,11 +50,20 @@ def find_copies(
 ) -> dict[int, Finding]:
     """By seat id, the games that followed this one while it was still being played."""
     steps, copies = steps_of(game.variant, game.seed, game.log), {}
-    for other in others:
-        theirs = steps_of(game.variant, game.seed, other.log)
-        if finding := lines.copied_line(theirs, steps, seat_id, -other.lead_ms):
+    similar = _lines_of(game, others)
+    for other, theirs in zip(others, similar, strict=True):
+        source = lines.OtherLine(seat_id, steps, -other.lead_ms)
+        rest = [line for line in similar if line is not theirs]
+        if other.overlaps and (finding := lines.copied_line(theirs.steps, source, rest)):
             copies[other.seat_id] = finding
     return copies
+
+
+def _lines_of(game: PlayedGame, others: Sequence[OtherAttempt]) -> list[lines.OtherLine]:
+    return [
+        lines.OtherLine(other.seat_id, steps_of(game.variant, game.seed, other.log), other.lead_ms)
+        for other in others
+    ]
 
 
 def _until(other: OtherAttempt, time_ms: int) -> OtherAttempt:

@@ -57,8 +57,9 @@ class Examiner:
         hashes = await call(cpu_jobs.fingerprint, game) if result.shares_deal else []
         others = await self._other_attempts(result, hashes) if result.shares_deal else []
         findings = [] if result.is_exempt else await call(cpu_jobs.examine, game, others)
-        beside = [other for other in others if other.overlaps]
-        copies = await call(cpu_jobs.find_copies, game, result.seat_id, beside) if beside else {}
+        copies = {}
+        if any(other.overlaps for other in others):
+            copies = await call(cpu_jobs.find_copies, game, result.seat_id, others)
         return Examination(findings, hashes, copies)
 
     async def _other_attempts(self, result: QueuedResult, hashes: list[int]) -> list[OtherAttempt]:

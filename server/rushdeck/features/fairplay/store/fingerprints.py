@@ -7,12 +7,13 @@ from heapq import nlargest
 from sqlalchemy import Connection, bindparam, select
 
 from rushdeck.features.fairplay.tables import fingerprints
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 
 MAX_GAMES_PER_HASH = 30
 """Most of a field may share an opening. A copy also shares rarer runs, which find its source."""
-FEWEST_SHARED = 4
-MAX_SIMILAR = 3
+FEWEST_SHARED = 2
+MAX_SIMILAR = 8
+"""One may be the source. The rest show which moves are common."""
 
 _GAMES_WITH = (
     select(fingerprints.c.seat_id)
@@ -25,7 +26,7 @@ _GAMES_WITH = (
 def add_fingerprints(conn: Connection, seat_id: int, hashes: Sequence[int], at: int) -> None:
     if hashes:
         rows = [{"hash": value, "seat_id": seat_id, "at": at} for value in hashes]
-        conn.execute(upsert(conn, fingerprints).on_conflict_do_nothing(), rows)
+        conn.execute(insert_if_new(conn, fingerprints), rows)
 
 
 def similar_seat_ids(conn: Connection, hashes: Sequence[int]) -> list[int]:
