@@ -1,5 +1,6 @@
 """Pooled connections that would fail. tests/cluster/test_failover.py has a real standby."""
 
+import asyncio
 import contextlib
 
 import asyncpg
@@ -76,3 +77,19 @@ async def test_connections_are_dropped_when_their_node_stops_taking_writes(db):
 
     await eventually(can_write)
     assert not set(await backends(db)) & set(before)
+
+
+async def test_the_connection_kept_for_moves_is_replaced_once_it_is_closed(proxy, db):
+    kept = await db.write_one_statement(lambda conn: conn.connection.driver_connection)
+    before = kept.get_server_pid()
+    proxy.cut()
+    await until(kept.is_closed)
+    assert await db.write_one_statement(backend) != before
+
+
+async def test_the_kept_connection_is_neither_shared_nor_leaked(db):
+    for _ in range(20):  # More than the pool has.
+        with pytest.raises(ZeroDivisionError):
+            await db.write_one_statement(lambda conn: 1 / 0)
+        pair = await asyncio.gather(*(db.write_one_statement(backend) for _ in range(2)))
+        assert pair[0] != pair[1]

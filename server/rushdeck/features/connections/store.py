@@ -11,7 +11,7 @@ from rushdeck.features.races.model import attendance
 from rushdeck.features.races.store.write import RaceEditor
 from rushdeck.features.races.tables import races
 from rushdeck.infra.db.database import Locked
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 
 _IS_LIVE = leases.c.renewed_at.is_not(None)
 _HOLD_LEASE = (
@@ -88,7 +88,7 @@ def _store_sockets(
         conn.execute(_DELETE, {**place, "player_ids": closed})
     opened = [{**place, "player_id": s.player_id} for s in sightings if s.has_socket]
     if opened and conn.scalar(_HOLD_LEASE, {"lease_id": lease_id}):
-        conn.execute(upsert(conn, connections).on_conflict_do_nothing(), opened)
+        conn.execute(insert_if_new(conn, connections), opened)
 
 
 def take_lease(conn: Connection, now: int) -> int:

@@ -45,6 +45,7 @@ _ATTEMPTS = select(attempts.c.race_id).where(
     attempts.c.variant == bindparam("variant"),
     attempts.c.day.in_(bindparam("days")),
 )
+_INSERT_ATTEMPT = insert(attempts)
 _HELD = select(dailies.c.variant, dailies.c.day).where(
     dailies.c.variant.in_(list(VARIANTS)), dailies.c.day.in_(bindparam("days"))
 )
@@ -126,7 +127,7 @@ def attempt_today(
     lobby.seat_player(race, player, now)
     lobby.ready(race, player.id, now)
     editor.add(conn, race, now)
-    conn.execute(insert(attempts), {**whose, "race_id": race.id})
+    conn.execute(_INSERT_ATTEMPT, {**whose, "race_id": race.id})
     record_origin(conn, race, origin)
     return race, True
 

@@ -2,11 +2,13 @@
 
 from hashlib import blake2b
 
-from sqlalchemy import BigInteger, Connection, func, literal, select
+from sqlalchemy import BigInteger, Connection, bindparam, func, select
+
+_LOCK = select(func.pg_advisory_xact_lock(bindparam("key", type_=BigInteger)))
 
 
 def lock_name(conn: Connection, name: str) -> None:
     """Held until the transaction ends. SQLite has only one writer at a time anyway."""
     if conn.dialect.name == "postgresql":
         key = int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
-        conn.execute(select(func.pg_advisory_xact_lock(literal(key, BigInteger))))
+        conn.execute(_LOCK, {"key": key})

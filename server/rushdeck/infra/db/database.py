@@ -116,8 +116,8 @@ async def slot(slots: asyncio.Semaphore) -> AsyncIterator[None]:
 
 
 class Database(ABC):
-    commit_spacing_s = 0.01
-    """Commits this far apart take about a tenth of a core, however little each holds."""
+    commit_spacing_s = 0.009
+    """How far apart a busy server keeps batches of moves. The dearer a commit, the further."""
 
     def __init__(self, url: URL, *, readers: int, writers: int) -> None:
         self.url = url

@@ -16,7 +16,7 @@ from rushdeck.features.players.store.players import (
 )
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.db.database import notify
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 from rushdeck.protocol import Club, ClubRole, ErrorCode, Member, Refusal
 
 MAX_REMOVALS = 1000
@@ -133,7 +133,7 @@ def remove(conn: Connection, club_id: str, caller_id: str, player_id: str, spare
             raise Refusal(ErrorCode.FORBIDDEN, "An admin cannot remove the owner or another admin.")
         _drop_member(conn, club_id, player_id)
     row = {"club_id": club_id, "player_id": player_id}
-    conn.execute(upsert(conn, removals).on_conflict_do_nothing(), row)
+    conn.execute(insert_if_new(conn, removals), row)
     removed = select(func.count()).where(removals.c.club_id == club_id)
     if conn.execute(removed).scalar_one() > MAX_REMOVALS:
         _set_code(conn, club_id, spare_code)

@@ -16,6 +16,7 @@ MAX_FROM_BROWSER = 2
 MAX_FROM_NETWORK = 6
 
 _KEY = select(origin_key.c.key)
+_INSERT = insert(origins)
 
 
 def record_origin(conn: Connection, attempt: Race, origin: Origin) -> None:
@@ -27,7 +28,7 @@ def record_origin(conn: Connection, attempt: Race, origin: Origin) -> None:
     row = {"seat_id": seat.id, "player_id": player.id, "at": attempt.created_at}
     network = keyed_hash(key, seed, origin.address)
     browser = keyed_hash(key, seed, origin.device) if origin.device else None
-    conn.execute(insert(origins), {**row, "network": network, "browser": browser})
+    conn.execute(_INSERT, {**row, "network": network, "browser": browser})
 
 
 def linked_seat_ids(conn: Connection, seat_id: int, before: int) -> tuple[list[int], list[int]]:

@@ -14,7 +14,7 @@ from rushdeck.features.races.model.policy import kinds_where
 from rushdeck.features.races.model.race import Race, Seat
 from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.tables import races, seats
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 
 FEWEST_EVENTS = 20
 """A shorter game shows nothing, and wins nothing."""
@@ -65,7 +65,7 @@ def queue_results(conn: Connection, race: Race) -> None:
         for seat in _seats_to_examine(race)
     ]
     if rows:
-        conn.execute(upsert(conn, evidence).on_conflict_do_nothing(), rows)
+        conn.execute(insert_if_new(conn, evidence), rows)
 
 
 def race_ids_started_since(conn: Connection, after: str, since: int) -> list[str]:

@@ -10,7 +10,7 @@ from rushdeck.features.players.tables import SHOWN_NAME, players
 from rushdeck.features.races.store.read import unfinished_seats
 from rushdeck.features.races.tables import races, seats
 from rushdeck.infra.common.identifiers import is_id
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 from rushdeck.protocol import ErrorCode, Player, Refusal
 
 _BLOCKED_BY = select(blocks.c.blocked_id).where(
@@ -29,7 +29,7 @@ def add_block(conn: Connection, player_id: str, blocked_id: str, most: int, now:
         message = f"You have blocked {most} players, which is the most. Unblock one first."
         raise Refusal(ErrorCode.RATE_LIMITED, message, retry_after_s=3600)
     row = {"player_id": player_id, "blocked_id": blocked_id, "created_at": now}
-    conn.execute(upsert(conn, blocks).on_conflict_do_nothing(), row)
+    conn.execute(insert_if_new(conn, blocks), row)
     inviter = func.coalesce(seats.c.invited_by, races.c.creator_id)
     hosted = unfinished_seats([player_id]).where(seats.c.number == races.c.host)
     hosted_ids = [row.race_id for row in conn.execute(hosted)]

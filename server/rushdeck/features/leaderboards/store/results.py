@@ -28,6 +28,7 @@ _DAILY = _RESULTS.where(
     results.c.variant == bindparam("variant"),
     results.c.day.between(bindparam("first"), bindparam("last")),
 ).order_by(results.c.player_id, results.c.day)
+_INSERT = insert(results)
 _SEALED = (
     select(races.c.id)
     .join(dailies, daily_deals.is_played_by_race)
@@ -37,7 +38,7 @@ _SEALED = (
 
 def add_results(conn: Connection, new: Sequence[Result]) -> None:
     if new:
-        conn.execute(insert(results), [result._asdict() for result in new])
+        conn.execute(_INSERT, [result._asdict() for result in new])
 
 
 def remove_results(conn: Connection, race_id: str) -> None:

@@ -30,6 +30,7 @@ from rushdeck.rules import DECK_SIZE, VARIANTS
 _THEIRS = leaderboard_rows.c.player_id == bindparam("player_id")
 _ROWS = select(*(leaderboard_rows.c[name] for name in LeaderboardRow._fields)).where(_THEIRS)
 _ROWS_ON = _ROWS.where(leaderboard_rows.c.board.in_(bindparam("boards")))
+_INSERT = insert(leaderboard_rows)
 _REMOVE = delete(leaderboard_rows).where(
     _THEIRS,
     leaderboard_rows.c.board == bindparam("board"),
@@ -118,7 +119,7 @@ def _store(
     if stale:
         conn.execute(_REMOVE, [{**whose, "board": r.board, "stand_in": r.stand_in} for r in stale])
     if fresh:
-        conn.execute(insert(leaderboard_rows), [{**whose, **row._asdict()} for row in fresh])
+        conn.execute(_INSERT, [{**whose, **row._asdict()} for row in fresh])
     changes = rank_counts.Changes()
     changes.count(stale, -1)
     changes.count(fresh, +1)

@@ -38,6 +38,7 @@ _LOCK_SEATS = (
     .order_by(seats.c.id)
     .with_for_update(key_share=True)
 )
+_BOARD_SENT = update(seats).where(seats.c.id == bindparam("seat_id")).values(awaits_board=False)
 _SQLITE_ADVANCE = """
     UPDATE seats SET n = ?, at_ms = ?, foundation = ?, time_ms = ?
     WHERE id = ? AND n = ? AND status = 'playing'
@@ -138,4 +139,4 @@ def take_over_seat(conn: Connection, race_id: str, seat_id: int) -> int:
 
 def note_board_sent(conn: Connection, race_id: str, seat_id: int) -> None:
     notify(conn, RaceEdited(race_id))  # Read-only sockets may now be sent the board too.
-    conn.execute(update(seats).where(seats.c.id == seat_id).values(awaits_board=False))
+    conn.execute(_BOARD_SENT, {"seat_id": seat_id})

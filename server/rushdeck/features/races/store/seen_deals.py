@@ -7,7 +7,7 @@ from rushdeck.features.races.model.seal import disclose
 from rushdeck.features.races.store.read import unfinished_seats
 from rushdeck.features.races.tables import races, seats, seen_deals
 from rushdeck.infra.db.advisory_locks import lock_name
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 from rushdeck.protocol import ErrorCode, Refusal
 
 _SEEN = select(seen_deals).filter_by(
@@ -23,7 +23,7 @@ def note_seen(conn: Connection, player_id: str, race: Race) -> None:
     )
     if conn.execute(playing.limit(1)).first():
         raise Refusal(ErrorCode.SEALED, "You are playing this deal. Finish your own game first.")
-    conn.execute(upsert(conn, seen_deals).on_conflict_do_nothing(), _key(player_id, race))
+    conn.execute(insert_if_new(conn, seen_deals), _key(player_id, race))
 
 
 def require_unseen(conn: Connection, player_id: str, attempt: Race) -> None:

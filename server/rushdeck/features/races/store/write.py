@@ -27,6 +27,7 @@ from rushdeck.infra.db.database import notify
 _ENDING_OF = {status: ending for ending, status in ENDINGS.items()}
 _UPDATE_RACE = update(races).where(races.c.id == bindparam("row_id"))
 _UPDATE_SEAT = update(seats).where(seats.c.id == bindparam("row_id"))
+_INSERT_RACE = insert(races)
 _INSERT_SEAT = insert(seats).returning(seats.c.number, seats.c.id)
 _INSERT_EVENT = insert(events)
 _NEW_SEAT_COLUMNS = [name for name in SEAT_COLUMNS if name != "id"]
@@ -67,7 +68,7 @@ class RaceEditor:
         race.clock_shift_ms = reading.shift_ms
         lifecycle.catch_up(race, min(now, reading.now))  # The clock may have just stepped back.
         row = {**_values(race, RACE_COLUMNS), "due_at": lifecycle.due_at(race)}
-        conn.execute(insert(races), row)
+        conn.execute(_INSERT_RACE, row)
         _add_seats(conn, race, race.seats)
         _notify(conn, race, now)
 
