@@ -10,10 +10,12 @@ from msgspec import Struct
 
 from benchmarks.processes import CannotMeasure
 from rushdeck.client.transport import http_client
+from rushdeck.loadtest.concurrency import run_concurrently
 from rushdeck.loadtest.websocket import WebSocket
 from rushdeck.protocol import Hello, MakeMove, Resign
 
 DAILY = "/daily/double-gold-rush/today"
+MOVES = 60
 PATIENCE_S = 120
 
 
@@ -126,3 +128,10 @@ class DailyPlayer:
             self._legal = message.board.legal
         self._is_finished |= bool(message.race and message.race.status == "finished")
         return message.type
+
+
+async def signed_up(requests: Requests, count: int) -> list[DailyPlayer]:
+    await requests.send("GET", DAILY)  # Proves the day's deal.
+    players = [DailyPlayer(requests, number) for number in range(count)]
+    await run_concurrently(DailyPlayer.sign_up, players)
+    return players

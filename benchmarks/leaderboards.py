@@ -29,6 +29,8 @@ from rushdeck.infra.common.identifiers import new_id
 from rushdeck.infra.db.connect import open_database
 
 TARGET_MS = 25
+WEEK_TO_DAY = 1.3
+"""The target for `around`'s 95th percentile on a week's leaderboard, against a day's."""
 VARIANT, DAY = "double-gold-rush", date(2024, 1, 10)
 DAY_BOARD = f"/daily/{VARIANT}/{DAY}/leaderboard"
 WEEK_BOARD = f"/leaderboards/{VARIANT}/week/2024-W02"
@@ -127,7 +129,7 @@ async def measure(database: str, entries: int, requests: int) -> bool:
         "around, week": (WEEK_BOARD, around),
         "around, month": (MONTH_BOARD, around),
     }
-    slowest_ms = 0.0
+    tails_ms = {}
     async with unlaunched(database, None) as server:
         await fill(server.database_url, results)
         if database == "postgresql":
@@ -138,11 +140,12 @@ async def measure(database: str, entries: int, requests: int) -> bool:
                 cpu_before_s = server.cpu_s()
                 times_ms = await time_requests(http, path, queries, results)
                 cpu_ms = (server.cpu_s() - cpu_before_s) * 1000 / count
-                tail_ms = quantiles(times_ms, n=20)[-1]
-                slowest_ms = max(slowest_ms, tail_ms)
+                tails_ms[kind] = tail_ms = quantiles(times_ms, n=20)[-1]
                 figures = f"{median(times_ms):8.1f}{tail_ms:8.1f}{cpu_ms:8.1f}"
                 click.echo(f"{database:12}{entries:8,}  {kind:20}{figures}")
-    return slowest_ms < TARGET_MS
+    ratio = tails_ms["around, week"] / tails_ms["around"]
+    click.echo(f"A week's `around` takes {ratio:.2f} times a day's. The target is {WEEK_TO_DAY}.")
+    return max(tails_ms.values()) < TARGET_MS and ratio <= WEEK_TO_DAY
 
 
 @click.command(context_settings={"show_default": True})
@@ -161,7 +164,9 @@ def main(databases: tuple[str, ...], sizes: tuple[int, ...], requests: int) -> N
     except CannotMeasure as error:
         raise click.ClickException(str(error)) from None
     if not all(met):
-        raise click.ClickException(f"A 95th percentile is {TARGET_MS} ms or more.")
+        raise click.ClickException(
+            f"A 95th percentile is {TARGET_MS} ms or more, or a week is too slow."
+        )
     click.echo(f"Every answer was right, and every 95th percentile is under {TARGET_MS} ms.")
 
 

@@ -8,7 +8,7 @@ import click
 from benchmarks.chart import chart
 from benchmarks.processes import CannotMeasure
 from benchmarks.results import Results, read_results
-from benchmarks.tables import scenario_table, targets_table
+from benchmarks.tables import headline_table, scenario_table, targets_table
 
 DOCS = Path(__file__).parents[1] / "docs"
 _BLOCK = re.compile(r"(<!-- results: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -17,7 +17,8 @@ _BLOCK = re.compile(r"(<!-- results: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 def filled_in(page: str, results: Results) -> str:
     """Rewrite what stands between each `<!-- results: NAME -->` and its `<!-- end -->`."""
     blocks = {name: scenario_table(result) for name, result in results.items()}
-    blocks |= {"targets": targets_table(results), "setting": _setting(results)}
+    blocks |= {"targets": targets_table(results), "headline": headline_table(results)}
+    blocks["setting"] = _setting(results)
     return _BLOCK.sub(lambda m: f"{m[1]}\n{blocks.get(m[2], 'Not run.')}\n\n{m[3]}", page)
 
 
@@ -32,21 +33,23 @@ def _setting(results: Results) -> str:
     "--docs",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     default=DOCS,
-    help="The folder with performance.json and performance.md.",
+    help="The folder with performance.json and performance.md. README.md is beside it.",
 )
 def main(docs: Path) -> None:
-    """Rewrite the tables of docs/performance.md, and its chart, from docs/performance.json."""
+    """Rewrite the README's and docs/performance.md's figures from docs/performance.json."""
     try:
         results = read_results(docs / "performance.json")
     except CannotMeasure as error:
         raise click.ClickException(str(error)) from error
     if quick := [name for name, result in results.items() if result.quick]:
         raise click.ClickException(f"A quick run measures nothing. Run again: {' '.join(quick)}")
-    page, picture = docs / "performance.md", docs / "images" / "performance.svg"
-    page.write_text(filled_in(page.read_text("utf-8"), results), "utf-8")
+    for page in (docs / "performance.md", docs.parent / "README.md"):
+        page.write_text(filled_in(page.read_text("utf-8"), results), "utf-8")
+        click.echo(f"Wrote {page}")
+    picture = docs / "images" / "performance.svg"
     picture.parent.mkdir(exist_ok=True)
     picture.write_text(chart(results), "utf-8")
-    click.echo(f"Wrote {page} and {picture}")
+    click.echo(f"Wrote {picture}")
 
 
 if __name__ == "__main__":

@@ -8,11 +8,12 @@ from time import perf_counter
 from typing import NamedTuple
 
 from benchmarks.capacity import capacity
+from benchmarks.daily_costs import daily_costs
 from benchmarks.deals import deals
 from benchmarks.history import history
 from benchmarks.loads import Figures, Settings, measure_load
 from benchmarks.processes import CannotMeasure
-from benchmarks.servers import DATABASES, TITLES, running, rushdeck
+from benchmarks.servers import DATABASES, WITH_PEERS, WITH_RELEASE, running, rushdeck
 from rushdeck.client import ClientError
 from rushdeck.client.backoff import Backoff
 from rushdeck.loadtest.run import LoadRun, Plan
@@ -54,11 +55,11 @@ async def idle(database: str, settings: Settings) -> Figures:
             }
 
 
-async def restart(database: str, settings: Settings) -> Figures:
+async def restart(name: str, settings: Settings) -> Figures:
     """The time from relaunching a killed server until every player has another move acked."""
 
     async with (
-        rushdeck(database, settings.cores) as server,
+        rushdeck(name, settings.cores) as server,
         LoadRun(server.target(), settings.sized(RESTART)) as load_run,
     ):
         await load_run.set_up()
@@ -108,13 +109,14 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = {
-    "paced": Scenario(partial(under_load, PACED), tuple(TITLES), rounds=3),
-    "flat-out": Scenario(partial(under_load, FLAT_OUT), tuple(TITLES), rounds=3),
-    "capacity": Scenario(capacity, tuple(TITLES), rounds=3),
+    "paced": Scenario(partial(under_load, PACED), WITH_PEERS, rounds=3),
+    "flat-out": Scenario(partial(under_load, FLAT_OUT), WITH_PEERS, rounds=3),
+    "capacity": Scenario(capacity, WITH_PEERS),
     "crowd": Scenario(partial(under_load, CROWD), DATABASES),
     "idle": Scenario(idle, ("sqlite",)),
     "audience": Scenario(partial(under_load, AUDIENCE), DATABASES),
-    "restart": Scenario(restart, DATABASES),
+    "restart": Scenario(restart, WITH_RELEASE, rounds=3),
+    "daily": Scenario(daily_costs, WITH_RELEASE, rounds=3),
     "history": Scenario(history, DATABASES),
     "deals": Scenario(deals, ("sqlite",)),
 }

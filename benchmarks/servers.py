@@ -1,4 +1,4 @@
-"""The five servers that can be measured, each started afresh for every measurement."""
+"""The servers that can be measured, each started afresh for every measurement."""
 
 import shutil
 import subprocess
@@ -22,14 +22,20 @@ from rushdeck.loadtest.target_server import RushdeckTarget, TargetServer
 PEERS_FOLDER = Path(__file__).parent / "peers"
 NODE_VERSION = 22
 
+RELEASE = "7ff6968"
+"""The commit that some targets are set against."""
 TITLES = {
     "sqlite": "Rushdeck on SQLite",
     "postgresql": "Rushdeck on PostgreSQL",
     "relay": "Starlette relay",
     "colyseus": "Colyseus",
     "boardgame": "boardgame.io",
+    "sqlite-release": f"{RELEASE} on SQLite",
+    "postgresql-release": f"{RELEASE} on PostgreSQL",
 }
 DATABASES = ("sqlite", "postgresql")
+WITH_PEERS = (*DATABASES, "relay", "colyseus", "boardgame")
+WITH_RELEASE = ("sqlite", "sqlite-release", "postgresql", "postgresql-release")
 _PEER_TARGETS: dict[str, Callable[[int], TargetServer]] = {
     "relay": RelayTarget,
     "colyseus": ColyseusTarget,
@@ -45,7 +51,7 @@ class Server(Protocol):
 
 def check_installed(name: str) -> None:
     """Raise if the server needs a program that is missing, before a long run starts."""
-    if name == "postgresql":
+    if name.startswith("postgresql"):
         postgresql.programs()
     elif name in ("colyseus", "boardgame"):
         if int(node_version().partition(".")[0] or 0) < NODE_VERSION:
@@ -103,16 +109,15 @@ class Rushdeck:
         self._process: Process | None = None
         self._port = free_port()
         self.url = f"http://127.0.0.1:{self._port}"
+        self.source: Path | None = None
+        """The `server` folder of another commit, to run in place of this one."""
 
-    async def launch(self, pool_size: int = 0, source: Path | None = None) -> None:
-        """Start the server and wait for `/healthz`, since the port opens before the database.
-
-        `source` is the `server` folder of another checkout, to run in place of this one.
-        """
+    async def launch(self, pool_size: int = 0) -> None:
+        """Start the server and wait for `/healthz`, since the port opens before the database."""
         command = [sys.executable, "-m", "rushdeck", "serve", "--no-rate-limits"]
         command += ["--port", str(self._port), "--database-url", self.database_url]
         command += ["--pool-size", str(pool_size)]
-        env = {"PYTHONPATH": str(source)} if source else {}
+        env = {"PYTHONPATH": str(self.source)} if self.source else {}
         self._process = Process(command, self._port, self._cores, env=env)
         await self._process.listening()
         try:
@@ -151,7 +156,21 @@ async def unlaunched(database: str, cores: set[int] | None) -> AsyncIterator[Rus
 
 
 @asynccontextmanager
-async def rushdeck(database: str, cores: set[int] | None) -> AsyncIterator[Rushdeck]:
+async def rushdeck(name: str, cores: set[int] | None) -> AsyncIterator[Rushdeck]:
+    database = name.removesuffix("-release")
     async with unlaunched(database, cores) as server:
-        await server.launch()
-        yield server
+        with tempfile.TemporaryDirectory(prefix="rushdeck-release-") as folder:
+            if name != database:
+                server.source = _check_out_release(Path(folder))
+            await server.launch()
+            yield server
+
+
+def _check_out_release(folder: Path) -> Path:
+    command = ["git", "-C", str(Path(__file__).parents[1]), "archive", RELEASE]
+    archive = subprocess.run(command, capture_output=True, check=False)
+    if archive.returncode:
+        raise CannotMeasure(f"Cannot check out {RELEASE}: {archive.stderr.decode().strip()}")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "server"], check=True)
+    return folder / "server"

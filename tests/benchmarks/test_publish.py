@@ -39,7 +39,21 @@ def test_a_target_is_met_only_by_the_median_of_a_full_and_clean_run(result, verd
 )
 def test_throughput_is_missed_from_below(moves_per_s, verdict):
     rounds = {"sqlite": [{"moves_per_s": moves_per_s}], "boardgame": [{"moves_per_s": 100}]}
-    assert TARGETS[1].verdict(Result(SETTING, False, rounds), "sqlite") == verdict
+    assert TARGETS[3].verdict(Result(SETTING, False, rounds), "sqlite") == verdict
+
+
+def test_each_database_has_its_own_bound_on_the_wait_beyond_the_relays():
+    waits = {"sqlite": 8, "postgresql": 8, "relay": 1}
+    result = Result(SETTING, False, {server: [{"ack_p50_ms": ms}] for server, ms in waits.items()})
+    assert TARGETS[1].verdict(result, "sqlite") == "7.0 ms (**missed**)"
+    assert TARGETS[1].verdict(result, "postgresql") == "7.0 ms"
+
+
+def test_the_release_is_compared_on_the_same_database():
+    times = {"sqlite": 4, "sqlite-release": 10, "postgresql": 6, "postgresql-release": 20}
+    result = Result(SETTING, False, {server: [{"all_playing_s": s}] for server, s in times.items()})
+    target = next(t for t in TARGETS if t.scenario == "restart" and t.peer)
+    assert [target.verdict(result, db) for db in ("sqlite", "postgresql")] == ["0.40 ×", "0.30 ×"]
 
 
 def test_bars_are_in_proportion():
@@ -49,14 +63,17 @@ def test_bars_are_in_proportion():
 
 
 def test_publishing_rewrites_the_figures_and_nothing_else(tmp_path):
-    shutil.copy(DOCS / "performance.md", tmp_path)
-    write_results(tmp_path / "performance.json", {"paced": paced(sqlite=[123], relay=[100])})
-    assert CliRunner().invoke(main, ["--docs", tmp_path]).exit_code == 0
-    page = (tmp_path / "performance.md").read_text("utf-8")
+    (docs := tmp_path / "docs").mkdir()
+    shutil.copy(DOCS / "performance.md", docs)
+    shutil.copy(DOCS.parent / "README.md", tmp_path)
+    write_results(docs / "performance.json", {"paced": paced(sqlite=[123], relay=[100])})
+    assert CliRunner().invoke(main, ["--docs", docs]).exit_code == 0
+    assert " 123 |" in (tmp_path / "README.md").read_text("utf-8")
+    page = (docs / "performance.md").read_text("utf-8")
     assert "1.23 ×" in page
     assert "Z80" in page
     assert filled_in(page, {}) == filled_in((DOCS / "performance.md").read_text("utf-8"), {})
-    assert ">123<" in (tmp_path / "images" / "performance.svg").read_text("utf-8")
+    assert ">123<" in (docs / "images" / "performance.svg").read_text("utf-8")
 
 
 def test_a_quick_run_is_not_published(tmp_path):
@@ -66,6 +83,7 @@ def test_a_quick_run_is_not_published(tmp_path):
 
 
 def test_the_docs_show_the_recorded_results():
-    results, page = read_results(DOCS / "performance.json"), DOCS / "performance.md"
-    assert filled_in(page.read_text("utf-8"), results) == page.read_text("utf-8")
+    results = read_results(DOCS / "performance.json")
+    for page in (DOCS / "performance.md", DOCS.parent / "README.md"):
+        assert filled_in(page.read_text("utf-8"), results) == page.read_text("utf-8")
     assert chart(results) == (DOCS / "images" / "performance.svg").read_text("utf-8")
