@@ -21,14 +21,12 @@ from rushdeck.features.races.model.race import SeatEvent
 from rushdeck.features.races.store.read import load_race
 from rushdeck.features.races.store.shared_deals import daily_deals
 from rushdeck.features.races.store.write import RaceEditor
-from rushdeck.infra.common.days import closes_at
+from rushdeck.infra.common.days import DAY_MS, closes_at
 from rushdeck.infra.common.identifiers import new_id
 from rushdeck.infra.common.times import ClockReading
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.cpu_worker.parent import Arguments, CpuWorker, T
 from rushdeck.protocol import Player
-
-DAY_MS = 86_400_000
 
 
 class Outcome(NamedTuple):

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from rushdeck.infra.common.days import DAY_MS
+
 FIRST_WINDOW = 200
 WINDOW_GROWTH_PER_S = 25
 
-MISSES_REMEMBERED_MS = 86_400_000
+MISSES_REMEMBERED_MS = DAY_MS
 FREE_MISSES = 2
 """A bad connection costs a board now and then."""
 FIRST_COOLDOWN_MS = 300_000

@@ -63,7 +63,7 @@ tokens = Table(
     Column("player_id", Key, ForeignKey("players.id"), nullable=False, index=True),
     Column("label", Text),
     Column("created_at", BigInteger, nullable=False),
-    # See `Origin`.
+    # See `TokenOrigin`.
     Column("origin", Text),
 )
 

@@ -7,7 +7,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 
 def upsert(conn: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    """An INSERT that takes `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    """An INSERT that takes `on_conflict_do_update`."""
     return _insert(conn.dialect.name, table)
 
 

@@ -6,10 +6,11 @@ from math import ceil
 from typing import NamedTuple
 
 from rushdeck.features.fairplay.model.findings import Code, Finding
+from rushdeck.infra.common.days import DAY_MS
 from rushdeck.protocol import Event
 from rushdeck.rules import DECK_SIZE, Variant
 
-KEEP_MS = 30 * 86_400_000
+KEEP_MS = 30 * DAY_MS
 """How long origins and fingerprints are kept."""
 STOCK_SEEN = 0.8
 MOST_CARD_MOVES_OF_A_SCOUT = 15

@@ -10,7 +10,7 @@ from rushdeck.features.players.store.players import lock_players
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.store.attempts import IS_VOID
 from rushdeck.features.races.tables import seats
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 
 MAX_FROM_BROWSER = 2
 MAX_FROM_NETWORK = 6
@@ -49,6 +49,5 @@ def linked_seat_ids(conn: Connection, seat_id: int, before: int) -> tuple[list[i
 def _key(conn: Connection) -> str:
     if key := conn.scalar(_KEY):
         return str(key)
-    first = upsert(conn, origin_key).values(id=1, key=secrets.token_hex(32))
-    conn.execute(first.on_conflict_do_nothing())
+    conn.execute(insert_if_new(conn, origin_key), {"id": 1, "key": secrets.token_hex(32)})
     return str(conn.scalar(_KEY))

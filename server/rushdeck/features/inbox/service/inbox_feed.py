@@ -4,8 +4,8 @@ One job does every read, in order, so an older read never replaces a newer one. 
 once for all of its players, and only when the race has changed. An idle inbox costs it nothing.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from rushdeck.features.inbox import store
 from rushdeck.features.inbox.model import views
@@ -15,6 +15,7 @@ from rushdeck.features.live.service.wire import encode
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.service.pages import race_batches
 from rushdeck.features.races.store.read import RaceEdited
+from rushdeck.infra.common.batches import batches_of
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.scheduler import Scheduler
@@ -28,8 +29,6 @@ LOADS_PER_RUN = 200
 IDS_PER_READ = 20
 SEATS_PER_READ = 60
 SENDS_AT_ONCE = 50
-
-T = TypeVar("T")
 
 
 class Follower(Protocol):
@@ -111,12 +110,12 @@ class InboxFeed:
         for player_id in player_ids:
             if inbox := self._inboxes.get(player_id):
                 self._races_to_load |= dict.fromkeys(inbox.entries)
-        for some in _chunks(player_ids):
+        for some in batches_of(player_ids, IDS_PER_READ):
             self._races_to_load |= dict.fromkeys(await self._db.read_quick(store.race_ids_of, some))
             self._players_to_tell |= dict.fromkeys(await self._rounds.load_now(some))
 
     async def _load_races(self) -> None:
-        for some in _chunks(list(self._races_to_load)):
+        for some in batches_of(list(self._races_to_load), IDS_PER_READ):
             await self._db.give_way()
             seated = await self._db.read_quick(store.occupants, some)
             seat_counts = {
@@ -175,7 +174,3 @@ class InboxFeed:
 def _is_to_play(entry: views.Entry | None) -> bool | None:
     """All that an inbox's `rounds` say about one of its races."""
     return not entry.race.ended if entry else None
-
-
-def _chunks(ids: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (ids[start : start + IDS_PER_READ] for start in range(0, len(ids), IDS_PER_READ))

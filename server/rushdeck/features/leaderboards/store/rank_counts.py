@@ -17,6 +17,7 @@ from rushdeck.features.leaderboards.model.scores import (
     LeaderboardRow,
 )
 from rushdeck.features.leaderboards.tables import band_counts, leaderboard_rows
+from rushdeck.infra.common.batches import batches_of
 
 BANDS_PER_STATEMENT = 20
 
@@ -85,8 +86,7 @@ def adjust(conn: Connection, changes: Sequence[BandCount]) -> None:
 
     A count that another transaction has locked gets a second row, and the next call merges them.
     """
-    for start in range(0, len(changes), BANDS_PER_STATEMENT):
-        some = changes[start : start + BANDS_PER_STATEMENT]
+    for some in batches_of(changes, BANDS_PER_STATEMENT):
         sub_bands = [c.sub_band for c in some if c.sub_band is not None] or [0]
         places = {
             "boards": list({c.board for c in some}),

@@ -2,6 +2,7 @@
 
 from rushdeck.features.live.service.seat_cache import SeatCache
 from rushdeck.features.live.store import checkpoints
+from rushdeck.infra.common.batches import batches_of
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.scheduler import Scheduler
 
@@ -20,14 +21,12 @@ class Checkpointer:
     async def _save(self) -> None:
         """A checkpoint that fails to be saved is not tried again, since the next will do."""
         due = [(seat.id, game) for seat in self._seats if (game := seat.take_checkpoint())]
-        for start in range(0, len(due), ROWS_PER_WRITE):
+        for some in batches_of(due, ROWS_PER_WRITE):
             await self._db.give_way()
-            some = dict(due[start : start + ROWS_PER_WRITE])
-            await self._db.write(checkpoints.save_checkpoints, some)
+            await self._db.write(checkpoints.save_checkpoints, dict(some))
 
     async def _delete_unneeded(self) -> None:
         seat_ids = await self._db.read(checkpoints.ended_with_checkpoints)
-        for start in range(0, len(seat_ids), ROWS_PER_WRITE):
+        for some in batches_of(seat_ids, ROWS_PER_WRITE):
             await self._db.give_way()
-            some = seat_ids[start : start + ROWS_PER_WRITE]
             await self._db.write(checkpoints.delete_checkpoints, some)

@@ -7,6 +7,7 @@ from rushdeck.features.live.service.race_feed import RaceFeed
 from rushdeck.features.live.service.race_topic import RaceTopic, SeatEvents
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.races.store.read import Fingerprint, fingerprints
+from rushdeck.infra.common.batches import batches_of
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.scheduler import Scheduler
 
@@ -91,8 +92,7 @@ class FeedRegistry:
         work of `rushdeck admin`.
         """
         race_ids, stored = self._to_compare(), dict[str, Fingerprint]()
-        for start in range(0, len(race_ids), FEEDS_PER_READ):
-            some = race_ids[start : start + FEEDS_PER_READ]
+        for some in batches_of(race_ids, FEEDS_PER_READ):
             await self._db.give_way()
             stored |= await self._db.read_quick(fingerprints, some)
         if self._behind(stored):

@@ -13,7 +13,7 @@ READ_HASH_PREFIX = "read:"
 """A release without scopes looks for a bare digest, so it never takes this for a full token."""
 RETRY_HASH_PREFIX = "retry:"
 
-Origin: TypeAlias = Literal["service", "via_service", "recovery"]
+TokenOrigin: TypeAlias = Literal["service", "via_service", "recovery"]
 """What bought a token: a service key, a token that goes back to one, or a recovery code.
 
 A token loses its origin when it sets the password.
@@ -23,7 +23,7 @@ SERVICE_ORIGINS = ("service", "via_service")
 _MISREAD_DIGITS = str.maketrans("018", "olb")
 
 
-def inherited_origin(parent: Origin | None) -> Origin | None:
+def inherited_origin(parent: TokenOrigin | None) -> TokenOrigin | None:
     """The origin of a token that another makes, directly or through a sign-in code."""
     return "via_service" if parent in SERVICE_ORIGINS else None
 

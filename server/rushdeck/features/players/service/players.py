@@ -13,6 +13,7 @@ from rushdeck.features.players.store.players import (
     find_bearer,
     store_seen_at,
 )
+from rushdeck.infra.common.batches import batches_of
 from rushdeck.infra.common.identifiers import new_id, new_token
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.clock import Clock
@@ -107,8 +108,7 @@ class Players:
     async def _store_seen(self) -> None:
         """So that `prune` keeps a guest who only reads."""
         seen, self._newly_seen = sorted(self._newly_seen), set()
-        for start in range(0, len(seen), SEEN_PER_WRITE):
-            some = seen[start : start + SEEN_PER_WRITE]
+        for some in batches_of(seen, SEEN_PER_WRITE):
             await self._db.write(store_seen_at, some, self._clock.now())
 
     async def _add_name_lookups(self) -> None:

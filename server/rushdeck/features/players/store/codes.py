@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, delete, insert, select
 
-from rushdeck.features.players.model.secrets import RETRY_HASH_PREFIX, Origin, inherited_origin
+from rushdeck.features.players.model.secrets import RETRY_HASH_PREFIX, TokenOrigin, inherited_origin
 from rushdeck.features.players.store.players import (
     Bearer,
     NewToken,
@@ -16,10 +16,11 @@ from rushdeck.features.players.store.tokens import (
     revoke_tokens,
 )
 from rushdeck.features.players.tables import recovery_codes, sign_in_codes, tokens
+from rushdeck.infra.common.days import DAY_MS
 from rushdeck.protocol import ErrorCode, Player, Refusal
 
 SIGN_IN_CODE_LIFE_MS = 600_000
-RECOVERY_RETRY_LIFE_MS = 7 * 86_400_000
+RECOVERY_RETRY_LIFE_MS = 7 * DAY_MS
 """Long, since a guest whose answer was lost has no other way in."""
 MAX_CODES_PER_TOKEN = 5
 EXPIRED_PER_WRITE = 500
@@ -67,7 +68,7 @@ def redeem(
     )
     player = _lock_owner(conn, conn.scalar(owner) or conn.scalar(issuers))
     # Read again under the lock, for which a retry may have waited behind its first request.
-    origin: Origin | None
+    origin: TokenOrigin | None
     if conn.execute(delete(recovery_codes).filter_by(hash=code_hash)).rowcount:
         origin = "recovery"
     elif (issuer := conn.execute(issuers).first()) is None:

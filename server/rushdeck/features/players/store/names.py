@@ -12,7 +12,7 @@ from rushdeck.features.players.model.reserved import require_not_reserved
 from rushdeck.features.players.model.words import words_of
 from rushdeck.features.players.tables import blocklist, players, withdrawn_names
 from rushdeck.infra.db.advisory_locks import lock_name
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 from rushdeck.protocol import ErrorCode, Refusal
 
 ROWS_PER_BATCH = 100
@@ -91,8 +91,7 @@ def withdrawn_from(conn: Connection, player_id: str) -> list[str]:
 
 def withdraw(conn: Connection, player_id: str, name: str, *, given: str) -> None:
     """Giving a player an old name back lifts its withdrawal."""
-    row = upsert(conn, withdrawn_names).values(player_id=player_id, name=name)
-    conn.execute(row.on_conflict_do_nothing())
+    conn.execute(insert_if_new(conn, withdrawn_names), {"player_id": player_id, "name": name})
     lifted = [old for old in withdrawn_from(conn, player_id) if _is_much_the_same(old, given)]
     theirs = delete(withdrawn_names).filter_by(player_id=player_id)
     conn.execute(theirs.where(withdrawn_names.c.name.in_(lifted)))

@@ -1,19 +1,19 @@
 """Players, and the tokens that stand for them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, insert, select, update
 
 from rushdeck.features.players.model.bans import BanTerms
 from rushdeck.features.players.model.names import BANNED_NAME, fold_name, name_key, tidy_name
-from rushdeck.features.players.model.secrets import READ_HASH_PREFIX, SERVICE_ORIGINS, Origin
+from rushdeck.features.players.model.secrets import READ_HASH_PREFIX, SERVICE_ORIGINS, TokenOrigin
 from rushdeck.features.players.store.names import name_columns, name_taken, require_available
 from rushdeck.features.players.tables import SHOWN_NAME, players, tokens
 from rushdeck.infra.common.identifiers import is_id
 from rushdeck.infra.common.text import is_printable
 from rushdeck.infra.common.times import to_datetime
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 from rushdeck.protocol import Account, ErrorCode, Player, Refusal
 
 
@@ -21,7 +21,7 @@ class NewToken(NamedTuple):
     id: str
     hash: str
     label: str | None = None
-    origin: Origin | None = None
+    origin: TokenOrigin | None = None
 
 
 class Bearer(NamedTuple):
@@ -33,7 +33,7 @@ class Bearer(NamedTuple):
     is_moderator: bool
     seen_at: int
     read_only: bool
-    origin: Origin | None
+    origin: TokenOrigin | None
 
     @property
     def recovered(self) -> bool:
@@ -59,15 +59,15 @@ _BEARER = (
 
 def add_player(conn: Connection, player: Player, token: NewToken, now: int) -> None:
     require_available(conn, player.id, player.name)
-    row = upsert(conn, players).values(
+    row = insert_if_new(conn, players).values(
         id=player.id, bot=player.bot, created_at=now, **name_columns(player.name)
     )
-    if conn.scalar(row.on_conflict_do_nothing().returning(players.c.id)) is None:
+    if conn.scalar(row.returning(players.c.id)) is None:
         raise name_taken(player.name)
     add_token(conn, player.id, token, now)
 
 
-def store_seen_at(conn: Connection, player_ids: list[str], now: int) -> None:
+def store_seen_at(conn: Connection, player_ids: Sequence[str], now: int) -> None:
     """One whose row is locked is left for their next request."""
     rows = select(players.c.id).where(players.c.id.in_(player_ids))
     free = conn.scalars(rows.with_for_update(key_share=True, skip_locked=True)).all()

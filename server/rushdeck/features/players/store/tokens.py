@@ -2,7 +2,7 @@
 
 from sqlalchemy import ColumnElement, Connection, delete, select, update
 
-from rushdeck.features.players.model.secrets import READ_HASH_PREFIX, Origin, inherited_origin
+from rushdeck.features.players.model.secrets import READ_HASH_PREFIX, TokenOrigin, inherited_origin
 from rushdeck.features.players.store.players import Bearer, NewToken, add_token, lock_player
 from rushdeck.features.players.tables import players, recovery_codes, sign_in_codes, tokens
 from rushdeck.infra.common.identifiers import is_id
@@ -86,5 +86,5 @@ def delete_sign_in_codes(conn: Connection, player_id: str, *which: ColumnElement
     conn.execute(delete(sign_in_codes).where(sign_in_codes.c.hash.in_(theirs.where(*which))))
 
 
-def _kind(token_hash: str, origin: Origin | None) -> tuple[bool, bool]:
+def _kind(token_hash: str, origin: TokenOrigin | None) -> tuple[bool, bool]:
     return token_hash.startswith(READ_HASH_PREFIX), origin == "service"

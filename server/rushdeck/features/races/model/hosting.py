@@ -1,10 +1,11 @@
 """Who hosts a lobby, and how long it outlives the people in it."""
 
 from rushdeck.features.races.model.race import Race, Seat
+from rushdeck.infra.common.days import DAY_MS
 
 HOST_AWAY_MS = 60_000
 LOBBY_IDLE_MS = 600_000
-LOBBY_LIFETIME_MS = 86_400_000
+LOBBY_LIFETIME_MS = DAY_MS
 
 _HERE = 2**62
 """Later than any time."""

@@ -3,6 +3,7 @@
 from rushdeck.features.races.model.game import Game, fold, opening
 from rushdeck.features.races.model.race import Race
 from rushdeck.features.races.service.log_reader import read_in_steps
+from rushdeck.infra.common.batches import batches_of
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime.budget import Budget
 
@@ -19,8 +20,8 @@ async def play_on(db: Database, budget: Budget, known: Game, seat_id: int, n: in
 
     async def load() -> Game:
         game, events = known, (await read_in_steps(db, {seat_id: n}, known.n))[seat_id]
-        for start in range(0, len(events), EVENTS_PER_CHUNK):
-            game = fold(game, events[start : start + EVENTS_PER_CHUNK])
+        for some in batches_of(events, EVENTS_PER_CHUNK):
+            game = fold(game, some)
             await db.give_way()
         return game
 

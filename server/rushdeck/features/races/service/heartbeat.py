@@ -5,6 +5,7 @@ import logging
 from rushdeck.features.players.service.presence import Presence
 from rushdeck.features.races.model import clock_steps
 from rushdeck.features.races.store import heartbeat as store
+from rushdeck.infra.common.batches import batches_of
 from rushdeck.infra.db.database import Database, Unavailable
 from rushdeck.infra.runtime.clock import Clock
 from rushdeck.infra.runtime.scheduler import Scheduler
@@ -64,8 +65,7 @@ class Heartbeat:
     async def _store_presence(self) -> None:
         seen, now = self._presence.collect(), self._clock.now()
         try:
-            for start in range(0, len(seen), PLAYERS_PER_STATEMENT):
-                some = seen[start : start + PLAYERS_PER_STATEMENT]
+            for some in batches_of(seen, PLAYERS_PER_STATEMENT):
                 await self._db.write_one_statement(store.mark_seen, some, now)
         except Unavailable:
             self._presence.saw(*seen)

@@ -12,7 +12,7 @@ from rushdeck.features.races.store.read import RaceEdited
 from rushdeck.features.races.tables import IS_UNFINISHED, heartbeat, races, seats
 from rushdeck.infra.common.times import ClockReading
 from rushdeck.infra.db.database import notify
-from rushdeck.infra.db.dialects import upsert
+from rushdeck.infra.db.dialects import insert_if_new
 
 _LAST_BEAT = select(heartbeat.c.beat_at, heartbeat.c.clock_shift_ms)
 _LIVE = select(races.c.id).where(races.c.due_at.is_not(None))
@@ -32,7 +32,7 @@ def beat(conn: Connection, last: ClockReading | None, reading: ClockReading) -> 
     """Record that a process can commit, in one statement. False if `last` is no longer the last."""
     row = {"beat_at": reading.now, "clock_shift_ms": reading.shift_ms}
     if last is None:
-        first = upsert(conn, heartbeat).values(id=1, **row).on_conflict_do_nothing()
+        first = insert_if_new(conn, heartbeat).values(id=1, **row)
         return conn.execute(first.returning(heartbeat.c.id)).first() is not None
     unchanged = heartbeat.c.beat_at == last.now, heartbeat.c.clock_shift_ms == last.shift_ms
     return conn.execute(update(heartbeat).where(*unchanged).values(row)).rowcount > 0

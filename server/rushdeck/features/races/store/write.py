@@ -44,7 +44,7 @@ class EndSteps:
 
     after_game: Sequence[Callable[[Connection, Race, Seat], None]]
     """For each seat whose game has ended."""
-    after_race: Sequence[Callable[[Connection, Race], object]]
+    after_race: Sequence[Callable[[Connection, Race], None]]
     """Once the last game has ended, and the seats are ranked."""
 
     def run(self, conn: Connection, race: Race, ended: Sequence[Seat]) -> None:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rushdeck.features.tournaments.model.repeats import DAY_MS
 from rushdeck.features.tournaments.model.tournament import Round, Tournament
+from rushdeck.infra.common.days import DAY_MS
 from rushdeck.protocol import ErrorCode, Refusal
 
 LIVE_COUNTDOWN_MS = 10_000

@@ -7,10 +7,10 @@ from itertools import count
 from zoneinfo import ZoneInfo, available_timezones
 
 from rushdeck.features.tournaments.model.tournament import Round, Tournament
+from rushdeck.infra.common.days import DAY_MS
 from rushdeck.infra.common.times import to_datetime, to_unix_ms
 from rushdeck.protocol import ErrorCode, Refusal, Repeat
 
-DAY_MS = 86_400_000
 MAX_UNPLAYED_EDITIONS = 14
 """After this many in a row with no entrant, a tournament stops repeating."""
 

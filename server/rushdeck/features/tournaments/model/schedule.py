@@ -7,6 +7,7 @@ from msgspec import UNSET
 
 from rushdeck.features.tournaments.model import lifecycle, repeats
 from rushdeck.features.tournaments.model.tournament import Round, Tournament
+from rushdeck.infra.common.days import DAY_MS
 from rushdeck.infra.common.text import required_line
 from rushdeck.infra.common.times import to_datetime, to_unix_ms
 from rushdeck.protocol import (
@@ -18,7 +19,7 @@ from rushdeck.protocol import (
     TournamentChange,
 )
 
-FURTHEST_AHEAD_MS = 366 * repeats.DAY_MS
+FURTHEST_AHEAD_MS = 366 * DAY_MS
 JUST_NOW_MS = 5000
 """A client that means "now" is this late at most."""
 
@@ -110,7 +111,7 @@ def _check_times(tournament: Tournament) -> None:
         opens_at = tournament.rounds[0].planned_at
         if opens_at is None or ends_at is None:
             raise _bad("repeat: A tournament that repeats needs opens_at on its first round.")
-        if ends_at - opens_at > tournament.repeat_days * repeats.DAY_MS:
+        if ends_at - opens_at > tournament.repeat_days * DAY_MS:
             raise _bad("repeat: The rounds would overlap those of the next time.")
 
 

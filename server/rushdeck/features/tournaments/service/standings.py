@@ -21,6 +21,7 @@ from rushdeck.features.tournaments.model.tournament import Tournament
 from rushdeck.features.tournaments.service.scorer import read_all
 from rushdeck.features.tournaments.store import scores
 from rushdeck.features.tournaments.store.read import load_for
+from rushdeck.infra.common.batches import batches_of
 from rushdeck.infra.db.database import Database
 from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.budget import Budget
@@ -138,7 +139,7 @@ class Standings:
         )
         ids, step, entries = tuple(page.ranks), RESULTS_PER_READ // max(1, len(numbers)), []
         players = await self._db.read_quick(players_with_ids, ids)
-        for some in (ids[start : start + step] for start in range(0, len(ids), step)):
+        for some in batches_of(ids, step):
             results = await self._read(budget, scores.read_results, tournament.id, numbers, some)
             entries += [
                 protocol.Standing(
