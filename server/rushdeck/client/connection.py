@@ -12,13 +12,7 @@ from rushdeck.client.backoff import Backoff
 from rushdeck.client.errors import ApiError, ClientError, Disconnected
 from rushdeck.client.pending import PASSING_CODES, PendingMoves
 from rushdeck.client.races import RaceRoutes
-from rushdeck.client.socket import (
-    lasting_failure,
-    open_socket,
-    out_of_patience,
-    read_message,
-    was_over_limit,
-)
+from rushdeck.client.socket import open_socket, read_message, wait_to_reconnect
 from rushdeck.client.view import RaceView
 from rushdeck.protocol import (
     Ack,
@@ -36,7 +30,6 @@ from rushdeck.rules import Variant
 
 MAX_UNREAD_MESSAGES = 10_000
 RESEND_PAUSE_S = 0.5
-OVER_LIMIT_PAUSE_S = 2.0
 
 _CANNOT_MOVE_CODES = (ErrorCode.FORBIDDEN, ErrorCode.NOT_SEATED)
 """A socket that holds no seat gets these as an `error` for each move, in place of `rejected`."""
@@ -165,14 +158,7 @@ class Connection(RaceView):
 
     async def _wait_to_reconnect(self, error: Exception) -> None:
         refusal, self._refusal = self._refusal, None
-        if failure := lasting_failure(error, refusal):
-            raise failure from error
-        has_reached_server = self._has_state or self._routes.has_answered
-        pause_s = OVER_LIMIT_PAUSE_S if was_over_limit(error) else 0
-        if not (has_reached_server or isinstance(error, ConnectionClosed)) or not (
-            await self._backoff.pause(pause_s)
-        ):
-            raise out_of_patience(self._routes.address, error, refusal) from error
+        await wait_to_reconnect(self._routes, self._backoff, error, refusal, was_up=self._has_state)
 
     async def _run_socket(self) -> None:
         """Open a socket and read it until it fails. Returns only if the lobby is merged."""

@@ -9,9 +9,8 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from rushdeck.client.address import Address
 from rushdeck.client.backoff import Backoff
-from rushdeck.client.connection import OVER_LIMIT_PAUSE_S
 from rushdeck.client.errors import ApiError
-from rushdeck.client.socket import lasting_failure, open_socket, out_of_patience, was_over_limit
+from rushdeck.client.socket import open_socket, wait_to_reconnect
 from rushdeck.client.transport import Transport, decode
 from rushdeck.protocol import Error, ErrorCode, Hello, Inbox
 
@@ -82,13 +81,5 @@ class InboxStream:
 
     async def _wait_to_reconnect(self, error: Exception) -> None:
         refusal, self._refusal = self._refusal, None
-        if failure := lasting_failure(error, refusal):
-            raise failure from error
-        has_reached_server = (
-            self._newest is not None
-            or self._transport.has_answered
-            or isinstance(error, ConnectionClosed)
-        )
-        pause_s = OVER_LIMIT_PAUSE_S if was_over_limit(error) else 0
-        if not (has_reached_server and await self._backoff.pause(pause_s)):
-            raise out_of_patience(self._transport.address, error, refusal) from error
+        was_up = self._newest is not None
+        await wait_to_reconnect(self._transport, self._backoff, error, refusal, was_up=was_up)

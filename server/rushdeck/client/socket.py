@@ -7,13 +7,15 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from rushdeck.client.address import Address, tls_context
+from rushdeck.client.backoff import Backoff
 from rushdeck.client.errors import BadAnswer, ClientError, Disconnected
 from rushdeck.client.system_proxy import socket_proxy
-from rushdeck.client.transport import decode, unreachable
+from rushdeck.client.transport import Transport, decode, unreachable
 from rushdeck.protocol import CloseCode, Error, ServerMessage
 
 MAX_FRAME_BYTES = 16 * 2**20
 PING_INTERVAL_S = 10
+OVER_LIMIT_PAUSE_S = 2.0
 
 _DECODER = msgspec.json.Decoder(ServerMessage)
 _KNOWN_TYPES = {struct.__struct_config__.tag for struct in get_args(ServerMessage)}
@@ -50,11 +52,24 @@ def read_message(frame: str | bytes) -> ServerMessage | None:
     return message
 
 
-def lasting_failure(error: Exception, refusal: Error | None) -> ClientError | None:
-    """The error to raise if the failure is permanent, or None if reconnecting may help.
+async def wait_to_reconnect(
+    transport: Transport, backoff: Backoff, error: Exception, refusal: Error | None, *, was_up: bool
+) -> None:
+    """Pause after a socket's failure, or raise if it is permanent or patience has run out.
 
     `refusal` is the socket's last message, if that was an `error`. It says more than a close code.
+    `was_up` is whether the socket has ever worked: an address that never answered is not retried.
     """
+    if failure := _lasting_failure(error, refusal):
+        raise failure from error
+    has_reached_server = was_up or transport.has_answered or isinstance(error, ConnectionClosed)
+    pause_s = OVER_LIMIT_PAUSE_S if _was_over_limit(error) else 0
+    if not (has_reached_server and await backoff.pause(pause_s)):
+        cause = refusal.message if refusal else error
+        raise unreachable(transport.address.base_url, cause) from error
+
+
+def _lasting_failure(error: Exception, refusal: Error | None) -> ClientError | None:
     if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code in _FINAL_CODES:
         code = _FINAL_CODES[error.rcvd.code]
         return Disconnected(refusal.message if refusal else code.meaning, code)
@@ -68,10 +83,6 @@ def lasting_failure(error: Exception, refusal: Error | None) -> ClientError | No
     return None
 
 
-def out_of_patience(address: Address, error: Exception, refusal: Error | None) -> ClientError:
-    return unreachable(address.base_url, refusal.message if refusal else error)
-
-
-def was_over_limit(error: Exception) -> bool:
+def _was_over_limit(error: Exception) -> bool:
     closed = error.rcvd if isinstance(error, ConnectionClosed) else None
     return closed is not None and closed.code == CloseCode.OVER_LIMIT
