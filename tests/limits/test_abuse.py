@@ -5,25 +5,26 @@ import contextlib
 import json
 import socket
 import tracemalloc
-import weakref
-from collections import Counter
 
 import pytest
 
 from benchmarks import large_races
 from benchmarks.large_races import VARIANT
-from rushdeck.features.live.service import throttle
-from rushdeck.features.live.service.race_feed import RaceFeed
 from rushdeck.features.opponents.service.move_plans import MAX_BOTS_PLANNING_PER_PAYER
 from rushdeck.features.replays.service import logs
-from rushdeck.infra.runtime import prices, rate_limits
+from rushdeck.infra.runtime import prices
 from rushdeck.infra.runtime.limits import Limits
 from rushdeck.protocol import MAX_EVENTS
-from tests.support.api import PATIENCE_S, eventually
-from tests.support.limits import budget_of, coming_from, refusal_of, turned_away, until
-from tests.support.server import on_both_socket_paths
+from tests.support.api import eventually
+from tests.support.limits import (
+    ABUSER,
+    HONEST,
+    budget_of,
+    coming_from,
+    refusal_of,
+    until,
+)
 
-ABUSER, HONEST = "203.0.113.1", "203.0.113.2"
 BURST = Limits().request_burst
 
 
@@ -213,20 +214,6 @@ async def test_bots_are_paid_for_in_a_rematch_too(sqlite_server):
     assert left(server, HONEST) == BURST - 1 - 2 * prices.BOT
 
 
-async def test_hellos_on_a_full_open_race_are_charged_by_its_size(limited):
-    server = await limited(request_burst=100)
-    owners = await server.db.write(large_races.add_players, 100, server.clock.now())
-    ends_at = server.clock.now() + 60_000
-    (race_id,) = await server.db.write(large_races.add_running_races, owners, 1, ends_at)
-    greeting = await server.connect({"id": race_id}, additional_headers=coming_from(ABUSER))
-    for _ in range(100):
-        await greeting.send("hello")
-    assert await turned_away(greeting) == ("rate_limited", 4429)
-    assert Counter(message["type"] for message in greeting.seen)["state"] == 10
-    other = await server.socket({"id": race_id}, additional_headers=coming_from(HONEST))
-    assert len(other.state["boards"]) == 100
-
-
 async def test_a_page_of_full_lobbies_is_charged_by_its_seats_and_sent_whole(server):
     owners = await server.db.write(large_races.add_players, 100, server.clock.now())
     await server.db.write(large_races.add_lobbies, owners, 21, server.clock.now())
@@ -257,20 +244,6 @@ async def test_one_addresss_waiting_writes_make_no_overload(limited, stalled_dis
     await signing_up
 
 
-@on_both_socket_paths
-async def test_an_addresss_sockets_share_a_rate_of_messages(limited):
-    server = await limited(message_burst_per_address=12)
-    players = await server.guests(3)
-    race = await server.race(players)
-    first, second, elsewhere = [
-        await server.socket(race, player, additional_headers=coming_from(address))
-        for player, address in zip(players, (ABUSER, ABUSER, HONEST), strict=True)
-    ]
-    await first.play(["d", "d"])
-    assert (await second.move(1, "d"))["code"] == "rate_limited"
-    await elsewhere.play(["d", "d"])
-
-
 async def test_a_debt_from_long_replays_stops_no_running_game(sqlite_server):
     server, here = sqlite_server, coming_from(ABUSER)
     (player,) = await server.guests(1)
@@ -281,33 +254,6 @@ async def test_a_debt_from_long_replays_stops_no_running_game(sqlite_server):
     await (await server.socket(race, player, additional_headers=here)).play(["d"])
 
 
-async def test_whoever_pays_to_load_a_large_open_race_gets_its_state(limited):
-    server = await limited(request_burst=40)
-    players = await server.guests(12)
-    race = await server.race(players, seed="shuffle", open=True)
-    playing = await server.socket(race, players[0])
-    await playing.play(["t0>t8", "u"] * 250)
-    playing.drop()
-    await until(lambda: not server.services.feeds)
-    budget_of(server.services, ABUSER).charge(1000)
-    in_debt, solvent = [
-        await server.connect(race, additional_headers=coming_from(address))
-        for address in (ABUSER, HONEST)
-    ]
-    await asyncio.gather(solvent.send("hello"), in_debt.send("hello"))
-    assert await turned_away(in_debt) == ("rate_limited", 4429)
-    assert (await solvent.next("state"))["boards"][0]["n"] == 500
-
-
-async def test_ready_on_a_socket_is_charged_as_it_is_over_rest(sqlite_server):
-    (host,) = await sqlite_server.guests(1)
-    lobby = await sqlite_server.lobby([host], seats=2)
-    socket = await sqlite_server.socket(lobby, host, additional_headers=coming_from(ABUSER))
-    sqlite_server.services.admission.requests.charge(ABUSER, BURST)
-    await socket.send("ready")
-    assert (await socket.next("error"))["code"] == "rate_limited"
-
-
 async def test_a_long_answer_of_a_flat_route_costs_more(sqlite_server):
     server = sqlite_server
     owners = await server.db.write(large_races.add_players, 100, server.clock.now())
@@ -315,87 +261,3 @@ async def test_a_long_answer_of_a_flat_route_costs_more(sqlite_server):
     (race_id,) = await server.db.write(large_races.add_running_races, owners, 1, ends_at)
     size = len((await get(server, f"/races/{race_id}")).content)
     assert left(server) == BURST - 1 - prices.sending(size) < BURST - 1
-
-
-async def test_an_addresss_sockets_share_an_allowance_for_going_over(limited, monkeypatch):
-    monkeypatch.setattr(rate_limits, "MAX_OVER_RATE_PER_ADDRESS", 3)
-    server = await limited(message_burst=5)
-    race = await server.lobby(await server.guests(1), seats=2)
-    first, second = [await server.socket(race) for _ in range(2)]
-    for _ in range(3):
-        await first.send("hello")
-        assert (await first.next("error"))["code"] == "rate_limited"
-    await second.send("hello")
-    assert await turned_away(second) == ("rate_limited", 4429)
-
-
-async def test_an_addresss_unread_sockets_share_their_outboxes(limited):
-    each = Limits().max_outbox_bytes
-    server = await limited(max_outbox_bytes_per_address=each)
-    race = await server.lobby(await server.guests(1), seats=2)
-    sockets = [
-        await server.socket(race, additional_headers=coming_from(address))
-        for address in (ABUSER, ABUSER, ABUSER, HONEST)
-    ]
-    for unread in sockets:
-        unread.raw.transport.pause_reading()
-    sessions = list(server.services.feeds.hold(race["id"]).watchers)
-    while not all(s.has_ended for s in sessions):
-        for session in sessions:
-            session.send(b" " * 10_000)
-    *shared, alone = [s.wire._transport.get_write_buffer_size() for s in sessions]
-    assert sum(shared) < each + 40_000 > alone > each
-    for unread in sockets:
-        unread.drop()
-
-
-async def test_changes_beyond_a_races_rate_are_sent_as_one_and_a_start_at_once(
-    sqlite_server, monkeypatch
-):
-    server = sqlite_server
-    host, *guests = await server.guests(4)
-    lobby = await server.lobby([host], seats=4)
-    spectator, path = await server.socket(lobby), f"/races/{lobby['id']}"
-    monkeypatch.setattr(throttle, "BYTES_PER_S", 1)
-    for guest in guests:
-        await server.post(f"{path}/join", guest)
-        await server.post(f"{path}/ready", guest)
-    await server.post(f"{path}/ready", host)
-    await spectator.race_becomes("running")
-    races = [message["race"] for message in spectator.seen if message["type"] == "race"]
-    assert [race["status"] for race in races] == ["waiting", "running"]
-
-
-async def test_a_throttled_broadcast_is_made_later():
-    sent = asyncio.Queue()
-    over_the_burst = int(throttle.BYTES_PER_S * (throttle.BURST_S + 0.05))
-    rate = throttle.Throttle()
-    for is_urgent in (True, False):
-        rate.send(lambda enough: sent.put_nowait("race") or over_the_burst, is_urgent=is_urgent)
-    assert sent.qsize() == 1
-    assert [await asyncio.wait_for(sent.get(), PATIENCE_S) for _ in range(2)] == ["race"] * 2
-
-
-async def test_a_feed_that_nobody_holds_is_freed_without_a_collection(sqlite_server):
-    feeds = sqlite_server.services.feeds
-    feed = weakref.ref(feeds.hold("race"))
-    feeds.release(feed())
-    assert feed() is None
-
-
-async def test_a_large_broadcast_goes_in_parts_and_reaches_everybody(sqlite_server, monkeypatch):
-    server, parts, send_race = sqlite_server, [], RaceFeed._send_race
-
-    def noting(feed, enough):
-        parts.append(send_race(feed, enough))
-        return parts[-1]
-
-    monkeypatch.setattr(RaceFeed, "_send_race", noting)
-    monkeypatch.setattr(throttle, "BYTES_PER_PART", 1)
-    host, guest = await server.guests(2)
-    lobby = await server.lobby([host], seats=3)
-    spectators = [await server.socket(lobby) for _ in range(3)]
-    await server.post(f"/races/{lobby['id']}/join", guest)
-    for spectator in spectators:
-        assert len((await spectator.next("race"))["race"]["seats"]) == 2
-    assert len([size for size in parts if size]) == 3

@@ -2,6 +2,8 @@
 
 from tests.support.api import eventually
 
+ABUSER, HONEST = "203.0.113.1", "203.0.113.2"
+
 
 def coming_from(address):
     """Headers that name the client's address, as a proxy on this machine would."""
