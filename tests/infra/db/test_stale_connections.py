@@ -2,13 +2,15 @@
 
 import asyncio
 import contextlib
+import time
+from types import SimpleNamespace
 
 import asyncpg
 import pytest
 from sqlalchemy import text
 
 from rushdeck.app.monitoring.store import try_writing
-from rushdeck.infra.db import stale_connections
+from rushdeck.infra.db import kept_connection, stale_connections
 from rushdeck.infra.db.connect import open_database
 from rushdeck.infra.db.database import Unavailable
 from tests.support.api import eventually
@@ -85,6 +87,26 @@ async def test_the_connection_kept_for_moves_is_replaced_once_it_is_closed(proxy
     proxy.cut()
     await until(kept.is_closed)
     assert await db.write_one_statement(backend) != before
+
+
+async def test_the_kept_connection_is_not_used_if_a_firewall_may_have_forgotten_it(
+    proxy, db, monkeypatch
+):
+    before = await db.write_one_statement(backend)
+    proxy.fall_silent()
+    later = SimpleNamespace(monotonic=lambda: time.monotonic() + stale_connections.MAX_IDLE_S + 1)
+    monkeypatch.setattr(stale_connections, "time", later)
+    monkeypatch.setattr(kept_connection, "time", later)
+    assert await db.write_one_statement(backend) != before
+
+
+async def test_a_read_of_one_statement_leaves_other_reads_their_snapshot(db):
+    def isolation(conn):
+        return conn.scalar(text("SHOW transaction_isolation"))
+
+    for _ in range(10):  # Round the pool.
+        assert await db.read_one_statement(isolation) == "read committed"
+        assert await db.read_quick(isolation) == "repeatable read"
 
 
 async def test_the_kept_connection_is_neither_shared_nor_leaked(db):

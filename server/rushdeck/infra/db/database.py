@@ -153,6 +153,13 @@ class Database(ABC):
         with self._in_backlog():
             return await self._read_quick(lambda conn: work(conn, *args, **kwargs))
 
+    async def read_one_statement(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `read_quick`. One statement is its own snapshot, so it needs no BEGIN or ROLLBACK."""
+        with self._in_backlog():
+            return await self._read_one_statement(lambda conn: work(conn, *args, **kwargs))
+
     async def write(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
@@ -238,6 +245,9 @@ class Database(ABC):
 
     async def _read_quick(self, work: Work[T]) -> T:
         return await self._read(work)
+
+    async def _read_one_statement(self, work: Work[T]) -> T:
+        return await self._read_quick(work)
 
     @abstractmethod
     async def _write(self, work: Work[T]) -> T: ...

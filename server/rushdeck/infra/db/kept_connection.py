@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from rushdeck.infra.db import stale_connections
+
 KEEP_S = 1
 """Then it goes back through the pool, whose checks replace it after a failover."""
 
@@ -24,6 +26,12 @@ class _Kept(NamedTuple):
         assert self.conn.sync_connection is not None
         driver = self.conn.sync_connection.connection.driver_connection
         return time.monotonic() < self.until and driver is not None and not driver.is_closed()
+
+    async def release(self) -> None:
+        """The pool would take one that has lain here for long as just used, and hand it out."""
+        if time.monotonic() - self.until > stale_connections.MAX_IDLE_S - KEEP_S:
+            await self.conn.invalidate()
+        await self.conn.close()
 
 
 class KeptConnection:
@@ -48,4 +56,4 @@ class KeptConnection:
     async def aclose(self) -> None:
         kept, self._idle = self._idle, None
         if kept:
-            await asyncio.shield(kept.conn.close())
+            await asyncio.shield(kept.release())

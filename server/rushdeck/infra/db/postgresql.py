@@ -64,6 +64,7 @@ class PostgresqlDatabase(Database):
             url, timeout_s, pool_size=WRITERS + 2, pool_timeout=MAX_WAIT_S, pool_use_lifo=True
         )
         replace_stale_connections(self._reading, self._writing)
+        self._autocommitting = self._reading.execution_options(isolation_level="AUTOCOMMIT")
         self._kept = KeptConnection(self._writing)
         self._quick_read_slots = asyncio.Semaphore(QUICK_READERS)
 
@@ -74,6 +75,10 @@ class PostgresqlDatabase(Database):
     async def _read_quick(self, work: Work[T]) -> T:
         async with slot(self._quick_read_slots):
             return await self._read(work)
+
+    async def _read_one_statement(self, work: Work[T]) -> T:
+        async with slot(self._quick_read_slots), self._autocommitting.connect() as conn:
+            return await conn.run_sync(work)
 
     async def _write(self, work: Work[T]) -> T:
         return await _transact(self._writing.begin, work)

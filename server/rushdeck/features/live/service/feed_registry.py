@@ -94,7 +94,7 @@ class FeedRegistry:
         race_ids, stored = self._to_compare(), dict[str, Fingerprint]()
         for some in batches_of(race_ids, FEEDS_PER_READ):
             await self._db.give_way()
-            stored |= await self._db.read_quick(fingerprints, some)
+            stored |= await self._db.read_one_statement(fingerprints, some)
         if self._behind(stored):
             await asyncio.sleep(PUBLISH_DELAY_S)
         if behind := self._behind(stored):

@@ -92,7 +92,7 @@ class SeatCache:
         return seat.socket_number + 1
 
     async def board(self, budget: Budget, race_id: str, player_id: str) -> BoardAt:
-        seat_id, n = await self._db.read_quick(find_seat, race_id, player_id)
+        seat_id, n = await self._db.read_one_statement(find_seat, race_id, player_id)
         self.pay_for_loading(budget, seat_id, n)
         self._races.requested.publish(race_id, player_id)
         return views.board_at(await self.get(seat_id).current())
@@ -108,7 +108,7 @@ class SeatCache:
         return views.board_at(await load_game(self._db, budget, race, seat.id, seat.n))
 
     async def move(self, budget: Budget, race_id: str, player_id: str, move: NewMove) -> Ack:
-        seat_id, n = await self._db.read_quick(find_seat, race_id, player_id)
+        seat_id, n = await self._db.read_one_statement(find_seat, race_id, player_id)
         self.pay_for_loading(budget, seat_id, n)
         answer = await self.play(seat_id, move.n, move.move)
         if isinstance(answer, Rejected):

@@ -91,7 +91,7 @@ class Players:
 
     async def authenticate(self, token: str, *, is_sign_of_life: bool = True) -> Caller:
         """A sign of life keeps the player's place in a match."""
-        bearer = await self._db.read_quick(find_bearer, stored_hash(token))
+        bearer = await self._db.read_one_statement(find_bearer, stored_hash(token))
         if bearer is None and token.startswith(SERVICE_KEY_PREFIX):
             message = "A service key is not a player's token. Get one with POST /service/players."
             raise Refusal(ErrorCode.UNAUTHORIZED, message)

@@ -45,12 +45,12 @@ class Deadlines:
     async def _start_due_races(self) -> None:
         began = self._clock.read()
         soon = began.now + 2000 * POLL_S
-        races = await self._db.read_quick(due_to_start, soon, RACES_PER_SWEEP)
+        races = await self._db.read_one_statement(due_to_start, soon, RACES_PER_SWEEP)
         await self._catch_up(self.starts, races, began, drop_absent=False)
 
     async def _expire_due_races(self) -> None:
         began = self._clock.read()
-        races = await self._db.read_quick(due_to_expire, RACES_PER_SWEEP)
+        races = await self._db.read_one_statement(due_to_expire, RACES_PER_SWEEP)
         if races and races[0][1] <= began.now:
             await self._heartbeat.beat_now()  # First, or present players would count as absent.
         await self._catch_up(self.sweep, races, began, drop_absent=True)

@@ -56,6 +56,12 @@ _ONE_RACE_LOCKED = _ONE_RACE.with_for_update(of=races, key_share=True)
 _ITS_SEATS_LOCKED = _ITS_SEATS.with_for_update(of=seats, key_share=True)
 _SOME_RACES = _RACES.where(races.c.id.in_(bindparam("race_ids")))
 _THEIR_SEATS = _SEATS.where(seats.c.race_id.in_(bindparam("race_ids")))
+_IS_PLAYERS = and_(seats.c.player_id == bindparam("player_id"), seats.c.kind == "player")
+_PLAYERS_SEAT = (
+    select(seats.c.id, seats.c.n)
+    .outerjoin_from(races, seats, and_(seats.c.race_id == races.c.id, _IS_PLAYERS))
+    .where(races.c.id == bindparam("race_id"))
+)
 _SEAT_COUNTS = (
     select(seats.c.race_id, func.count())
     .where(seats.c.race_id.in_(bindparam("race_ids")))
@@ -141,11 +147,8 @@ def count_seats(conn: Connection, race_ids: Sequence[str]) -> dict[str, int]:
 
 def find_seat(conn: Connection, race_id: str, player_id: str) -> tuple[int, int]:
     """A seat's id and its `n`. Lighter than loading the race, for moves that come over HTTP."""
-    mine = and_(
-        seats.c.race_id == races.c.id, seats.c.player_id == player_id, seats.c.kind == "player"
-    )
-    query = select(seats.c.id, seats.c.n).outerjoin_from(races, seats, mine)
-    row = conn.execute(query.where(races.c.id == race_id)).first() if is_id(race_id) else None
+    wanted = {"race_id": race_id, "player_id": player_id}
+    row = conn.execute(_PLAYERS_SEAT, wanted).first() if is_id(race_id) else None
     if row is None:
         raise no_such_race()
     if row.id is None:
