@@ -39,7 +39,7 @@ class Examiner:
 
     async def examine_next(self) -> bool:
         """Return whether this process stored a result's evidence."""
-        result = await self._db.read_quick(queue.next_queued)
+        result = await self._db.read_one_statement(queue.next_queued)
         if result is None:
             return False
         examination = await self._examine(result)

@@ -114,7 +114,7 @@ class Leaderboards:
         self, budget: Budget, key: LeaderboardKey, query: BoardQuery
     ) -> Leaderboard:
         """Everybody who ends a daily asks for it. Who is on it, and the total, are never stale."""
-        places, total = await self._db.read_quick(top_places, key, query)
+        places, total = await self._db.read_one_statement(top_places, key, query)
         if (now := self._clock.steady()) >= self._keep_until:
             self._first_pages, self._keep_until = {}, now + KEEP_FIRST_PAGES_MS
         pages, which = self._first_pages, (key, query.flagged, query.limit)

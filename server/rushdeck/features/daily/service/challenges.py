@@ -46,16 +46,21 @@ class Dailies:
         self._db, self._clock, self._random = db, clock, random
         self._editor, self._exports = editor, exports
         self._deal_retry = ProvenDealRetry(pool)
+        self._latest_found: dict[str, date] = {}
+        """By variant. Nearly every request is for that day, and a day's deal is never deleted."""
         scheduler.every(POLL_S, self._prepare_next_day)
 
     async def find(self, variant: str, day: str) -> tuple[str, date]:
         """Parse a typed variant and day, and check that the challenge exists or make today's."""
         variant, today = variant_id(variant), self._today()
         wanted = parse_day(day, today)
-        if not await self._db.read_quick(daily_deals.find, variant, wanted):
+        if self._latest_found.get(variant) == wanted:
+            return variant, wanted
+        if not await self._db.read_one_statement(daily_deals.find, variant, wanted):
             if wanted != today:
                 raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {wanted}.")
             await self._make(variant, today)
+        self._latest_found[variant] = wanted
         return variant, wanted
 
     async def get(self, variant: str, day: str, viewer: str | None) -> Daily:

@@ -1,6 +1,7 @@
 """A game's card moves, described so that timing and lines can be judged."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from rushdeck.features.races.model.game import opening
@@ -23,20 +24,26 @@ class Step(NamedTuple):
 
 def steps_of(variant: str, seed: str, log: Iterable[Event]) -> list[Step]:
     """Without moves that were undone, or the closing run to the foundations, which clients play."""
+    return list(_steps_of(variant, seed, tuple((e.n, e.at_ms, e.move) for e in log)))
+
+
+# Result after result is compared with the same solution, and with mostly the same games.
+@lru_cache(maxsize=32)
+def _steps_of(variant: str, seed: str, log: tuple[tuple[int, int, str], ...]) -> list[Step]:
     position, steps = opening(variant, seed).position, list[Step]()
     before_ms, new_card_at = 0, None
-    for event in log:
+    for n, at_ms, text in log:
         try:
-            move = parse_move(event.move)
+            move = parse_move(text)
             after = play(position, move)
         except (MalformedMove, IllegalMove):  # A resignation, a timeout or a damaged log.
             break
         if move.kind is MoveKind.UNDO:
             steps.pop()
         elif move.kind is MoveKind.TRANSFER:
-            pause_ms, is_new = event.at_ms - before_ms, move.source == new_card_at
-            steps.append(Step(event.n, event.at_ms, pause_ms, _choice(position, move), is_new))
-        position, before_ms, new_card_at = after, event.at_ms, _shows_card_at(move, after)
+            pause_ms, is_new = at_ms - before_ms, move.source == new_card_at
+            steps.append(Step(n, at_ms, pause_ms, _choice(position, move), is_new))
+        position, before_ms, new_card_at = after, at_ms, _shows_card_at(move, after)
     while steps and steps[-1].choice.endswith(_ENDGAME_PLACEMENT):
         steps.pop()
     return steps

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, func, select, tuple_
+from sqlalchemy import BigInteger, Connection, bindparam, func, select, tuple_
 
 from rushdeck.features.deals.store import dailies_beside
 from rushdeck.features.leaderboards.model.scores import (
@@ -48,8 +48,8 @@ _OUTAGES = select(races.c.id).where(races.c.id.in_(bindparam("ids")), races.c.ou
 class _Statements:
     """Built once, since building one takes longer than running it."""
 
-    def __init__(self, is_shown: ColumnElement[bool]) -> None:
-        shown = _ROW.board == bindparam("board"), is_shown
+    def __init__(self, flagged: bool) -> None:
+        shown = _ROW.board == bindparam("board"), ~(_ROW.stand_in if flagged else _ROW.flagged)
         rows = select(_ROW.player_id, *(_ROW[name] for name in LeaderboardRow._fields)).where(
             *shown
         )
@@ -65,7 +65,7 @@ class _Statements:
             .limit(bindparam("limit"))
         )
         self.top_places = (
-            places.add_columns(_ROW.flagged)
+            places.add_columns(_ROW.flagged, rank_counts.total_of_board(flagged))
             .order_by(_ROW.score, _ROW.player_id)
             .where(_ROW.score > _TOP[0])
             .limit(bindparam("limit"))
@@ -78,7 +78,7 @@ class _Statements:
         )
 
 
-_STATEMENTS = {True: _Statements(~_ROW.stand_in), False: _Statements(~_ROW.flagged)}
+_STATEMENTS = {flagged: _Statements(flagged) for flagged in (True, False)}
 """By whether flagged results are shown."""
 
 
@@ -117,8 +117,8 @@ def top_places(
 ) -> tuple[Sequence[object], int]:
     """What the ranks and the cursor of a first page depend on, and the total."""
     wanted = {"board": leaderboard.text, "limit": query.limit + 1}
-    places = conn.execute(_STATEMENTS[query.flagged].top_places, wanted).all()
-    return places, rank_counts.total(conn, leaderboard, query.flagged)
+    rows = conn.execute(_STATEMENTS[query.flagged].top_places, wanted).all()
+    return [row[:-1] for row in rows], rows[0][-1] if rows else 0
 
 
 def period_page(

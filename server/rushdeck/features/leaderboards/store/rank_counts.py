@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from math import gcd
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, case, delete, func, insert, or_, select
+from sqlalchemy import Connection, ScalarSelect, bindparam, case, delete, func, insert, or_, select
 
 from rushdeck.features.leaderboards.model.scores import (
     SUB_BAND_WIDTH,
@@ -108,6 +108,13 @@ def total(
         _SUMS_BELOW, {"board": leaderboard.text, "band": below_band}
     ).one()
     return (with_them if flagged else without) or 0
+
+
+def total_of_board(flagged: bool) -> ScalarSelect[int]:
+    """As `total`, for a statement that has the parameter `board`."""
+    counts = _BAND_COUNTS.with_flagged if flagged else _BAND_COUNTS.without_flagged
+    summed = select(func.sum(counts)).where(_BAND_COUNTS.board == bindparam("board"))
+    return summed.scalar_subquery()
 
 
 def counted_below(

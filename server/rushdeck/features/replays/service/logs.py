@@ -18,6 +18,8 @@ from rushdeck.protocol import MAX_EVENTS, Replay
 EVENTS_PER_READ = MAX_EVENTS
 CACHED_READS = 64
 """Each is at most 250 KB. Everybody in a race asks for its replay at about the same time."""
+MOST_UNQUEUED_EVENTS = 1000
+"""A cached replay this short costs less to send than to put through the queue for costly work."""
 
 
 class _Read(NamedTuple):
@@ -55,8 +57,10 @@ class EncodedLogs:
 
     async def prepaid(self, budget: Budget, race: Race) -> AsyncIterator[bytes]:
         """Each seat's events, for a caller who has called `pay`."""
+        is_cheap = sum(seat.n for seat in race.seats) <= MOST_UNQUEUED_EVENTS
         for read in _reads_of(race):
-            for log in await budget.run(("cached logs", read), partial(self._cached, read)):
+            logs = self._cache.get(read) if is_cheap else None
+            for log in logs or await budget.run(("cached logs", read), partial(self._cached, read)):
                 yield log
 
     async def throttled(self, budget: Budget, race: Race) -> AsyncIterator[bytes]:
