@@ -25,6 +25,7 @@ HEADINGS = {
     "retries": "Retries",
     "enter_us": "Enter µs",
     "end_us": "End µs",
+    "deferred_us": "Later µs",
     "first_page_us": "First page µs",
     "replay_us": "Replay µs",
     "replay_again_us": "Again µs",
