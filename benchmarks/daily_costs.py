@@ -6,6 +6,7 @@ from contextlib import aclosing
 
 from benchmarks.daily_players import MOVES, DailyPlayer, Requests, signed_up
 from benchmarks.loads import Figures, Settings
+from benchmarks.processes import CannotMeasure
 from benchmarks.servers import Server, rushdeck
 from rushdeck.loadtest.concurrency import run_concurrently
 
@@ -14,6 +15,7 @@ REPEATS = 4
 IDLE_FOR_S = 3
 """Longer than the pause between two runs of the fair-play examiner."""
 IDLE_SHARE = 0.04
+MOST_WAITS = 40
 
 
 async def daily_costs(name: str, settings: Settings) -> Figures:
@@ -58,8 +60,9 @@ async def daily_costs(name: str, settings: Settings) -> Figures:
 async def _cpu_until_idle(server: Server) -> float:
     """Ended games are examined in the background, which would be put down to the next step."""
     began = last = server.cpu_s()
-    while True:
+    for _ in range(MOST_WAITS):
         await asyncio.sleep(IDLE_FOR_S)
         if server.cpu_s() - last < IDLE_FOR_S * IDLE_SHARE:
             return last - began
         last = server.cpu_s()
+    raise CannotMeasure(f"The server was still busy after {MOST_WAITS * IDLE_FOR_S} s.")

@@ -156,7 +156,7 @@ class Database(ABC):
     async def read_one_statement(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """As `read_quick`. One statement is its own snapshot, so it needs no BEGIN or ROLLBACK."""
+        """As `read_quick`, for work of one statement at most, which needs no transaction."""
         with self._in_backlog():
             return await self._read_one_statement(lambda conn: work(conn, *args, **kwargs))
 

@@ -19,17 +19,18 @@ KEEP_S = 1
 
 class _Kept(NamedTuple):
     conn: AsyncConnection
-    until: float
+    taken_at: float
 
     @property
     def is_usable(self) -> bool:
         assert self.conn.sync_connection is not None
         driver = self.conn.sync_connection.connection.driver_connection
-        return time.monotonic() < self.until and driver is not None and not driver.is_closed()
+        is_recent = time.monotonic() - self.taken_at < KEEP_S
+        return is_recent and driver is not None and not driver.is_closed()
 
     async def release(self) -> None:
         """The pool would take one that has lain here for long as just used, and hand it out."""
-        if time.monotonic() - self.until > stale_connections.MAX_IDLE_S - KEEP_S:
+        if time.monotonic() - self.taken_at > stale_connections.MAX_IDLE_S:
             await self.conn.invalidate()
         await self.conn.close()
 
@@ -45,7 +46,7 @@ class KeptConnection:
         if self._idle and not self._idle.is_usable:
             await self.aclose()
         kept, self._idle = self._idle, None
-        kept = kept or _Kept(await self._engine.connect(), time.monotonic() + KEEP_S)
+        kept = kept or _Kept(await self._engine.connect(), time.monotonic())
         try:
             yield kept.conn
             self._idle = self._idle or kept

@@ -48,7 +48,10 @@ def _invalidate_pool_on_timeout(context: ExceptionContext) -> None:
 
 
 def _terminate_if_idle(connection: AdaptedConnection, _: object) -> None:
-    """An orderly close waits for an answer, and is needed only to cancel a statement."""
+    """An orderly close waits for an answer. It is needed only to cancel a long statement.
+
+    Those that run outside a transaction are short, and are left to finish.
+    """
     if not connection.driver_connection.is_in_transaction():
         connection.driver_connection.terminate()
 

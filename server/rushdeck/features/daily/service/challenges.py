@@ -47,7 +47,7 @@ class Dailies:
         self._editor, self._exports = editor, exports
         self._deal_retry = ProvenDealRetry(pool)
         self._latest_found: dict[str, date] = {}
-        """By variant. Nearly every request is for that day, and a day's deal is never deleted."""
+        """By variant. Nearly every request is for today, and a day's deal is never deleted."""
         scheduler.every(POLL_S, self._prepare_next_day)
 
     async def find(self, variant: str, day: str) -> tuple[str, date]:
@@ -60,7 +60,8 @@ class Dailies:
             if wanted != today:
                 raise Refusal(ErrorCode.NOT_FOUND, f"There was no challenge on {wanted}.")
             await self._make(variant, today)
-        self._latest_found[variant] = wanted
+        if wanted == today:
+            self._latest_found[variant] = today
         return variant, wanted
 
     async def get(self, variant: str, day: str, viewer: str | None) -> Daily:

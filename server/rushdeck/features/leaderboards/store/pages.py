@@ -65,7 +65,7 @@ class _Statements:
             .limit(bindparam("limit"))
         )
         self.top_places = (
-            places.add_columns(_ROW.flagged, rank_counts.total_of_board(flagged))
+            places.add_columns(_ROW.flagged, rank_counts.total_of_board(flagged).label("total"))
             .order_by(_ROW.score, _ROW.player_id)
             .where(_ROW.score > _TOP[0])
             .limit(bindparam("limit"))
@@ -118,7 +118,7 @@ def top_places(
     """What the ranks and the cursor of a first page depend on, and the total."""
     wanted = {"board": leaderboard.text, "limit": query.limit + 1}
     rows = conn.execute(_STATEMENTS[query.flagged].top_places, wanted).all()
-    return [row[:-1] for row in rows], rows[0][-1] if rows else 0
+    return [row[:-1] for row in rows], rows[0].total if rows else 0
 
 
 def period_page(
