@@ -120,5 +120,5 @@ async def test_the_program_in_the_organisers_guide_works(sqlite_url, start_serve
     await stock(server)
     blocks = blocks_of("docs/tournaments.md", server.url.removeprefix("http://"))
     (program,) = [text for _, language, text in blocks if language == "python"]
-    link = parse_link((await run_program(sys.executable, "-c", program)).out)
+    link = parse_link((await run_program(sys.executable, "-c", program)).out.splitlines()[-1])
     assert (await server.get(f"/tournaments/{link.tournament_id}"))["round_count"] == 3
