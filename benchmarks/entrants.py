@@ -48,7 +48,8 @@ def enter_new_players(conn: Connection, tournament_id: str, how_many: int) -> li
     owners = add_players(conn, how_many, now)
     entry = {"tournament_id": tournament_id, "status": "entered", "joined_at": now, **NO_TOTAL}
     conn.execute(insert(entrants), [{**entry, "player_id": owner.player.id} for owner in owners])
-    conn.execute(update(tournaments).filter_by(id=tournament_id).values(entrants=how_many))
+    counted = tournaments.c.entrants + how_many
+    conn.execute(update(tournaments).filter_by(id=tournament_id).values(entrants=counted))
     return owners
 
 

@@ -23,6 +23,7 @@ from benchmarks.postgresql import postgresql, settle
 from benchmarks.processes import CannotMeasure, split_cores
 from benchmarks.servers import DATABASES
 from rushdeck.client import ClientError
+from rushdeck.infra.common.batches import batches_of
 from rushdeck.infra.db.connect import open_database
 from rushdeck.loadtest.concurrency import run_concurrently
 from rushdeck.loadtest.metrics import Histogram, Latency
@@ -37,6 +38,8 @@ MAX_PAGE_RATIO = 1.5
 MAX_INBOXES = 9000
 """With a socket for each seat, this stays within 20,000 open files."""
 SPARE_FILES = 500
+PLAYERS_PER_WRITE = 1000
+"""Each new name takes a lock, and PostgreSQL has room for only so many."""
 ROUNDS = 2
 BYSTANDERS = Plan(races=25, seats=4, pace=2, seconds=PATIENCE_S)
 DAILY, RUNNING, CLOSED = "a daily", "standings, round running", "standings, round closed"
@@ -148,7 +151,9 @@ async def event(database: str, entrants: int, cores: set[int] | None) -> AsyncIt
             http.headers["Authorization"] = f"Bearer {organiser.token}"
             wanted = {"name": "Benchmark", "variant": VARIANT, "rounds": [{}] * ROUNDS}
             id = (await http.post("/tournaments", json=wanted)).raise_for_status().json()["id"]
-            owners = await db.write(enter_new_players, id, entrants)
+            owners = []
+            for some in batches_of(range(entrants), PLAYERS_PER_WRITE):
+                owners += await db.write(enter_new_players, id, len(some))
         if database == "postgresql":
             await settle(url)
         field = await stack.enter_async_context(aclosing(Field(server.url)))
