@@ -48,6 +48,21 @@ def copy_race(conn, race_id, copies):
     conn.execute(insert(seats), [{**seat, "race_id": id_} for id_ in ids])
 
 
+async def test_an_edit_as_of_the_past_does_not_backdate_a_start(server):
+    """Presence that has waited for the race's lock is stored as of when it was seen."""
+    (ada,) = await server.guests(1)
+    race = await server.race([ada], countdown_s=3, time_limit_s=60)
+    seen_at = server.clock.now() + 4000
+
+    def store_late(conn):
+        server.clock.advance(8)
+        with server.services.editor.editing(conn, race["id"], seen_at) as edited:
+            return edited
+
+    started = await server.services.db.write(store_late)
+    assert (started.status, started.starts_at) == ("running", server.clock.now())
+
+
 async def test_a_late_start_costs_the_players_no_time(server):
     (ada,) = await server.guests(1)
     race = await server.race([ada], countdown_s=3, time_limit_s=60)

@@ -85,10 +85,12 @@ class RaceEditor:
 
         `ended_by_moves` has the ids of seats whose last move this transaction has just appended.
         """
-        reading = self._read_clock()._replace(now=now)
+        reading = self._read_clock()
         race = load_race(conn, race_id, lock=True)
         before = replace(race, seats=[copy(seat) for seat in race.seats])
         lifecycle.follow_clock(race, reading.shift_ms, now)
+        if race.is_counting_down and now >= (race.starts_at or 0):
+            now = max(now, reading.now)  # An edit as of the past must not backdate the start.
         lifecycle.catch_up(race, now)
         yield race
         lifecycle.catch_up(race, now)
@@ -100,7 +102,7 @@ class RaceEditor:
         ended = [seat for seat in race.seats if seat.id in ended_ids]
         if ended:
             # The race must not finish rated before a sweep notices the outage.
-            if heartbeat.is_overdue(conn, reading):
+            if heartbeat.is_overdue(conn, reading._replace(now=now)):
                 lifecycle.note_outage(race)
             self._end_steps.run(conn, race, ended)
         changed = bool(ended) or _without_presence(race) != _without_presence(before)
